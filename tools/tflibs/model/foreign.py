@@ -1,0 +1,97 @@
+"""Recognising the files that are mistaken for a model, to say how to get a real one."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from tflibs.errors import InputError
+from tflibs.oplist.userfiles import printable
+
+_EXPORT = 'tf.saved_model.save(model, "FOLDER")'
+
+
+class Format(NamedTuple):
+    description: str
+    fix: str
+    # Patterns for the file's name, and for its first bytes.
+    name: str | None
+    head: bytes | None
+
+    def error(self, path: Path, verb: str = "is") -> InputError:
+        return InputError(
+            f"{printable(path)} {verb} {self.description}, not a SavedModel or a frozen GraphDef",
+            self.fix,
+        )
+
+
+_FORMATS = (
+    Format(
+        "a Keras HDF5 file",
+        f"load it with tf.keras.models.load_model, and export it with {_EXPORT}",
+        r".*\.(h5|hdf5)",
+        rb"\x89HDF\r\n",
+    ),
+    Format(
+        "a Keras archive",
+        f"load it with tf.keras.models.load_model, and export it with {_EXPORT}",
+        r".*\.keras",
+        rb"PK\x03\x04.{26}(metadata|config)\.json",
+    ),
+    Format(
+        "a TensorFlow Lite model",
+        f"export the model that it was converted from with {_EXPORT}",
+        r".*\.(tflite|lite)",
+        rb".{4}TFL3",
+    ),
+    Format(
+        "an ONNX model",
+        f"export the original model with {_EXPORT}, or convert this one to a SavedModel",
+        r".*\.onnx",
+        # Both formats start with a version number, but that of a SavedModel is always 1.
+        rb"\x08[\x03-\x1f][\x12\x3a]",
+    ),
+    Format(
+        "a training checkpoint",
+        f"restore it into its model in Python, and export that with {_EXPORT}",
+        r"checkpoint|.*\.(ckpt(-\d+)?|index|meta|data-\d+-of-\d+)",
+        rb"model_checkpoint_path:",
+    ),
+    Format(
+        "a compressed file or an archive",
+        "unpack it, and name the model inside",
+        None,
+        rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|BZh\d|\x28\xb5\x2f\xfd|.{257}ustar(\x0000|  \x00)",
+    ),
+    Format(
+        "a Git LFS pointer",
+        "fetch the real file with `git lfs pull`",
+        None,
+        rb"version https://git-lfs",
+    ),
+    Format(
+        "a SavedModel in chunks",
+        "export it again without experimental_image_format",
+        r".*\.cpb",
+        None,
+    ),
+)
+# The index of a checkpoint is a sorted table, which is marked at its end.
+_TABLE_MARK = (0xDB4775248B80FB57).to_bytes(8, "little")
+
+
+def format_by_name(name: str) -> Format | None:
+    for candidate in _FORMATS:
+        if candidate.name and re.fullmatch(candidate.name, name, re.IGNORECASE):
+            return candidate
+    return None
+
+
+def format_by_content(head: bytes, tail: bytes) -> Format | None:
+    if tail.endswith(_TABLE_MARK):
+        return format_by_name("checkpoint")
+    for candidate in _FORMATS:
+        if candidate.head and re.match(candidate.head, head, re.DOTALL):
+            return candidate
+    return None

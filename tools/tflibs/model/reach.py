@@ -1,0 +1,105 @@
+"""Which nodes of a graph and of its function library need a kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from tflibs.model import limits
+from tflibs.model.limits import DamagedError, LimitError
+from tflibs.model.message import Field, Message
+from tflibs.model.node import Node, decode_node
+from tflibs.model.schema import FunctionDef, FunctionDefLibrary, GraphDef, NodeDef, OpDef
+from tflibs.oplist import Catalog, Needs
+from tflibs.oplist.needs import ATTR_NAME, OP_NAME, add_use
+from tflibs.oplist.userfiles import quoted
+
+
+class Collector:
+    """Gathers the needs of the graphs of one file."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.needs: Needs = {}
+        self._catalog = catalog
+        self._node_count = 0
+
+    def add_graph(self, graph: Message, roots: Iterable[str] | None) -> None:
+        """Count the main graph, and the functions that `roots` reach. None means every node."""
+        library = {
+            signature.string(OpDef.NAME): function
+            for function in graph.descend(GraphDef.LIBRARY, FunctionDefLibrary.FUNCTIONS)
+            for signature in function.messages(FunctionDef.SIGNATURE)
+        }
+        inputs: dict[str, list[str]] = {}
+        callees: dict[str, list[str]] = {}
+        pending: list[str] = []
+        # A session places all of the main graph, so each of its nodes needs a kernel.
+        for message in self._nodes(graph, GraphDef.NODES):
+            node = decode_node(message)
+            functions = self._add_node(node, library)
+            if roots is None or node.is_opened_at_load:
+                pending += functions
+            if roots is not None:
+                name = message.string(NodeDef.NAME)
+                inputs[name] = message.strings(NodeDef.INPUTS)
+                callees[name] = functions
+        for name in _ancestors(roots or (), inputs):
+            pending += callees[name]
+        self._add_functions(pending, library)
+
+    def _add_functions(self, pending: list[str], library: Mapping[str, Message]) -> None:
+        seen = set()
+        while pending:
+            name = pending.pop()
+            if name in seen:
+                continue
+            seen.add(name)
+            if name in library:
+                for message in self._nodes(library[name], FunctionDef.NODES):
+                    pending += self._add_node(decode_node(message), library)
+            elif name in self._catalog.type_attrs:
+                # Wherever a function is expected, a plain op may stand.
+                add_use(self.needs, name, {})
+            else:
+                raise DamagedError(f"it calls the function {quoted(name)}, but does not hold it")
+
+    def _nodes(self, owner: Message, field: Field) -> Iterator[Message]:
+        self._node_count += owner.count(field)
+        if self._node_count > limits.MAX_NODES:
+            raise LimitError(limits.MAX_NODES, "nodes")
+        return owner.messages(field)
+
+    def _add_node(self, node: Node, library: Mapping[str, Message]) -> list[str]:
+        """Count the node's own op, and return the functions that it calls."""
+        if node.op in library:
+            return [node.op, *node.functions]
+        if not OP_NAME.fullmatch(node.op):
+            raise DamagedError(f"{quoted(node.op)} is neither an op nor one of its functions")
+        add_use(self.needs, node.op, self._types(node))
+        return node.functions
+
+    def _types(self, node: Node) -> dict[str, frozenset[str]]:
+        defaults = self._catalog.type_attrs.get(node.op)
+        if defaults is None:
+            return {
+                name: types
+                for name, types in node.types.items()
+                if types and ATTR_NAME.fullmatch(name)
+            }
+        # Saving strips the attributes that have their default value.
+        return {
+            name: frozenset(found)
+            for name, default in defaults.items()
+            if (found := node.types.get(name, default)) is not None
+        }
+
+
+def _ancestors(roots: Iterable[str], inputs: Mapping[str, list[str]]) -> set[str]:
+    """The nodes that must run for `roots`, which are spelled as inputs: `a`, `a:1` or `^a`."""
+    reached = set()
+    pending = list(roots)
+    while pending:
+        name = pending.pop().removeprefix("^").partition(":")[0]
+        if name in inputs and name not in reached:
+            reached.add(name)
+            pending += inputs[name]
+    return reached

@@ -1,0 +1,98 @@
+"""From a model's path to the ops that it needs."""
+
+from __future__ import annotations
+
+import codecs
+import mmap
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tflibs.errors import InputError
+from tflibs.model import limits
+from tflibs.model.binary import BinaryMessage
+from tflibs.model.foreign import format_by_content, format_by_name
+from tflibs.model.limits import DamagedError, LimitError, ModelError
+from tflibs.model.locate import graph_file
+from tflibs.model.message import Buffer, Message
+from tflibs.model.reach import Collector
+from tflibs.model.roots import roots_of
+from tflibs.model.schema import FIELD_NAMES, GraphDef, MetaGraphDef, SavedModel
+from tflibs.model.text import parse_text
+from tflibs.oplist import Catalog, Needs
+from tflibs.oplist.userfiles import encoding_of, open_regular, printable
+
+_HEAD_BYTES = 64 << 10
+_TEXT_START = re.compile(
+    r"(?:\s|#[^\r\n]*[\r\n])*"
+    r"(?:node|library|versions?|debug_info|saved_model_schema_version|meta_graphs)\s*[:{<]"
+)
+
+
+def read_model(path: Path, catalog: Catalog) -> Needs:
+    """The ops and types that a SavedModel or a frozen GraphDef needs.
+
+    `catalog` supplies the defaults that saving strips. Ops that it lacks are listed too.
+    """
+    file = graph_file(path)
+    try:
+        with _mapped(file) as data:
+            if kind := format_by_content(data[:_HEAD_BYTES], data[-_HEAD_BYTES:]):
+                raise kind.error(file)
+            return _collect(data, catalog)
+    except ModelError as error:
+        # The name only explains a failure: a real graph is read whatever it is called.
+        if kind := format_by_name(file.name):
+            raise kind.error(file) from None
+        raise InputError(f"{printable(file)} {error}", error.fix) from None
+
+
+@contextmanager
+def _mapped(path: Path) -> Iterator[Buffer]:
+    """The file's bytes, of which only those that are looked at are read."""
+    with open_regular(path) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size == 0:
+            raise ModelError("is empty")
+        if size > limits.MAX_FILE_BYTES:
+            raise LimitError(limits.MAX_FILE_BYTES, "bytes")
+        try:
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError:
+            # Some network and virtual file systems cannot map files.
+            mapping = None
+        if mapping is None:
+            yield file.read()
+        else:
+            with mapping:
+                yield mapping
+
+
+def _collect(data: Buffer, catalog: Catalog) -> Needs:
+    top, is_graph_def = _parse(data)
+    collector = Collector(catalog)
+    if is_graph_def:
+        collector.add_graph(top, roots=None)
+    else:
+        for meta_graph in top.messages(SavedModel.META_GRAPHS):
+            for graph in meta_graph.messages(MetaGraphDef.GRAPH):
+                collector.add_graph(graph, roots_of(meta_graph))
+    if not collector.needs:
+        raise DamagedError("it holds no ops")
+    return collector.needs
+
+
+def _parse(data: Buffer) -> tuple[Message, bool]:
+    """The outermost message, and whether it is a GraphDef rather than a SavedModel."""
+    head = data[:_HEAD_BYTES]
+    encoding = encoding_of(head)
+    if not _TEXT_START.match(head.decode(encoding, errors="replace")):
+        binary = BinaryMessage(data, 0, len(data))
+        return binary, binary.holds_messages(GraphDef.NODES)
+    if not encoding.startswith("utf-8"):
+        data = str(data, encoding, errors="replace").encode()
+    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
+    text = parse_text(data, start, FIELD_NAMES)
+    return text, text.count(GraphDef.NODES) > 0

@@ -1,0 +1,69 @@
+"""Opening the files that users name, and quoting from them in messages."""
+
+from __future__ import annotations
+
+import codecs
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from tflibs.errors import InputError
+
+_LONGEST_QUOTE = 60
+
+
+def printable(text: object) -> str:
+    """`text` with escapes in place of whatever could break a line or steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
+
+
+def quoted(word: str) -> str:
+    """A word from a user's file, fit for a one-line message."""
+    ellipsis = "..." if len(word) > _LONGEST_QUOTE else ""
+    return f"'{printable(word[:_LONGEST_QUOTE])}{ellipsis}'"
+
+
+@contextmanager
+def reporting_os_errors(path: Path) -> Iterator[None]:
+    """Report a failure to find or read `path` as bad input."""
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{printable(path)} does not exist", "check the path") from None
+    except OSError as error:
+        raise InputError(
+            f"cannot read {printable(path)}: {error.strerror or error}",
+            "check the path and its permissions",
+        ) from None
+
+
+@contextmanager
+def open_regular(path: Path) -> Iterator[BinaryIO]:
+    """Open a regular file. A pipe or a device is refused unopened, since opening one can block."""
+    with reporting_os_errors(path):
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{printable(path)} is a folder", "name a file")
+        if not stat.S_ISREG(mode):
+            raise InputError(
+                f"{printable(path)} is a pipe or a device", "save its content to a file first"
+            )
+        with path.open("rb") as file:
+            yield file
+
+
+def encoding_of(head: bytes) -> str:
+    """The codec for text that starts with these bytes, which drops any byte-order mark."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without a mark, UTF-16 shows by the zero half of each ASCII character.
+    zeros = [byte == 0 for byte in head[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    if zeros == [True, False, True, False]:
+        return "utf-16-be"
+    return "utf-8-sig"
