@@ -1,0 +1,87 @@
+"""The command line: picks the command, and turns failures into one line and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from tflibs import __version__
+from tflibs.errors import InputError, TflibsError, nearest
+
+COMMANDS = ("gen", "ops", "bazel")
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    """Reports a wrong command line like any other bad input."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message, f"see `{self.prog} --help`")
+
+    def parse_all(self, arguments: Sequence[str]) -> argparse.Namespace:
+        parsed, unknown = self.parse_known_args(arguments)
+        if unknown:
+            cause = f"unknown argument {unknown[0]!r}"
+            if flag := nearest(unknown[0].partition("=")[0], self._option_string_actions):
+                raise InputError(cause, f"use {flag}")
+            self.error(cause)
+        return parsed
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit code."""
+    logging.basicConfig(format="tflibs: %(message)s")
+    logging.getLogger("tflibs").setLevel(logging.INFO)
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except TflibsError as error:
+        return _report(error)
+    except ModuleNotFoundError as error:
+        fix = "run `python -m pip install .` in the tflibs checkout"
+        return _report(TflibsError(f"the Python module {error.name} is missing", fix))
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _dispatch(argv: list[str]) -> int:
+    name, arguments = (argv[0], argv[1:]) if argv else ("", [])
+    if name in ("-h", "--help"):
+        print("usage: tflibs COMMAND [ARGS...]\n")
+        for command in COMMANDS:
+            print(f"  {command:<7}{_load(command).HELP}")
+        return 0
+    if name == "--version":
+        print(f"tflibs {__version__}")
+        return 0
+    if name not in COMMANDS:
+        cause = f"unknown command {name!r}" if name else "no command given"
+        raise InputError(cause, f"use {nearest(name, COMMANDS) or 'one of ' + ', '.join(COMMANDS)}")
+
+    module = _load(name)
+    if getattr(module, "RAW_ARGUMENTS", False):
+        return int(module.run(argparse.Namespace(arguments=arguments)))
+    parser = _Parser(prog=f"tflibs {name}", description=module.HELP, allow_abbrev=False)
+    module.add_arguments(parser)
+    return int(module.run(parser.parse_all(arguments)))
+
+
+def _load(command: str) -> ModuleType:
+    """Imports on demand, so that no command pays for another's libraries."""
+    return importlib.import_module(f"tflibs.commands.{command}")
+
+
+def _report(error: TflibsError) -> int:
+    # A path or a key may hold a line break, and the message must stay one line.
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(error))
+    print(f"tflibs: {line}", file=sys.stderr)
+    return error.exit_code

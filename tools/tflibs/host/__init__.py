@@ -1,0 +1,1 @@
+"""What tflibs asks of the machine that it runs on."""

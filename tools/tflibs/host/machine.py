@@ -1,0 +1,69 @@
+"""This machine's cache folder and memory limit."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from tflibs.errors import InputError
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What goes into the rc file that git ignores."""
+
+    disk_cache: Path
+    # In bytes; None where all of the machine's memory may be used.
+    memory_limit: int | None
+
+
+def inspect_machine() -> Machine:
+    return Machine(disk_cache=cache_dir() / "disk", memory_limit=memory_limit())
+
+
+def cache_dir() -> Path:
+    """Where tflibs keeps what it can fetch or build again."""
+    try:
+        if chosen := os.environ.get("TFLIBS_CACHE_DIR"):
+            return Path(chosen).expanduser().absolute()
+        # The XDG specification says to ignore a relative path.
+        xdg = Path(os.environ.get("XDG_CACHE_HOME", ""))
+        return (xdg if xdg.is_absolute() else Path.home() / ".cache") / "tflibs"
+    except RuntimeError:
+        raise InputError(
+            "there is no home folder for the cache", "set TFLIBS_CACHE_DIR to an absolute path"
+        ) from None
+
+
+def memory_limit(root: Path = Path("/")) -> int | None:
+    """The tightest limit of this process's control groups, if it is below the machine's memory."""
+    total = re.search(r"^MemTotal:\s*(\d+) kB", _read(root / "proc/meminfo"), re.MULTILINE)
+    if not total:
+        return None
+    texts = (_read(file).strip() for file in _limit_files(root))
+    limits = (int(text) for text in texts if text.isdigit())
+    return min((limit for limit in limits if limit < int(total[1]) * 1024), default=None)
+
+
+def _limit_files(root: Path) -> Iterator[Path]:
+    """The limits of each group and its ancestors; in a container the topmost is its own."""
+    for line in _read(root / "proc/self/cgroup").splitlines():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:
+            mount, name = root / "sys/fs/cgroup", "memory.max"
+        elif "memory" in controllers.split(","):
+            mount, name = root / "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+        else:
+            continue
+        path = PurePosixPath(group.lstrip("/"))
+        yield from (mount / folder / name for folder in (path, *path.parents))
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""

@@ -1,0 +1,39 @@
+"""The one runner for helper programs."""
+
+from __future__ import annotations
+
+import shlex
+import subprocess
+from collections.abc import Mapping, Sequence
+
+from tflibs.errors import TflibsError
+
+
+def output_of(
+    command: Sequence[str],
+    *,
+    fix: str,
+    env: Mapping[str, str] | None = None,
+    timeout: float = 60,
+) -> str:
+    """A command's standard output. A failure names the command, its exit code and last line."""
+    try:
+        result = subprocess.run(
+            command,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=timeout,
+            check=False,
+        )
+    except OSError as error:
+        outcome = f"could not start ({error.strerror})"
+    except subprocess.TimeoutExpired:
+        outcome = f"did not end within {timeout:g} s"
+    else:
+        if result.returncode == 0:
+            return result.stdout
+        last_line = result.stderr.strip().rpartition("\n")[2] or "no message"
+        outcome = f"exited with {result.returncode} ({last_line})"
+    raise TflibsError(f"`{shlex.join(command)}` {outcome}", fix)

@@ -1,0 +1,43 @@
+"""Keeps text as text in Starlark and in rc files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from tflibs.errors import InputError
+
+_INDENT = "    "
+_STARLARK_ESCAPES = {code: f"\\{code:03o}" for code in (*range(0x20), 0x7F)} | {
+    ord("\\"): "\\\\",
+    ord('"'): '\\"',
+}
+_PLAIN_RC_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
+
+
+def starlark_string(text: str) -> str:
+    """A string literal. It uses only the escapes that every Bazel reads alike."""
+    return f'"{text.translate(_STARLARK_ESCAPES)}"'
+
+
+def starlark_value(value: bool | str | Sequence[str]) -> str:
+    """A rule's argument, laid out as buildifier would."""
+    if isinstance(value, bool):
+        return str(value)
+    if isinstance(value, str):
+        return starlark_string(value)
+    items = [starlark_string(item) for item in value]
+    if len(items) <= 1:
+        return f"[{''.join(items)}]"
+    return "[\n" + "".join(f"{_INDENT * 2}{item},\n" for item in items) + f"{_INDENT}]"
+
+
+def rc_word(text: str) -> str:
+    """One word of an rc file, where a backslash escapes even inside quotes."""
+    if re.search(r"[\0\r\n]", text):
+        raise InputError(
+            f"{text!r} holds a line break, which an rc file cannot express", "use another name"
+        )
+    if _PLAIN_RC_WORD.fullmatch(text):
+        return text
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

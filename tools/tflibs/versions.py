@@ -1,0 +1,13 @@
+"""Versions as numbers: 1.14 follows 1.8, and 2.10 is not 2.1."""
+
+from __future__ import annotations
+
+import re
+
+_VERSION = re.compile(r"v?(\d{1,6}(?:\.\d{1,6}){0,2})", re.ASCII)
+
+
+def parse_version(text: str) -> tuple[int, ...]:
+    """The numbers of `2.14.1` or `v2.14`; empty for text that is no version."""
+    match = _VERSION.fullmatch(text.strip())
+    return tuple(int(part) for part in match[1].split(".")) if match else ()
