@@ -1,0 +1,174 @@
+"""Export the models that a real build is compared with: `export_models.py OUT_DIR`.
+
+Run it with a Python that has tensorflow-cpu 2.14.1. Each model becomes a SavedModel folder
+`OUT_DIR/NAME`, and `OUT_DIR/NAME.json` names its tensors and holds two inputs with the outputs
+that Python's TensorFlow gives for them.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+# TensorFlow reads these while it is imported. The libraries under test have no oneDNN kernels.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+
+import numpy as np
+import tensorflow as tf
+from tensorflow.core.protobuf import saved_model_pb2
+
+SEED = 20140
+SIGNATURE = "serving_default"
+# The two outputs of a model must differ by this share of the largest output. Otherwise a library
+# that ignored its input could pass the comparison.
+LEAST_DIFFERENCE = 0.05
+WORDS = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine"]
+
+layers = tf.keras.layers
+
+
+def random_floats(rng, shape):
+    return rng.uniform(-1, 1, shape).astype(np.float32)
+
+
+def randomise_constant_weights(model, rng):
+    """Biases and scales start as zeros and ones, which would hide a kernel that drops them."""
+    for weight in model.weights:
+        if np.ptp(weight.numpy()) == 0:
+            weight.assign_add(0.3 * random_floats(rng, weight.shape))
+
+
+def save_keras(model, folder, rng):
+    randomise_constant_weights(model, rng)
+    model.save(folder, save_format="tf")
+    return model, [random_floats(rng, (2, *model.input_shape[1:])) for _ in range(2)]
+
+
+def random_images(rng, count):
+    """Coarse blocks of colour under noise: pure noise would average out in the final pooling."""
+    blocks = random_floats(rng, (count, 3, 3, 3)).repeat(32, axis=1).repeat(32, axis=2)
+    return 0.8 * blocks + 0.2 * random_floats(rng, blocks.shape)
+
+
+def export_mobilenet_v2(folder, rng):
+    model = tf.keras.applications.MobileNetV2(
+        input_shape=(96, 96, 3), alpha=0.35, weights=None, classes=10, classifier_activation=None
+    )
+    norms = [layer for layer in model.layers if isinstance(layer, layers.BatchNormalization)]
+    for norm in norms:
+        norm.momentum = 0.0
+        norm.gamma.assign(rng.uniform(0.5, 1.0, norm.gamma.shape))
+        norm.beta.assign(rng.uniform(0.0, 1.0, norm.beta.shape))
+    # With untrained statistics the signal dies out within a few layers. One training pass without
+    # momentum sets them to the scale of the random weights.
+    model(random_images(rng, 8), training=True)
+    for norm in norms:
+        variance = norm.moving_variance
+        variance.assign(variance * rng.uniform(0.9, 1.2, variance.shape).astype(np.float32))
+        norm.moving_mean.assign_add(0.05 * np.sqrt(variance) * random_floats(rng, variance.shape))
+    # Tracing each of its layers as well would take most of this script's time.
+    serve = tf.function(lambda x: model(x), [tf.TensorSpec(model.input_shape, name="x")])
+    model.save(folder, save_format="tf", save_traces=False, signatures=serve)
+    return model, [random_images(rng, 1), random_images(rng, 1)]
+
+
+def export_lstm(folder, rng):
+    x = layers.Input((12, 8), name="x")
+    return save_keras(tf.keras.Model(x, layers.Dense(4)(layers.LSTM(16)(x))), folder, rng)
+
+
+def export_attention(folder, rng):
+    x = layers.Input((6, 16), name="x")
+    attended = layers.LayerNormalization()(x + layers.MultiHeadAttention(2, 8)(x, x))
+    widened = layers.Dense(32, activation="gelu")(attended)
+    y = layers.LayerNormalization()(attended + layers.Dense(16)(widened))
+    return save_keras(tf.keras.Model(x, y), folder, rng)
+
+
+def export_dense(folder, rng):
+    x = layers.Input((4,), name="x")
+    y = layers.Dense(3)(layers.Dense(8, activation="relu")(x))
+    return save_keras(tf.keras.Model(x, y), folder, rng)
+
+
+class Lookup(tf.Module):
+    """Embeds words by their line in a vocabulary file. Unknown words share the last row."""
+
+    def __init__(self, vocabulary, embeddings):
+        super().__init__()
+        lines = tf.lookup.TextFileInitializer(
+            str(vocabulary),
+            tf.string,
+            tf.lookup.TextFileIndex.WHOLE_LINE,
+            tf.int64,
+            tf.lookup.TextFileIndex.LINE_NUMBER,
+        )
+        self.table = tf.lookup.StaticHashTable(lines, default_value=len(embeddings) - 1)
+        self.embeddings = tf.Variable(embeddings)
+
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.string, name="x")])
+    def __call__(self, x):
+        return tf.gather(self.embeddings, self.table.lookup(x))
+
+
+def export_lookup(folder, rng):
+    with tempfile.TemporaryDirectory() as scratch:
+        vocabulary = Path(scratch, "vocabulary.txt")
+        vocabulary.write_bytes("".join(f"{word}\n" for word in WORDS).encode())
+        model = Lookup(vocabulary, random_floats(rng, (len(WORDS) + 1, 4)))
+        tf.saved_model.save(model, str(folder), signatures=model.__call__)
+    return model, [np.array(["oak", "alder", "granite"]), np.array(["elm", "pine", "birch"])]
+
+
+EXPORTERS = {
+    "dense": export_dense,
+    "lookup": export_lookup,
+    "attention": export_attention,
+    "lstm": export_lstm,
+    "mobilenet_v2": export_mobilenet_v2,
+}
+
+
+def describe(folder, model, inputs):
+    outputs = [model(tf.constant(x)).numpy() for x in inputs]
+    difference = np.abs(outputs[0] - outputs[1]).max() / np.abs(outputs).max()
+    if not difference >= LEAST_DIFFERENCE:
+        sys.exit(f"{folder.name}: the outputs of two inputs differ by only {difference:.2%}")
+    print(f"{folder.name}: the outputs differ by {difference:.0%} of the largest", flush=True)
+
+    saved = saved_model_pb2.SavedModel.FromString((folder / "saved_model.pb").read_bytes())
+    signature = saved.meta_graphs[0].signature_def[SIGNATURE]
+    (input_tensor,) = signature.inputs.values()
+    (output_tensor,) = signature.outputs.values()
+    return {
+        "input": input_tensor.name,
+        "output": output_tensor.name,
+        "dtype": "string" if input_tensor.dtype == tf.string.as_datatype_enum else "float",
+        "cases": [
+            {"shape": list(x.shape), "values": x.ravel().tolist(), "expected": y.ravel().tolist()}
+            for x, y in zip(inputs, outputs, strict=True)
+        ],
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Export the models for the real builds' tests.")
+    parser.add_argument("out_dir", type=Path, metavar="OUT_DIR")
+    out_dir = parser.parse_args().out_dir
+    out_dir.mkdir(parents=True, exist_ok=True)
+    for name, export in EXPORTERS.items():
+        folder = out_dir / name
+        if folder.exists():
+            shutil.rmtree(folder)
+        tf.keras.utils.set_random_seed(SEED)
+        model, inputs = export(folder, np.random.default_rng(SEED))
+        description = json.dumps(describe(folder, model, inputs))
+        (out_dir / f"{name}.json").write_text(description + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
