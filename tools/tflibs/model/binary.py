@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tflibs.model import limits
 from tflibs.model.limits import DamagedError
@@ -11,6 +11,7 @@ from tflibs.model.message import Buffer, Field, Message
 _VARINT = 0
 _SIZED = 2
 _FIXED_WIDTHS = {1: 8, 5: 4}
+_SHORT_SIZED_TAGS = frozenset(number << 3 | _SIZED for number in range(1, 16))
 _LONGEST_VARINT = 10
 
 
@@ -26,6 +27,20 @@ def _varint(data: Buffer, start: int, end: int) -> tuple[int, int]:
     raise DamagedError(f"the number at byte {start} has no end")
 
 
+def _field_at(data: Buffer, start: int, end: int) -> tuple[int, int, int]:
+    """The tag of the field at `start`, and where its value begins and stops."""
+    tag, begin = _varint(data, start, end)
+    number, wire_type = tag >> 3, tag & 7
+    if number and wire_type == _SIZED:
+        size, begin = _varint(data, begin, end)
+        return tag, begin, begin + size
+    if number and wire_type == _VARINT:
+        return tag, begin, _varint(data, begin, end)[1]
+    if number and wire_type in _FIXED_WIDTHS:
+        return tag, begin, begin + _FIXED_WIDTHS[wire_type]
+    raise DamagedError(f"byte {start} starts no field")
+
+
 class BinaryMessage(Message):
     """An index of where the fields lie in `data[start:end]`."""
 
@@ -38,22 +53,18 @@ class BinaryMessage(Message):
         self._spans: dict[int, list[tuple[int, int, int]]] = {}
         entries = 0
         while start < end:
-            tag, begin = _varint(data, start, end)
-            number, wire_type = tag >> 3, tag & 7
-            if number and wire_type == _SIZED:
-                size, begin = _varint(data, begin, end)
+            tag, begin = data[start], start + 2
+            # Nearly every field has a tag and a size of one byte each.
+            if tag in _SHORT_SIZED_TAGS and begin <= end and (size := data[start + 1]) < 0x80:
                 stop = begin + size
-            elif number and wire_type == _VARINT:
-                _, stop = _varint(data, begin, end)
-            elif number and wire_type in _FIXED_WIDTHS:
-                stop = begin + _FIXED_WIDTHS[wire_type]
             else:
-                raise DamagedError(f"byte {start} starts no field")
+                tag, begin, stop = _field_at(data, start, end)
             if stop > end:
                 raise DamagedError(f"the field at byte {start} lacks {stop - end:,} bytes")
-            self._spans.setdefault(number, []).append((wire_type, begin, stop))
+            self._spans.setdefault(tag >> 3, []).append((tag & 7, begin, stop))
             entries += 1
-            limits.check_entries(entries)
+            if entries > limits.MAX_ENTRIES:
+                limits.check_entries(entries)
             start = stop
 
     def holds_messages(self, field: Field) -> bool:
@@ -64,12 +75,12 @@ class BinaryMessage(Message):
         return len(self._spans.get(field.number, ()))
 
     def messages(self, field: Field) -> Iterator[Message]:
-        for start, end in self._sized(field):
+        for _, start, end in self._sized(field):
             yield BinaryMessage(self._data, start, end, self._depth + 1)
 
     def strings(self, field: Field) -> list[str]:
         values = []
-        for start, end in self._sized(field):
+        for _, start, end in self._sized(field):
             limits.check_name(end - start)
             values.append(self._data[start:end].decode(errors="replace"))
         return values
@@ -86,8 +97,9 @@ class BinaryMessage(Message):
                 limits.check_entries(len(values))
         return values
 
-    def _sized(self, field: Field) -> Iterator[tuple[int, int]]:
-        for wire_type, start, end in self._spans.get(field.number, ()):
+    def _sized(self, field: Field) -> Sequence[tuple[int, int, int]]:
+        spans = self._spans.get(field.number, ())
+        for wire_type, start, _ in spans:
             if wire_type != _SIZED:
                 raise DamagedError(f"the field '{field.name}' at byte {start} holds a number")
-            yield start, end
+        return spans

@@ -43,7 +43,7 @@ _FORMATS = (
         "a TensorFlow Lite model",
         f"export the model that it was converted from with {_EXPORT}",
         r".*\.(tflite|lite)",
-        rb".{4}TFL3",
+        rb".{3}\x00TFL3",
     ),
     Format(
         "an ONNX model",

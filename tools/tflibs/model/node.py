@@ -45,7 +45,8 @@ def decode_node(message: Message) -> Node:
         elif not name.startswith("_"):
             for value in entry.messages(MapEntry.VALUE):
                 node.types[name] = _types(value)
-                node.functions += _functions(value)
+                if value.count(AttrValue.FUNC) or value.count(AttrValue.LIST):
+                    node.functions += _functions(value)
     return node
 
 
