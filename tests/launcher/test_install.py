@@ -1,0 +1,105 @@
+"""Installing pinned packages from a mirror on loopback."""
+
+import functools
+import hashlib
+import http.server
+import os
+import tarfile
+import threading
+from dataclasses import replace
+
+import pytest
+
+from tests.generator.support import write_files
+from tflibs.errors import TflibsError
+from tflibs.launcher.channel import configured_channel
+from tflibs.launcher.pinned import Tool, install
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A user with no conda configuration, proxy or cache."""
+    for name in list(os.environ):
+        if name.upper().startswith(("CONDA", "MAMBA", "XDG_", "TFLIBS_", "HTTP_PROXY")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("tflibs.launcher.channel._RC_FOLDERS", ("~/.conda", "~"))
+    return tmp_path
+
+
+@pytest.fixture
+def tool(home):
+    """A tool of two packages, on a mirror that ~/.condarc names with a password."""
+    folder = home / "mirror/conda-forge/linux-64"
+    packages = {}
+    for name in ("one", "two"):
+        write_files(folder, {name: name})
+        archive = folder / f"{name}-1-0.tar.bz2"
+        with tarfile.open(archive, "w:bz2") as tar:
+            tar.add(folder / name, f"bin/{name}")
+        packages[archive.name] = hashlib.sha256(archive.read_bytes()).hexdigest()
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=home / "mirror")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        alias = f"http://me:secret@127.0.0.1:{server.server_port}"
+        write_files(home, {".condarc": f"channel_alias: {alias}\n"})
+        yield Tool("demo", "1", "0", "linux-64", packages)
+        server.shutdown()
+
+
+def test_packages_are_unpacked_together_and_once(tool, home):
+    prefix = install(tool)
+    assert [(prefix / "bin" / name).read_text() for name in ("one", "two")] == ["one", "two"]
+    assert list(prefix.parent.iterdir()) == [prefix]
+    (home / "mirror").rename(home / "gone")
+    assert install(tool) == prefix
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("two-1-0.tar.bz2", "does not have its pinned sha256"), ("absent.conda", "cannot download")],
+)
+def test_a_failure_leaves_nothing_and_shows_no_password(tool, name, expected):
+    tool = replace(tool, packages={**tool.packages, name: "0" * 64})
+    with pytest.raises(TflibsError, match=expected) as error:
+        install(tool)
+    assert "secret" not in str(error.value)
+    assert list(tool.prefix.parent.iterdir()) == []
+
+
+def test_a_machine_without_certificates(tool, home, monkeypatch):
+    (home / "empty").mkdir()
+    write_files(home, {"empty.pem": ""})
+    monkeypatch.setenv("SSL_CERT_DIR", str(home / "empty"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(home / "empty.pem"))
+    with pytest.raises(TflibsError, match="install ca-certificates"):
+        install(tool)
+
+
+def test_losing_a_race_uses_the_winners_copy(tool):
+    prefix = install(tool, prepare=lambda _: write_files(tool.prefix, {"winner": ""}))
+    assert [path.name for path in prefix.iterdir()] == ["winner"]
+
+
+@pytest.mark.parametrize(
+    ("condarc", "expected"),
+    [
+        ("", None),
+        ("channels: [conda-forge, 'file:///other']", None),
+        ("channel_alias: file:///alias/", "file:///alias/conda-forge"),
+        ("channels: ['file:///m/conda-forge/']\nchannel_alias: x", "file:///m/conda-forge"),
+        ("custom_channels: {conda-forge: 'file:///c'}", "file:///c/conda-forge"),
+        ("mirrored_channels: {conda-forge: ['file:///first', 'file:///b']}", "file:///first"),
+    ],
+)
+def test_the_channel_follows_condarc(home, condarc, expected):
+    write_files(home, {".condarc": condarc})
+    assert configured_channel() == expected
+
+
+def test_the_environment_outranks_files(home, monkeypatch):
+    write_files(home, {".condarc": "channel_alias: file:///a", "rc": "channel_alias: file:///b"})
+    monkeypatch.setenv("CONDARC", str(home / "rc"))
+    assert configured_channel() == "file:///b/conda-forge"
+    monkeypatch.setenv("CONDA_CHANNEL_ALIAS", "file:///c")
+    assert configured_channel() == "file:///c/conda-forge"

@@ -1,0 +1,33 @@
+"""Real Bazel, as the launcher starts it, in a generated workspace. TensorFlow is not fetched."""
+
+import subprocess
+
+from tests.generator.support import LEAN, write_files
+from tflibs.cli import main
+from tflibs.launcher import bazel_command
+
+BUILD = """
+cc_binary(name = "probe", srcs = ["probe.cc"])
+genrule(name = "env", outs = ["env.txt"], cmd = "env > $@")
+"""
+PROBE = """
+#if __cplusplus != 201703L || !defined(__OPTIMIZE__) || !defined(__PIC__)
+#error the generated rc file was not applied
+#endif
+int main() { return 7; }
+"""
+
+
+def test_the_generated_rc_files_work_and_no_library_path_leaks(tmp_path, monkeypatch):
+    monkeypatch.delenv("LD_LIBRARY_PATH", raising=False)
+    command, env = bazel_command("6.5.0")
+    workspace, cache = tmp_path / "workspace", tmp_path / """it's a "#cache" $HOME"""
+    write_files(workspace, {"BUILD.bazel": BUILD, "probe.cc": PROBE})
+    monkeypatch.setenv("TFLIBS_CACHE_DIR", str(cache))
+    assert main(["gen", *LEAN, "--out", str(workspace)]) == 0
+
+    startup = ["--batch", "--nohome_rc", f"--output_user_root={tmp_path / 'output'}"]
+    subprocess.run([*command, *startup, "build", ":all"], cwd=workspace, env=env, check=True)
+    assert subprocess.call([workspace / "bazel-bin/probe"]) == 7
+    assert "LD_LIBRARY_PATH" not in (workspace / "bazel-bin/env.txt").read_text()
+    assert any((cache / "disk/ac").iterdir())

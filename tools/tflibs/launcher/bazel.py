@@ -1,0 +1,75 @@
+"""Chooses how to run one version of Bazel."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from tflibs.errors import TflibsError
+from tflibs.host.process import output_of
+from tflibs.launcher.pinned import find_tool, install
+from tflibs.versions import parse_version
+
+# Bazelisk may first have to download the version.
+_PROBE_SECONDS = 600
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+def bazel_command(version: str) -> tuple[list[str], dict[str, str]]:
+    """The start of a command line that runs Bazel `version`, and its whole environment.
+
+    Further startup options may follow. The pinned build is installed where nothing else fits.
+    """
+    # The `bazel` on PATH is often Bazelisk under that name.
+    env = {**os.environ, "USE_BAZEL_VERSION": version}
+    if program := _fitting("bazel", version, env):
+        return [program], env
+    tool = find_tool("bazel", version)
+    # Once the pinned build is there, Bazelisk would only retry a download that failed before.
+    if not (tool and tool.prefix.is_dir()) and (program := _fitting("bazelisk", version, env)):
+        return [program], env
+    if tool is None:
+        raise TflibsError(
+            f"Bazel {version} is not on PATH, and tflibs pins no build of it for this platform",
+            "install that Bazel or Bazelisk",
+        )
+    prefix = install(tool, _postdate_install_base)
+    # conda's `bin/bazel` wrapper splits arguments at spaces. And the helpers that Bazel unpacks
+    # for itself cannot find conda's libraries, while the copies in the package can: with those,
+    # no LD_LIBRARY_PATH is needed, which would reach the compiler and every cache key.
+    return [
+        str(prefix / "bin" / "bazel-real"),
+        f"--install_base={_install_base(prefix)}",
+        f"--server_javabase={prefix / 'lib' / 'jvm'}",
+    ], dict(os.environ)
+
+
+def _fitting(name: str, version: str, env: Mapping[str, str]) -> str | None:
+    """The program on PATH, if it runs and gives the wanted version."""
+    program = shutil.which(name)
+    if program is None:
+        return None
+    try:
+        output = output_of([program, "--version"], fix="", env=env, timeout=_PROBE_SECONDS)
+    except TflibsError:
+        return None
+    # Distributions add a suffix, as in "bazel 6.5.0- (@non-git)".
+    reported = output.rpartition("bazel ")[2].strip().partition("-")[0]
+    # Only Bazelisk can resolve a name such as "6.x" or "latest", so any answer to one fits.
+    return program if reported == version or not parse_version(version) else None
+
+
+def _install_base(prefix: Path) -> Path:
+    for folder in prefix.glob("share/bazel/install/*/"):
+        return folder
+    raise TflibsError(f"{prefix} is incomplete", "delete that folder, and run this again")
+
+
+def _postdate_install_base(prefix: Path) -> None:
+    """Bazel calls its own files corrupt unless they are dated over nine years ahead."""
+    future = time.time() + 30 * _YEAR_SECONDS
+    for path in _install_base(prefix).rglob("*"):
+        os.utime(path, (future, future))

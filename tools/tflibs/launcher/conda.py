@@ -1,0 +1,70 @@
+"""Fetches and unpacks conda packages through rattler, a conda client library."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from rattler import Channel, Client
+from rattler.package_streaming import download_to_path, extract
+
+from tflibs.errors import TflibsError
+from tflibs.launcher.channel import CHANNEL, configured_channel
+
+# A mirror's address may hold a password or a token.
+_ADDRESS = re.compile(r"(\w+://)(?:[^/\s]*@)?([^/\s]*)[^\s)]*")
+
+
+def unpack_packages(subdir: str, packages: Mapping[str, str], scratch: Path, prefix: Path) -> None:
+    """Unpacks each file of `packages` into `prefix`, once it has matched its sha256."""
+    channel = configured_channel() or Channel(CHANNEL).base_url.rstrip("/")
+    client = _client()
+    for name, sha256 in packages.items():
+        archive = scratch / name
+        _download(client, f"{channel}/{subdir}/{name}", archive)
+        if _sha256(archive) != sha256:
+            raise TflibsError(
+                f"{name} from {_hosts_only(channel)} does not have its pinned sha256",
+                f"try again, or name another mirror of {CHANNEL} in ~/.condarc",
+            )
+        try:
+            extract(archive, prefix)
+        except Exception as error:  # rattler's errors share no base class.
+            raise TflibsError(f"cannot unpack {name} ({error})", "free some disk space") from None
+        archive.unlink()
+
+
+def _client() -> Client:
+    try:
+        return Client.default_client()
+    except ValueError:
+        raise TflibsError(
+            "cannot set up HTTPS, most likely for lack of trusted certificates",
+            "install ca-certificates, or point SSL_CERT_FILE at a bundle",
+        ) from None
+
+
+def _download(client: Client, url: str, file: Path) -> None:
+    try:
+        asyncio.run(download_to_path(client, url, file))
+    except Exception as error:  # rattler's errors share no base class.
+        reason = str(error).strip().partition("\n")[0]
+        raise TflibsError(
+            _hosts_only(f"cannot download {file.name} from {url} ({reason})"),
+            f"check the network, or name your mirror of {CHANNEL} in ~/.condarc",
+        ) from None
+
+
+def _sha256(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while chunk := stream.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _hosts_only(text: str) -> str:
+    return _ADDRESS.sub(r"\1\2", text)

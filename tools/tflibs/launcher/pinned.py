@@ -1,0 +1,80 @@
+"""Pinned builds of programs, installed under the cache folder."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import platform
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflibs.errors import TflibsError
+from tflibs.host.machine import cache_dir
+from tflibs.tables import load_table
+
+_SUBDIRS = {("Linux", "x86_64"): "linux-64"}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tool:
+    """One entry of `tools.yaml`, for one platform."""
+
+    name: str
+    version: str
+    megabytes: str
+    subdir: str
+    # From file name to sha256.
+    packages: Mapping[str, str]
+
+    @property
+    def prefix(self) -> Path:
+        """Its folder, which exists only once it is complete. New pins give a new folder."""
+        pins = hashlib.sha256("".join(sorted(self.packages.values())).encode()).hexdigest()
+        return cache_dir() / "tools" / f"{self.name}-{self.version}-{pins[:8]}"
+
+
+def find_tool(name: str, version: str | None = None) -> Tool | None:
+    """The pinned build for this platform, if there is one."""
+    subdir = _SUBDIRS.get((platform.system(), platform.machine()), "")
+    for row in load_table("tools"):
+        if row["name"] == name and version in (None, row["version"]) and subdir in row["packages"]:
+            return Tool(name, row["version"], row["megabytes"], subdir, row["packages"][subdir])
+    return None
+
+
+def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
+    """The tool's folder, installed by one rename if it is missing. `prepare` runs before that."""
+    prefix = tool.prefix
+    if prefix.is_dir():
+        return prefix
+    from tflibs.launcher.conda import unpack_packages  # Slow to import, and needed once.
+
+    _log.info("installing %s %s (%s MB) into %s", tool.name, tool.version, tool.megabytes, prefix)
+    try:
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=prefix.parent) as scratch:
+            staged = Path(scratch, "prefix")
+            unpack_packages(tool.subdir, tool.packages, Path(scratch), staged)
+            if prepare:
+                prepare(staged)
+            staged.rename(prefix)
+    except OSError as error:
+        # Another process may have finished the same install first.
+        if not prefix.is_dir():
+            raise TflibsError(
+                f"cannot install {tool.name} into {prefix.parent} ({error.strerror})",
+                "set TFLIBS_CACHE_DIR to a writable folder with 1 GB free",
+            ) from None
+    return prefix
+
+
+def buildifier_path() -> Path:
+    """The pinned buildifier, installed on first use."""
+    tool = find_tool("buildifier")
+    if tool is None:
+        raise TflibsError("no buildifier is pinned for this platform", "use Linux on x86-64")
+    return install(tool) / "bin" / "buildifier"
