@@ -12,6 +12,7 @@ from tflibs.config import CONFIG_NAME, Choices, Kernels, format_config, parse_co
 from tflibs.errors import InputError
 from tflibs.host.compiler import native_macros
 from tflibs.host.machine import inspect_machine
+from tflibs.model import read_model
 from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
 from tflibs.plan import Plan, load_releases, make_plan, select_release
 from tflibs.plan.processors import NATIVE, explicit_flags
@@ -65,8 +66,6 @@ def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
     catalog = load_catalog(version)
     found: list[Needs] = []
     for name in kernels.models:
-        from tflibs.model import read_model  # Only a model is worth protobuf's import time.
-
         found.append(read_model(_locate(root, name), catalog))
         catalog.require(found[-1], name)
     for name in kernels.op_lists:

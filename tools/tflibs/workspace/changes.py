@@ -120,9 +120,10 @@ def _stage(copy: Path, target: Path, content: bytes, executable: bool) -> None:
 
 
 def _remove(file: Path) -> None:
+    """Removes a file and the folders that this empties. A killed run may have done a part."""
     file.unlink(missing_ok=True)
     with contextlib.suppress(OSError):
-        os.removedirs(file.parent)
+        os.removedirs(next(folder for folder in file.parents if folder.exists()))
 
 
 def _discard(files: Sequence[Path], folders: Sequence[Path]) -> None:

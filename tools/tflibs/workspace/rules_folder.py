@@ -37,7 +37,7 @@ def folder_changes(root: Path, master: Path, generated: Sequence[Change]) -> lis
                 f"{change.name} was not written by tflibs, which now needs that name",
                 "move the file elsewhere",
             )
-    removals = needed(root, [Change(name, None) for name in sorted(owned - names)])
+    removals = [Change(name, None) for name in sorted(owned - names)]
 
     # A file is listed before it appears and until it is gone, so the next run knows it as ours.
     claim = [_manifest(owned | names)] if names - owned else []

@@ -1,0 +1,57 @@
+import codecs
+import random
+
+import pytest
+
+from tflibs.errors import InputError
+from tflibs.workspace.blocks import merge_block
+
+PIECES = [b"\n", b"\r\n", b"\r", b"x = 1", b"# note", b" ", b"\t", b"\xe9", b"\x0c", b"tflibs"]
+
+
+def users_text(rng):
+    return b"".join(rng.choices(PIECES, k=rng.randint(0, 10)))
+
+
+@pytest.mark.parametrize("at_top", [False, True])
+def test_a_first_block_keeps_every_byte_and_is_stable(at_top):
+    rng = random.Random(1)
+    for _ in range(1000):
+        mark, text = rng.choice([b"", codecs.BOM_UTF8]), users_text(rng)
+        merged = merge_block("f", mark + text, "one\n", at_top=at_top)
+        if at_top:
+            assert merged.startswith(mark + b"# BEGIN tflibs")
+            assert merged.endswith(text)
+        else:
+            assert merged.startswith(mark + text)
+        assert b"one" in merged.splitlines()
+        assert merge_block("f", merged, "one\n", at_top=at_top) == merged
+
+
+def test_only_the_inside_of_a_block_is_replaced():
+    rng = random.Random(2)
+    for _ in range(1000):
+        newline = rng.choice([b"\n", b"\r\n"])
+        before = users_text(rng) + b"\n# BEGIN tflibs" + newline
+        after = b"# END tflibs" + rng.choice([b"", newline + users_text(rng)])
+        merged = merge_block("f", before + b"old" + users_text(rng) + b"\n" + after, "a\nb\n")
+        assert merged == before + b"a" + newline + b"b" + newline + after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"# BEGIN tflibs\nmine\n",
+        b"mine\n# END tflibs\n",
+        b"# END tflibs\n# BEGIN tflibs\n",
+        b"# BEGIN tflibs\n# END tflibs\n" * 2,
+        b"# BEGIN tflibs\n# BEGIN tflibs\n# END tflibs\n",
+        b"# BEGIN tflibs\n# END tflib\n",
+        b"# BEGIN tflibs\n# END tflibs mine()\n",
+        b"#begin tflibs\n#end tflibs\n",
+        b'load("//tf_targets:x.bzl", "x")\n',
+    ],
+)
+def test_damaged_markers(text):
+    with pytest.raises(InputError, match=r"f:\d: the markers of the tflibs block are damaged"):
+        merge_block("f", text, 'load("//tf_targets:x.bzl", "x")\n')

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+
+from tests.generator.support import write_files
+from tflibs.host.machine import Machine, cache_dir, memory_limit
+from tflibs.render import render_machine_rc
+
+GIB = 1 << 30
+
+
+@pytest.mark.parametrize(
+    ("groups", "limits", "expected"),
+    [
+        ("0::/", {"memory.max": 4 * GIB}, 4 * GIB),
+        ("0::/", {"memory.max": "max"}, None),
+        ("0::/", {"memory.max": 32 * GIB}, None),
+        ("0::/a/b", {"a/memory.max": 2 * GIB, "a/b/memory.max": 8 * GIB}, 2 * GIB),
+        ("3:cpu:/\n4:memory:/host/path", {"memory/memory.limit_in_bytes": GIB}, GIB),
+        ("4:memory:/", {"memory/memory.limit_in_bytes": 2**63 - 4096}, None),
+    ],
+)
+def test_memory_limit(tmp_path, groups, limits, expected):
+    write_files(tmp_path / "proc", {"meminfo": "MemTotal: 16777216 kB\n", "self/cgroup": groups})
+    write_files(tmp_path / "sys/fs/cgroup", {name: f"{size}\n" for name, size in limits.items()})
+    assert memory_limit(tmp_path) == expected
+
+
+def test_a_system_without_proc_has_no_limit(tmp_path):
+    assert memory_limit(tmp_path) is None
+
+
+def test_only_a_limit_bounds_bazel():
+    assert "--local_ram_resources=2744\n" in render_machine_rc(Machine(Path("/c"), 4 * GIB))
+    assert "--local_ram_resources" not in render_machine_rc(Machine(Path("/c"), None))
+
+
+@pytest.mark.parametrize(
+    ("own", "xdg", "expected"),
+    [("/own", "/xdg", "/own"), ("", "/xdg", "/xdg/tflibs"), ("", "relative", "/h/.cache/tflibs")],
+)
+def test_cache_dir(monkeypatch, own, xdg, expected):
+    monkeypatch.setenv("TFLIBS_CACHE_DIR", own)
+    monkeypatch.setenv("XDG_CACHE_HOME", xdg)
+    monkeypatch.setenv("HOME", "/h")
+    assert cache_dir() == Path(expected)
