@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# Sourced by scripts/test and scripts/demo. Installs what they lack, and puts .venv/bin on PATH.
+#
+#     source scripts/setup.sh          tflibs and a C++ toolchain
+#     source scripts/setup.sh --dev    also the linters, and the tools of the tests
+#
+# It sets TFLIBS_ROOT to the checkout. PYTHON names the Python for a new .venv.
+
+TFLIBS_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Installs Debian packages, or says which to install.
+tflibs_apt_install() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  if command -v apt-get >/dev/null && command -v "${as_root[0]:-apt-get}" >/dev/null; then
+    echo "Installing with apt: $*" >&2
+    # One unreachable source fails the update, yet the others may hold all that is needed.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq -y --no-install-recommends "$@" >&2 && return
+  fi
+  echo "Missing packages. Fix: as root, run \`apt-get install $*\`, or your system's like." >&2
+  return 1
+}
+
+# Takes PROGRAM:PACKAGE pairs.
+tflibs_require_programs() {
+  local pair missing=()
+  for pair in "$@"; do
+    command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+  done
+  ((${#missing[@]} == 0)) || tflibs_apt_install "${missing[@]}"
+}
+
+tflibs_make_venv() {
+  local venv=$1 python=${PYTHON:-python3}
+  if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+    echo "$python is not Python 3.10 or newer. Fix: set PYTHON to one that is." >&2
+    return 1
+  fi
+  # Debian and Ubuntu ship this part of Python separately.
+  "$python" -c 'import ensurepip' 2>/dev/null || tflibs_apt_install python3-venv || return
+  "$python" -m venv --clear "$venv"
+}
+
+# Installs the checkout, unless the stamp of an earlier run shows that nothing has changed.
+tflibs_install() {
+  local extras=$1 venv=$TFLIBS_ROOT/.venv
+  local stamp=$venv/tflibs-installed$extras
+  local wanted
+  wanted="$TFLIBS_ROOT $(cksum <"$TFLIBS_ROOT/pyproject.toml")"
+  [[ -x $venv/bin/python && -f $stamp && $(<"$stamp") == "$wanted" ]] && return
+  "$venv/bin/pip" --version 2>/dev/null | grep -qF "$venv/" || tflibs_make_venv "$venv" || return
+  echo "Installing tflibs$extras into .venv" >&2
+  (cd "$TFLIBS_ROOT" && "$venv/bin/python" -m pip install --quiet --editable ".$extras" >&2) &&
+    echo "$wanted" >"$stamp"
+}
+
+tflibs_setup() {
+  local extras="" programs=(g++:g++ ar:binutils update-ca-certificates:ca-certificates)
+  if [[ ${1:-} == --dev ]]; then
+    extras="[dev]"
+    programs+=(git:git ld.lld:lld)
+  fi
+  PATH=$PATH:/usr/sbin tflibs_require_programs "${programs[@]}" || return
+  tflibs_install "$extras" || return
+  export PATH=$TFLIBS_ROOT/.venv/bin:$PATH
+}
+
+tflibs_setup "$@"
