@@ -1,0 +1,81 @@
+#include "file.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+
+namespace tflibs {
+namespace {
+
+const size_t kBufferSize = 1 << 16;
+
+[[noreturn]] void FailOn(const std::string& path) {
+  throw std::runtime_error(path + ": " + std::strerror(errno));
+}
+
+}  // namespace
+
+Bytes Bytes::Slice(size_t offset, size_t length) const {
+  if (offset > size || length > size - offset) throw std::runtime_error("it is truncated");
+  return {data + offset, length};
+}
+
+bool Bytes::StartsWith(const char* text) const {
+  const size_t length = std::strlen(text);
+  return size >= length && std::memcmp(data, text, length) == 0;
+}
+
+InputFile::InputFile(const std::string& path) : bytes_{"", 0} {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  struct stat status;
+  if (descriptor < 0 || fstat(descriptor, &status) != 0) FailOn(path);
+  if (status.st_size > 0) {
+    void* start = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (start == MAP_FAILED) FailOn(path);
+    bytes_ = {static_cast<const char*>(start), static_cast<size_t>(status.st_size)};
+  }
+  close(descriptor);
+}
+
+InputFile::~InputFile() {
+  if (bytes_.size) munmap(const_cast<char*>(bytes_.data), bytes_.size);
+}
+
+OutputFile::OutputFile(const std::string& path)
+    : path_(path), descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644)) {
+  if (descriptor_ < 0) FailOn(path_);
+}
+
+void OutputFile::Write(Bytes bytes) {
+  if (pending_.size() + bytes.size > kBufferSize) Flush();
+  if (bytes.size > kBufferSize) {
+    WriteThrough(bytes);
+  } else {
+    pending_.append(bytes.data, bytes.size);
+  }
+}
+
+void OutputFile::Close() {
+  Flush();
+  if (close(descriptor_) != 0) FailOn(path_);
+}
+
+void OutputFile::Flush() {
+  WriteThrough({pending_.data(), pending_.size()});
+  pending_.clear();
+}
+
+void OutputFile::WriteThrough(Bytes bytes) {
+  while (bytes.size) {
+    const ssize_t written = write(descriptor_, bytes.data, bytes.size);
+    if (written < 0) FailOn(path_);
+    bytes = bytes.Slice(written, bytes.size - written);
+  }
+}
+
+}  // namespace tflibs

@@ -1,0 +1,98 @@
+"""Pure functions from a list of ops to the files to compile, and what each registers."""
+
+load(":types.bzl", "BASE_TYPES", "TYPES", "keep_only", "type_set")
+
+def _preamble(wants, types, record = ""):
+    return "\n".join(keep_only(types) + [
+        "#define TFLIBS_RECORD " + record,
+        "namespace tflibs { constexpr Want kWanted[] = {",
+    ] + ['{"%s", "%s", %s},' % want for want in wants] + ["}; }"])
+
+# Registers all that a file has, and records it in the object for the survey.
+EVERYTHING = _preamble([("*", "", "0")], TYPES, '__attribute__((section(".tflibs"), used))')
+
+def parse_ops(lines, known):
+    """Reads lines such as `Cast DstT=float|int32 SrcT=bool`.
+
+    Args:
+      lines: What `tflibs ops` prints.
+      known: The release's op map.
+
+    Returns:
+      For each op, the types of each attribute. An attribute that is left out takes any type.
+    """
+    ops = {}
+    for line in lines:
+        words = [word for word in line.split(" ") if word] or [""]
+        op = words[0]
+        if op not in known:
+            fail("This TensorFlow has no op %r. Fix: use the lines that `tflibs ops MODEL` prints." % op)
+        if "refused" in known[op]:
+            fail("A lean build cannot have the op %s: %s. Fix: export the model without it, or use a full build." % (op, known[op]["refused"]))
+        attrs = {}
+        for word in words[1:]:
+            name, _, listed = word.partition("=")
+            attrs[name] = [each for each in listed.split("|") if each]
+            if name not in known[op]["attrs"] or [each for each in attrs[name] if each not in TYPES]:
+                fail("%r names no type attribute of %s with known types. Fix: use the lines that `tflibs ops MODEL` prints." % (word, op))
+        if op in ops:
+            attrs = {name: ops[op][name] + attrs[name] for name in attrs if name in ops[op]}
+        ops[op] = {name: [each for each in TYPES if each in attrs[name]] for name in sorted(attrs)}
+    return ops
+
+def _types_in_use(ops, known):
+    used = list(BASE_TYPES)
+    for op, attrs in ops.items():
+        for name in known[op]["attrs"]:
+            used += attrs.get(name, TYPES)
+    return [name for name in TYPES if name in used]
+
+def _accepts(constraints, attrs):
+    return all([
+        [each for each in accepted.split(" ") if each in attrs[name]]
+        for name, accepted in constraints.items()
+        if attrs.get(name)
+    ])
+
+def _closure(roots, files, types):
+    found = {path: None for path in roots}
+    pending = list(found)
+    for index in range(len(files)):
+        if index == len(pending):
+            break
+        for path, only_for in files[pending[index]].get("needs", {}).items():
+            if path not in found and (not only_for or [each for each in only_for.split(" ") if each in types]):
+                found[path] = None
+                pending.append(path)
+    return sorted(found)
+
+def select_files(release, ops, portable):
+    """Chooses what to compile beside the runtime.
+
+    Args:
+      release: The release's data: `ops`, `files`, `runtime_ops` and `companions`.
+      ops: The result of `parse_ops`.
+      portable: Whether to add every portable kernel, for every type.
+
+    Returns:
+      For each path, the C++ preamble that says what the file registers.
+    """
+    types = TYPES if portable else _types_in_use(ops, release.ops)
+    wants = {}
+    for op, attrs in sorted(dict(ops, **{op: {} for op in release.runtime_ops}).items()):
+        entry = release.ops[op]
+        wants.setdefault(entry["definition"], []).append((op, "", "0"))
+        usable = {name: attrs.get(name, types) for name in entry["attrs"]}
+        for path, constraints in entry["kernels"].items():
+            if _accepts(constraints, usable):
+                wants.setdefault(path, []).append((op, "", "0"))
+                wants[path] += [(op, name, type_set(usable[name])) for name in usable if usable[name]]
+        for start, paths in release.companions.items():
+            for path in paths if op.startswith(start) else []:
+                wants.setdefault(path, [])
+
+    whole = {path: None for path, entry in release.files.items() if portable and entry.get("portable")}
+    return {
+        path: EVERYTHING if path in whole else _preamble(wants.get(path) or [("", "", "0")], types)
+        for path in _closure(list(wants) + list(whole), release.files, types)
+    }

@@ -1,0 +1,41 @@
+load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "headers",
+    hdrs = glob([
+        "absl/**/*.h",
+        "absl/**/*.inc",
+    ]),
+    includes = ["."],
+)
+
+cc_units(
+    name = "absl",
+    srcs = glob(
+        [
+            "absl/base/**/*.cc",
+            "absl/container/internal/*.cc",
+            "absl/debugging/**/*.cc",
+            "absl/hash/internal/*.cc",
+            "absl/numeric/*.cc",
+            "absl/profiling/internal/*.cc",
+            "absl/status/*.cc",
+            "absl/strings/**/*.cc",
+            "absl/synchronization/**/*.cc",
+            "absl/time/**/*.cc",
+            "absl/types/*.cc",
+        ],
+        exclude = [
+            "**/*benchmark*",
+            "**/*test*",
+            "**/failure_signal_handler.cc",
+            "**/pow10_helper.cc",
+            "**/print_hash_of.cc",
+            "**/scoped_set_env.cc",
+            "**/stack_consumption.cc",
+        ],
+    ),
+    deps = [":headers"],
+)

@@ -1,0 +1,10 @@
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "gemmlowp",
+    includes = ["."],
+    textual_hdrs = glob(
+        ["*/*.h"],
+        exclude = ["test/*"],
+    ),
+)

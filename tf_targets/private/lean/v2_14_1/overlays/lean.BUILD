@@ -1,0 +1,107 @@
+load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+load("@tflibs//tf_targets/private/lean:protos.bzl", "proto_sources")
+load("@tflibs//tf_targets/private/lean/v2_14_1:runtime.bzl", "C_HEADERS", "LIBRARIES", "PROTOS")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(glob([
+    "tensorflow/c/**/*.cc",
+    "tensorflow/cc/saved_model/*.cc",
+    "tensorflow/compiler/jit/defs.cc",
+    "tensorflow/core/**/*.cc",
+    "tensorflow/tsl/**/*.cc",
+]))
+
+proto_sources(
+    name = "protos",
+    srcs = ["tensorflow/" + path for path in PROTOS],
+    protoc = "@tflibs_protobuf//:protoc",
+    well_known = "@tflibs_protobuf//:well_known_protos",
+)
+
+cc_library(
+    name = "proto_headers",
+    includes = ["."],
+    textual_hdrs = [":protos_headers"],
+    deps = ["@tflibs_protobuf//:protobuf"],
+)
+
+cc_units(
+    name = "proto_library",
+    srcs = [":protos_sources"],
+    copts = [
+        "-Os",
+    ],
+    files_per_unit = 16,
+    private_names = {".pb.cc": [
+        "file_default_instances",
+        "schemas",
+    ]},
+    deps = [":proto_headers"],
+)
+
+filegroup(
+    name = "c_header_files",
+    srcs = ["tensorflow/" + path for path in C_HEADERS],
+)
+
+# Every header, and the libraries that they declare.
+cc_library(
+    name = "headers",
+    defines = [
+        # TensorFlow's portable runtime, which needs neither LLVM nor gRPC,
+        "IS_MOBILE_PLATFORM",
+        # with every data type.
+        "SUPPORT_SELECTIVE_REGISTRATION",
+    ],
+    includes = ["."],
+    linkopts = [
+        "-ldl",
+        "-lm",
+        "-lpthread",
+    ],
+    textual_hdrs = glob(
+        [
+            "tensorflow/c/**/*.h",
+            "tensorflow/cc/saved_model/*.h",
+            "tensorflow/compiler/jit/defs.h",
+            "tensorflow/compiler/xla/stream_executor/**/*.h",
+            "tensorflow/core/**/*.h",
+            "tensorflow/tsl/**/*.h",
+            "third_party/eigen3/Eigen/*",
+            "third_party/eigen3/unsupported/**",
+            "third_party/fft2d/*.h",
+        ],
+        exclude = [
+            "tensorflow/core/ir/**",
+            "tensorflow/core/runtime_fallback/**",
+            "tensorflow/core/tfrt/**",
+            "tensorflow/core/tpu/**",
+            "tensorflow/core/transforms/**",
+        ],
+    ),
+    deps = [
+        ":proto_library",
+        "@tflibs_absl//:absl",
+        "@tflibs_eigen//:eigen",
+        "@tflibs_farmhash//:farmhash",
+        "@tflibs_nsync//:nsync",
+        "@tflibs_re2//:re2",
+        "@tflibs_zlib//:zlib",
+    ],
+)
+
+cc_library(
+    name = "fft2d",
+    srcs = ["third_party/fft2d/rdft.cc"],
+    linkstatic = True,
+)
+
+# Under Bzlmod, a user's module sees this repository alone.
+[
+    alias(
+        name = name,
+        actual = "@tflibs_%s//:%s" % (name, name),
+    )
+    for name in LIBRARIES
+]

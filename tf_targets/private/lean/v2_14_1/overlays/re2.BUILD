@@ -1,0 +1,21 @@
+load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "headers",
+    includes = ["."],
+    textual_hdrs = glob([
+        "re2/*.h",
+        "util/*.h",
+    ]),
+)
+
+cc_units(
+    name = "re2",
+    srcs = glob(["re2/*.cc"]) + [
+        "util/rune.cc",
+        "util/strutil.cc",
+    ],
+    deps = [":headers"],
+)

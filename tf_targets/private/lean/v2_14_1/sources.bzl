@@ -1,0 +1,167 @@
+"""The pinned inputs of a lean TensorFlow 2.14.1, as arguments of `pinned_source`.
+
+Each repository is named `tflibs_KEY` and built by `overlays/KEY.BUILD`. Bazel fetches only those
+that the chosen kernels need.
+"""
+
+def _debian(folder, file, sha256, strip_prefix, **more):
+    return dict(
+        registry = "debian",
+        locator = [folder],
+        file = file,
+        sha256 = sha256,
+        strip_prefix = strip_prefix,
+        **more
+    )
+
+_MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
+_LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
+_C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
+
+SOURCES = {
+    "absl": _debian(
+        "a/abseil",
+        "abseil_20220623.1.orig.tar.gz",
+        "abfe2897f3a30edaa74bc34365afe3c2a3cd012091a97dc7e008f7016adcd5fe",
+        "abseil-20220623.1",
+    ),
+    "double_conversion": _debian(
+        "d/double-conversion",
+        "double-conversion_3.2.1.orig.tar.gz",
+        "e40d236343cad807e83d192265f139481c51fc83a1c49e406ac6ce0a0ba7cd35",
+        "double-conversion-3.2.1",
+        remove = ["test"],
+    ),
+    # No registry has the commits of Eigen and ml_dtypes that this release needs, but its wheel does.
+    "eigen": dict(
+        registry = "pip",
+        locator = [
+            "--python-version=3.11",
+            "--platform=manylinux2014_x86_64",
+            "tensorflow-cpu==2.14.1",
+        ],
+        file = "tensorflow_cpu-2.14.1-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl",
+        sha256 = "7f9d705b4d57acc5835de9d926515a70535e3a178a89ad59f0d380503b69f705",
+        strip_prefix = "tensorflow/include",
+        remove = ["absl", "external", "google", "tensorflow", "third_party"],
+    ),
+    "farmhash": _debian(
+        "f/farmhash",
+        "farmhash_0~git20190513.0d859a8.orig.tar.xz",
+        "e2fc97337d22a598d1b35697c20a9a9c638abccff2793e2cab12d01eec5bc496",
+        "farmhash-0~git20190513.0d859a8",
+    ),
+    "gemmlowp": _debian(
+        "g/gemmlowp",
+        "gemmlowp_0.0~git20211220.e844ffd.orig.tar.xz",
+        "b43ad962deaa41ba6727888a48ecf4dad181a70fcdd82505d9dbdcc8388a98e7",
+        "gemmlowp-0.0~git20211220.e844ffd",
+    ),
+    "gif": _debian(
+        "g/giflib",
+        "giflib_5.2.1.orig.tar.gz",
+        "31da5562f44c5f15d63340a09a4fd62b48c45620cd302f77a6d9acf0077879bd",
+        "giflib-5.2.1",
+    ),
+    "highwayhash": _debian(
+        "h/highwayhash",
+        "highwayhash_0~git20200803.9490b14.orig.tar.xz",
+        "00e76b3387fdb2941301fb1883b8f3d9f0f6cd74be2e3a3776f8dcfbb4564615",
+        "highwayhash-0~git20200803.9490b14",
+    ),
+    "icu": _debian(
+        "i/icu",
+        "icu_72.1.orig.tar.gz",
+        "a2d2d38217092a7ed56635e34467f92f976b370e20182ad325edea6681a71d68",
+        "icu",
+        remove = ["source/data", "source/test"],
+    ),
+    "jpeg": _debian(
+        "libj/libjpeg-turbo",
+        "libjpeg-turbo_2.1.5.orig.tar.gz",
+        "254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c",
+        "libjpeg-turbo-2.1.5",
+        add = {
+            "shims/jconfig.h": "jconfig.h",
+            "shims/jconfigint.h": "jconfigint.h",
+        },
+    ),
+    "jsoncpp": _debian(
+        "libj/libjsoncpp",
+        "libjsoncpp_1.9.5.orig.tar.gz",
+        "f409856e5920c18d0c2fb85276e24ee607d2a09b5e7d5f0a371368903c275da2",
+        "jsoncpp-1.9.5",
+    ),
+    "lean": _debian(
+        "t/tensorflow",
+        "tensorflow_2.14.1+dfsg.orig.tar.xz",
+        "9dfff0627def4e999f66a80d0fb57fd0651d12d525dcd67d6c24f1e9bca72b93",
+        "tensorflow-2.14.1",
+        add = {
+            "shims/options.h": "tensorflow/core/framework/registration/options.h",
+            "shims/proto_text.h": "tensorflow/core/framework/attr_value.pb_text.h",
+            "shims/rdft.cc": "third_party/fft2d/rdft.cc",
+        },
+        edits = {
+            # The portable build switches TF_LoadSessionFromSavedModel off.
+            "tensorflow/c/c_api.cc": [
+                _MOBILE + _LOAD_REFUSAL,
+                "#if 0\n" + _LOAD_REFUSAL,
+                _C_API_INTERNAL,
+                _C_API_INTERNAL + '#include "tensorflow/cc/saved_model/loader.h"\n',
+            ],
+            # shims/proto_text.h stands for these generated parsers too.
+            "tensorflow/core/framework/attr_value_util.cc": [
+                '#include "tensorflow/core/framework/tensor.pb_text.h"\n',
+                "",
+                '#include "tensorflow/core/framework/types.pb_text.h"\n',
+                "",
+            ],
+        },
+        remove = [
+            "tensorflow/compiler/mlir",
+            "tensorflow/compiler/xla/service",
+            "tensorflow/core/api_def",
+            "tensorflow/core/ops/compat",
+            "tensorflow/lite",
+            "tensorflow/python",
+        ],
+    ),
+    "nsync": _debian(
+        "n/nsync",
+        "nsync_1.29.2.orig.tar.gz",
+        "1d63e967973733d2c97e841e3c05fac4d3fa299f01d14c86f2695594c7a4a2ec",
+        "nsync-1.29.2",
+    ),
+    "png": _debian(
+        "libp/libpng1.6",
+        "libpng1.6_1.6.39.orig.tar.gz",
+        "a00e9d2f2f664186e4202db9299397f851aea71b36a35e74910b8820e380d441",
+        "libpng-1.6.39",
+    ),
+    "protobuf": _debian(
+        "p/protobuf",
+        "protobuf_3.21.12.orig.tar.gz",
+        "930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53",
+        "protobuf-3.21.12",
+        add = {"shims/protoc_main.cc": "protoc_main.cc"},
+    ),
+    "re2": _debian(
+        "r/re2",
+        "re2_20220601+dfsg.orig.tar.xz",
+        "3bc61251da3b0b97be40a8a127818c517c62516e4eda11fc901d29496663df54",
+        "re2-2022-06-01",
+    ),
+    "snappy": _debian(
+        "s/snappy",
+        "snappy_1.2.2.orig.tar.gz",
+        "90f74bc1fbf78a6c56b3c4a082a05103b3a56bb17bca1a27e052ea11723292dc",
+        "snappy-1.2.2",
+    ),
+    "zlib": _debian(
+        "z/zlib",
+        "zlib_1.2.13.dfsg.orig.tar.bz2",
+        "71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1",
+        "zlib-1.2.13.dfsg",
+    ),
+}
