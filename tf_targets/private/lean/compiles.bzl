@@ -3,9 +3,19 @@
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "PRIVATE_NAMES", "RUNTIME")
-load(":selection.bzl", "EVERYTHING")
 
-_PRIVATE = {"tags": ["manual"], "visibility": ["//visibility:private"]}
+# For targets that only the public ones need.
+INTERNAL = {"tags": ["manual"], "visibility": ["//visibility:private"]}
+
+_COPTS = [
+    # A linker can then drop what a program does not reach.
+    "-ffunction-sections",
+    "-fdata-sections",
+    # As in TensorFlow's own build.
+    "-fno-exceptions",
+    # Position-independent code would otherwise not inline its own functions.
+    "-fno-semantic-interposition",
+]
 
 def _source(path):
     return "@tflibs_lean//:tensorflow/" + path
@@ -14,7 +24,7 @@ def _libraries(names):
     return ["@tflibs_lean//:" + name for name in names]
 
 def lean_compiles(name, files, cpu_copts = []):
-    """Defines NAME_runtime, NAME_kernels, and a target `NAME/PATH` for each file.
+    """Defines the libraries NAME_runtime and NAME_kernels, and the files NAME_kernel_objects.
 
     Args:
       name: The prefix of the targets.
@@ -25,33 +35,35 @@ def lean_compiles(name, files, cpu_copts = []):
     cc_prelude(
         name = name + "_prelude",
         hdr = Label("//tf_targets/private/lean:prelude.h"),
-        copts = ["-ffunction-sections", "-fdata-sections"] + cpu_copts,
+        copts = _COPTS + cpu_copts,
         deps = _libraries(["headers"]),
-        **_PRIVATE
+        **INTERNAL
     )
-    cc_units(
-        name = name + "_runtime",
-        srcs = [_source(path) for path in RUNTIME],
-        alwayslink = True,
-        files_per_unit = 14,
-        preamble = EVERYTHING + "\n#define TF_USE_SNAPPY",
-        prelude = name + "_prelude",
-        private_names = PRIVATE_NAMES,
-        deps = _libraries(["double_conversion", "jsoncpp", "snappy"]),
-        **_PRIVATE
-    )
-    for path, (preamble, libraries) in files.items():
+    runtime = {"%s_runtime_%d" % (name, index): paths for index, paths in enumerate(RUNTIME)}
+    for target, paths in runtime.items():
         cc_units(
-            name = name + "/" + path[:-len(".cc")],
+            name = target,
+            srcs = [_source(path) for path in paths],
+            alwayslink = True,
+            files_per_unit = len(paths),
+            preamble = "#define TF_USE_SNAPPY",
+            prelude = name + "_prelude",
+            private_names = PRIVATE_NAMES,
+            deps = _libraries(["double_conversion", "jsoncpp", "snappy"]),
+            **INTERNAL
+        )
+    kernels = {name + "/" + path[:-len(".cc")]: path for path in files}
+    for target, path in kernels.items():
+        preamble, libraries = files[path]
+        cc_units(
+            name = target,
             srcs = [_source(path)],
             alwayslink = True,
             preamble = preamble,
             prelude = name + "_prelude",
             deps = _libraries(libraries),
-            **_PRIVATE
+            **INTERNAL
         )
-    native.cc_library(
-        name = name + "_kernels",
-        deps = [name + "/" + path[:-len(".cc")] for path in files],
-        **_PRIVATE
-    )
+    native.cc_library(name = name + "_runtime", deps = list(runtime), **INTERNAL)
+    native.cc_library(name = name + "_kernels", deps = list(kernels), **INTERNAL)
+    native.filegroup(name = name + "_kernel_objects", srcs = list(kernels), **INTERNAL)

@@ -96,3 +96,20 @@ def select_files(release, ops, portable):
         path: EVERYTHING if path in whole else _preamble(wants.get(path) or [("", "", "0")], types)
         for path in _closure(list(wants) + list(whole), release.files, types)
     }
+
+def needed_ops(release, ops, portable):
+    """The lines, as `parse_ops` reads them, of every op that must have a kernel in the build.
+
+    Args:
+      release: As for `select_files`.
+      ops: The result of `parse_ops`.
+      portable: Whether the build has every portable kernel.
+
+    Returns:
+      The sorted lines.
+    """
+    implied = release.runtime_ops + [op for op, entry in release.ops.items() if portable and entry.get("portable")]
+    return sorted([
+        " ".join([op] + ["%s=%s" % (name, "|".join(types)) for name, types in attrs.items()])
+        for op, attrs in dict({op: {} for op in implied}, **ops).items()
+    ])

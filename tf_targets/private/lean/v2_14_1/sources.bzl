@@ -14,6 +14,9 @@ def _debian(folder, file, sha256, strip_prefix, **more):
         **more
     )
 
+def _constexpr(*declarations):
+    return [text for each in declarations for text in [each, "constexpr " + each]]
+
 _MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
 _LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
 _C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
@@ -110,6 +113,18 @@ SOURCES = {
                 _C_API_INTERNAL,
                 _C_API_INTERNAL + '#include "tensorflow/cc/saved_model/loader.h"\n',
             ],
+            # It reads the model's fingerprint only for a metric that the portable build discards.
+            "tensorflow/cc/saved_model/loader.cc": [
+                "saved_model::fingerprinting::ReadSavedModelFingerprint(export_dir)",
+                "StatusOr<FingerprintDef>()",
+            ],
+            # Asking by name keeps the dataset framework out of the runtime.
+            "tensorflow/core/common_runtime/colocation_graph.cc": [
+                "data::DatasetOpKernel::IsDatasetOp(src->op_def())",
+                'src->type_string().find("Dataset") != string::npos',
+                "data::DatasetOpKernel::IsDatasetOp(dst->op_def())",
+                'dst->type_string().find("Dataset") != string::npos',
+            ],
             # shims/proto_text.h stands for these generated parsers too.
             "tensorflow/core/framework/attr_value_util.cc": [
                 '#include "tensorflow/core/framework/tensor.pb_text.h"\n',
@@ -117,6 +132,17 @@ SOURCES = {
                 '#include "tensorflow/core/framework/types.pb_text.h"\n',
                 "",
             ],
+            # prelude.h reads the name of each kernel's op at compile time.
+            "tensorflow/core/kernels/data/multi_device_iterator_ops.cc": _constexpr(
+                "const char kAnonymousMultiDeviceIterator[]",
+                "const char kAnonymousMultiDeviceIteratorV3[]",
+            ),
+            "tensorflow/core/kernels/function_ops.h": _constexpr(
+                "static const char* const kArgOp",
+                "static const char* const kDeviceArgOp",
+                "static const char* const kDeviceRetOp",
+                "static const char* const kRetOp",
+            ),
         },
         remove = [
             "tensorflow/compiler/mlir",
@@ -151,6 +177,13 @@ SOURCES = {
         "re2_20220601+dfsg.orig.tar.xz",
         "3bc61251da3b0b97be40a8a127818c517c62516e4eda11fc901d29496663df54",
         "re2-2022-06-01",
+    ),
+    # Debian strips the generated Unicode tables from that release. The next needs a newer Abseil.
+    "re2_tables": _debian(
+        "r/re2",
+        "re2_20240702.orig.tar.gz",
+        "eb2df807c781601c14a260a507a5bb4509be1ee626024cb45acbd57cb9d4032b",
+        "re2-2024-07-02",
     ),
     "snappy": _debian(
         "s/snappy",

@@ -29,9 +29,7 @@ cc_library(
 cc_units(
     name = "proto_library",
     srcs = [":protos_sources"],
-    copts = [
-        "-Os",
-    ],
+    copts = ["-Os"],
     files_per_unit = 16,
     private_names = {".pb.cc": [
         "file_default_instances",
@@ -40,9 +38,10 @@ cc_units(
     deps = [":proto_headers"],
 )
 
-filegroup(
-    name = "c_header_files",
-    srcs = ["tensorflow/" + path for path in C_HEADERS],
+cc_library(
+    name = "c_headers",
+    hdrs = ["tensorflow/" + path for path in C_HEADERS],
+    includes = ["."],
 )
 
 # Every header, and the libraries that they declare.

@@ -16,6 +16,7 @@ cc_units(
     srcs = glob(["re2/*.cc"]) + [
         "util/rune.cc",
         "util/strutil.cc",
+        "@tflibs_re2_tables//:re2_tables",
     ],
     deps = [":headers"],
 )

@@ -11,6 +11,8 @@
 
 namespace tensorflow {
 
+inline const char* EnumName_DataType(DataType type) { return DataType_Name(type).c_str(); }
+
 inline bool ProtoParseFromString(const std::string& text, AttrValue* value) {
   struct Silent : google::protobuf::io::ErrorCollector {
     void AddError(int, int, const std::string&) override {}

@@ -1,0 +1,78 @@
+"""The public labels of a lean build."""
+
+load("//tf_targets/private:header_tree.bzl", "header_tree")
+load("//tf_targets/private:unavailable.bzl", "unavailable")
+load("//tf_targets/private/archive:static_archive.bzl", "TENSORFLOW_SYMBOLS", "static_archive")
+load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
+load(":compiles.bzl", "INTERNAL", "lean_compiles")
+load(":kernel_check.bzl", "kernel_check")
+load(":selection.bzl", "needed_ops", "parse_ops", "select_files")
+
+_PUBLIC = ["//visibility:public"]
+
+# The dependencies are built from source too, so they must be whole as well.
+_MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*"]
+
+def lean_libraries(name, ops = [], portable = False, cpu_copts = []):
+    """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
+
+    Args:
+      name: The prefix of the internal targets. The public ones have fixed names.
+      ops: The lines that `tflibs ops` prints, such as "MatMul T=float". A bare op has every type.
+      portable: Whether to add every portable kernel.
+      cpu_copts: Flags that choose the instruction set, such as ["-march=x86-64-v3"].
+    """
+    if not ops and not portable:
+        fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
+    wanted = parse_ops(ops, RELEASE.ops)
+    lean_compiles(
+        name = name,
+        files = {
+            path: (preamble, RELEASE.files[path].get("libraries", []))
+            for path, preamble in select_files(RELEASE, wanted, portable).items()
+        },
+        cpu_copts = cpu_copts,
+    )
+    code = [name + "_kernels", name + "_runtime"]
+    kernel_check(
+        name = name + "_kernel_check",
+        ops = needed_ops(RELEASE, wanted, portable),
+        prelude = name + "_prelude",
+        deps = code,
+        **INTERNAL
+    )
+
+    header_tree(name = name + "_c_headers", folder = "include", library = "@tflibs_lean//:c_headers", **INTERNAL)
+    header_tree(
+        name = name + "_cc_headers",
+        flags = ["-std=c++17"],
+        flags_file = "libtensorflow_cc.flags",
+        folder = "include_cc",
+        library = "@tflibs_lean//:headers",
+        **INTERNAL
+    )
+    archive = {
+        "checks": [name + "_kernel_check"],
+        "deps": code,
+        "must_define": _MUST_DEFINE,
+        "visibility": _PUBLIC,
+    }
+    static_archive(
+        name = "libtensorflow_static",
+        out = "libtensorflow.a",
+        hdrs = name + "_c_headers",
+        exports = ["TF_*"],
+        # The C++ archive has the C API too. A program that depends on both gets one TensorFlow.
+        link_last = True,
+        **archive
+    )
+    static_archive(name = "libtensorflow_cc_static", out = "libtensorflow_cc.a", hdrs = name + "_cc_headers", **archive)
+    native.alias(name = "c_api", actual = "libtensorflow_static", visibility = _PUBLIC)
+    native.alias(name = "cc_api", actual = "libtensorflow_cc_static", visibility = _PUBLIC)
+
+    for label in ["libtensorflow_gpu_static", "libtensorflow_cc_gpu_static"]:
+        unavailable(
+            name = label,
+            cause = "needs CUDA, and this workspace is generated for the CPU",
+            fix = "build %s, or run `tflibs gen --cuda`" % label.replace("_gpu", ""),
+        )

@@ -1,0 +1,7 @@
+"""What choosing the files of a lean 2.14.1 build needs to know."""
+
+load(":file_map.bzl", "FILES")
+load(":op_map.bzl", "OPS")
+load(":runtime.bzl", "COMPANIONS", "RUNTIME_OPS")
+
+RELEASE = struct(companions = COMPANIONS, files = FILES, ops = OPS, runtime_ops = RUNTIME_OPS)

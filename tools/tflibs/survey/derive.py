@@ -1,0 +1,77 @@
+"""From TensorFlow's source and its compiled files to the text of the maps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import starlark_go
+
+from tflibs.survey.candidates import Candidate, find_candidates
+from tflibs.survey.links import link_files
+from tflibs.survey.maps import Findings, as_starlark, file_map, op_map
+from tflibs.survey.objects import read_registrations, read_symbols
+from tflibs.survey.op_defs import type_attributes
+
+_KERNEL_NAME = re.compile(r'\bName\("(\w+)"\)')
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`source` holds tensorflow/, and `release` is the folder of the release's rules."""
+
+    source: Path
+    release: Path
+
+    def candidates(self) -> dict[str, Candidate]:
+        """The files to compile."""
+        runtime = {path for unit in self._setting("RUNTIME") for path in unit}
+        return find_candidates(self.source, runtime, self._companions())
+
+    def examine(self, runtime: Path, objects: Mapping[str, Path]) -> Findings:
+        """Reads the runtime's archive and the objects of the candidates that compiled."""
+        candidates = self.candidates()
+        tree = self.source / "tensorflow"
+        with ThreadPoolExecutor(2) as pool:
+            symbols = pool.map(read_symbols, objects.values())
+            records = pool.map(lambda path: read_registrations(tree / path, objects[path]), objects)
+            return Findings(
+                candidates=candidates,
+                registrations=dict(zip(objects, records, strict=True)),
+                mentions={
+                    path: _KERNEL_NAME.findall((tree / path).read_text("utf-8", errors="replace"))
+                    for path in candidates.keys() - objects.keys()
+                },
+                links=link_files(
+                    dict(zip(objects, symbols, strict=True)), read_symbols(runtime).defined
+                ),
+                type_attrs=type_attributes((tree / "core/ops/ops.pbtxt").read_text("utf-8")),
+                companions=self._companions(),
+            )
+
+    def _companions(self) -> list[str]:
+        return [path for paths in self._setting("COMPANIONS.values()") for path in paths]
+
+    def _setting(self, expression: str) -> list[list[str]]:
+        interpreter = starlark_go.Starlark()
+        interpreter.exec((self.release / "runtime.bzl").read_text(encoding="utf-8"))
+        return list(interpreter.eval(expression))
+
+
+def map_files(found: Findings) -> dict[str, str]:
+    """The name and the text of each map."""
+    return {
+        "file_map.bzl": as_starlark(
+            "FILES",
+            "The files that each file needs, and the one type, if any, for which it does.",
+            file_map(found),
+        ),
+        "op_map.bzl": as_starlark(
+            "OPS",
+            "Each op's type attributes and their defaults, and the files that register it.",
+            op_map(found),
+        ),
+    }

@@ -1,0 +1,86 @@
+"""Works out from their symbols which files each file needs."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tflibs.survey.objects import Symbols, demangle
+
+# Anything else that is undefined belongs to the C or C++ runtime.
+_OURS = re.compile(r"tensorflow|3tsl|3xla|stream_executor|5Eigen|4absl|6google|^TFE?_|^TSL_")
+# A file such as conv_ops_double.cc serves one type. The ending of its name: the type in C++.
+_TYPE_IN_CPP = {
+    "bfloat16": "Eigen::bfloat16",
+    "complex128": "std::complex<double>",
+    "complex64": "std::complex<float>",
+    "double": "double",
+    "half": "Eigen::half",
+    "int16": "short",
+    "int8": "signed char",
+    "uint32": "unsigned int",
+    "uint64": "unsigned long",
+    "uint8": "unsigned char",
+}
+
+
+@dataclass(frozen=True)
+class Links:
+    """`needs[a][b]` is the one type for which file a needs file b, or "" if it always does."""
+
+    needs: dict[str, dict[str, str]]
+    # The files that cannot be linked, each with a symbol that it or a file that it needs lacks.
+    broken: dict[str, str]
+
+
+def link_files(files: Mapping[str, Symbols], always_there: frozenset[str]) -> Links:
+    """Resolves each file's undefined symbols, other than those `always_there`, among `files`."""
+    wanted = {symbol for each in files.values() for symbol in each.undefined} - always_there
+    definers = defaultdict(list)
+    for path, symbols in files.items():
+        for symbol in symbols.defined & wanted:
+            definers[symbol].append(path)
+
+    needs, broken = {}, {}
+    for path, symbols in files.items():
+        taken = defaultdict(list)
+        for symbol in sorted(symbols.undefined & wanted):
+            if not _OURS.search(symbol):
+                continue
+            if symbol in definers:
+                taken[_best(definers[symbol], symbol, files)].append(symbol)
+            else:
+                broken.setdefault(path, symbol)
+        needs[path] = {other: _only_for(other, taken[other]) for other in sorted(taken)}
+
+    while spread := {
+        path: broken[other]
+        for path in needs.keys() - broken.keys()
+        for other in needs[path]
+        if other in broken
+    }:
+        broken |= spread
+    return Links(needs, broken)
+
+
+def _best(definers: list[str], symbol: str, files: Mapping[str, Symbols]) -> str:
+    """Prefers a file that exists to define the symbol over one that happens to instantiate it.
+
+    An instantiation that a kernel causes goes when that kernel is not wanted, or is inlined.
+    """
+
+    def rank(path: str) -> tuple[bool, bool, int, str]:
+        symbols = files[path]
+        has_kernels = any("OpKernelRegistrar" in name for name in symbols.undefined)
+        return symbol in symbols.weak, has_kernels, len(symbols.defined), path
+
+    return definers[0] if len(definers) == 1 else min(definers, key=rank)
+
+
+def _only_for(path: str, symbols: list[str]) -> str:
+    type_name = path.removesuffix(".cc").rpartition("_")[2]
+    spelling = _TYPE_IN_CPP.get(type_name)
+    named = spelling and all(spelling in name for name in demangle(symbols))
+    return type_name if named else ""

@@ -1,0 +1,78 @@
+"""The Bazel workspace in which the survey compiles its candidates."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from tflibs.config import Kernels
+from tflibs.errors import TflibsError
+from tflibs.generate import generate
+from tflibs.launcher import bazel_command
+from tflibs.survey.candidates import Candidate
+
+# Symbols and registrations do not depend on these, and Clang is the quickest at Eigen's templates.
+# A `--lean` build with the same flags finds every object in the disk cache.
+QUICK_FLAGS = ["--repo_env=CC=clang-16", "--copt=-O0", "--copt=-DEIGEN_DONT_VECTORIZE"]
+
+_BUILD = """\
+load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
+load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
+load("//tf_targets/private/lean:selection.bzl", "EVERYTHING")
+
+lean_compiles(
+    name = "tflibs",
+    files = {{path: (EVERYTHING, libraries) for path, libraries in {libraries!r}.items()}},
+)
+
+static_archive(name = "runtime", deps = [":tflibs_runtime"])
+"""
+
+
+class SurveyWorkspace:
+    """A generated workspace in `root`, whose targets the survey replaces with its own."""
+
+    def __init__(self, root: Path, version: str) -> None:
+        self._root = root
+        choices = {"tf": version, "origin": "debian", "device": "cpu"}
+        generate(root, {**choices, "kernels": Kernels(portable=True)}, write=True)
+        self._command, self._env = bazel_command((root / ".bazelversion").read_text().strip())
+
+    def fetch_source(self) -> Path:
+        """The folder that holds `tensorflow/`."""
+        self._bazel("query", "@tflibs_lean//:headers")
+        return Path(self._bazel("info", "output_base"), "external", "tflibs_lean")
+
+    def compile(self, candidates: Mapping[str, Candidate]) -> tuple[Path, dict[str, Path]]:
+        """The runtime's archive, and the object of each candidate that compiles."""
+        libraries = {path: list(each.libraries) for path, each in candidates.items()}
+        build_file = self._root / "tf_targets" / "BUILD.bazel"
+        build_file.write_text(_BUILD.format(libraries=libraries), encoding="utf-8")
+        self._bazel("build", *QUICK_FLAGS, "//tf_targets:runtime")
+        targets = [f"//tf_targets:tflibs/{path.removesuffix('.cc')}" for path in candidates]
+        # Exit code 1 says that some did not compile, which is one of the findings.
+        self._bazel("build", *QUICK_FLAGS, "--keep_going", *targets, accept=(0, 1))
+        outputs = self._root / "bazel-bin" / "tf_targets"
+        return outputs / "libruntime.a", {
+            path: compiled
+            for path in candidates
+            for compiled in (outputs / "_units" / "tflibs" / path.removesuffix(".cc")).glob("*.o")
+        }
+
+    def close(self) -> None:
+        """Stops the workspace's Bazel server."""
+        self._bazel("shutdown")
+
+    def _bazel(self, *args: str, accept: tuple[int, ...] = (0,)) -> str:
+        result = subprocess.run(
+            [*self._command, *args],
+            cwd=self._root,
+            env=self._env,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+        if result.returncode not in accept:
+            raise TflibsError(f"`bazel {args[0]}` failed in {self._root}", "see its output above")
+        return result.stdout.strip()
