@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
+import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
-from tflibs.launcher.pinned import find_tool, install
+from tflibs.launcher.pinned import Tool, find_tool, install
 from tflibs.versions import parse_version
 
 # Bazelisk may first have to download the version.
 _PROBE_SECONDS = 600
 _YEAR_SECONDS = 365 * 24 * 3600
+# Distributions add a suffix, as in "bazel 6.5.0- (@non-git)".
+_REPORTED = re.compile(r"^(?:bazel|Build label:) ([^\s-]+)", re.MULTILINE)
 
 
 def bazel_command(version: str) -> tuple[list[str], dict[str, str]]:
@@ -36,6 +40,13 @@ def bazel_command(version: str) -> tuple[list[str], dict[str, str]]:
             f"Bazel {version} is not on PATH, and tflibs pins no build of it for this platform",
             "install that Bazel or Bazelisk",
         )
+    return pinned_command(tool), dict(os.environ)
+
+
+def pinned_command(tool: Tool) -> list[str]:
+    """The start of a command line that runs a pinned Bazel, which is installed if need be."""
+    if tool.npm:
+        return [str(install(tool) / "bin" / f"bazel-{tool.version}-linux-x86_64")]
     prefix = install(tool, _postdate_install_base)
     # conda's `bin/bazel` wrapper splits arguments at spaces. And the helpers that Bazel unpacks
     # for itself cannot find conda's libraries, while the copies in the package can: with those,
@@ -44,7 +55,7 @@ def bazel_command(version: str) -> tuple[list[str], dict[str, str]]:
         str(prefix / "bin" / "bazel-real"),
         f"--install_base={_install_base(prefix)}",
         f"--server_javabase={prefix / 'lib' / 'jvm'}",
-    ], dict(os.environ)
+    ]
 
 
 def _fitting(name: str, version: str, env: Mapping[str, str]) -> str | None:
@@ -52,14 +63,23 @@ def _fitting(name: str, version: str, env: Mapping[str, str]) -> str | None:
     program = shutil.which(name)
     if program is None:
         return None
+    numbers = parse_version(version)
+    output = _answer([program, "--version"], env)
+    if output is None and numbers[:1] == (0,):
+        # The oldest have no such option. An output base of its own spares a running server.
+        with tempfile.TemporaryDirectory() as base:
+            output = _answer([program, "--batch", f"--output_base={base}", "version"], env)
+    if output is None:
+        return None
+    # Only Bazelisk can resolve a name such as "6.x" or "latest", so any answer to one fits.
+    return program if not numbers or version in _REPORTED.findall(output) else None
+
+
+def _answer(command: list[str], env: Mapping[str, str]) -> str | None:
     try:
-        output = output_of([program, "--version"], fix="", env=env, timeout=_PROBE_SECONDS)
+        return output_of(command, fix="", env=env, timeout=_PROBE_SECONDS)
     except TflibsError:
         return None
-    # Distributions add a suffix, as in "bazel 6.5.0- (@non-git)".
-    reported = output.rpartition("bazel ")[2].strip().partition("-")[0]
-    # Only Bazelisk can resolve a name such as "6.x" or "latest", so any answer to one fits.
-    return program if reported == version or not parse_version(version) else None
 
 
 def _install_base(prefix: Path) -> Path:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import hashlib
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,9 +11,7 @@ from rattler.package_streaming import download_to_path, extract
 
 from tflibs.errors import TflibsError
 from tflibs.launcher.channel import CHANNEL, configured_channel
-
-# A mirror's address may hold a password or a token.
-_ADDRESS = re.compile(r"(\w+://)(?:[^/\s]*@)?([^/\s]*)[^\s)]*")
+from tflibs.launcher.downloads import hosts_only, sha256_of
 
 
 def unpack_packages(subdir: str, packages: Mapping[str, str], scratch: Path, prefix: Path) -> None:
@@ -25,9 +21,9 @@ def unpack_packages(subdir: str, packages: Mapping[str, str], scratch: Path, pre
     for name, sha256 in packages.items():
         archive = scratch / name
         _download(client, f"{channel}/{subdir}/{name}", archive)
-        if _sha256(archive) != sha256:
+        if sha256_of(archive) != sha256:
             raise TflibsError(
-                f"{name} from {_hosts_only(channel)} does not have its pinned sha256",
+                f"{name} from {hosts_only(channel)} does not have its pinned sha256",
                 f"try again, or name another mirror of {CHANNEL} in ~/.condarc",
             )
         try:
@@ -53,18 +49,6 @@ def _download(client: Client, url: str, file: Path) -> None:
     except Exception as error:  # rattler's errors share no base class.
         reason = str(error).strip().partition("\n")[0]
         raise TflibsError(
-            _hosts_only(f"cannot download {file.name} from {url} ({reason})"),
+            hosts_only(f"cannot download {file.name} from {url} ({reason})"),
             f"check the network, or name your mirror of {CHANNEL} in ~/.condarc",
         ) from None
-
-
-def _sha256(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while chunk := stream.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
-
-
-def _hosts_only(text: str) -> str:
-    return _ADDRESS.sub(r"\1\2", text)

@@ -29,6 +29,8 @@ class Tool:
     subdir: str
     # From file name to sha256.
     packages: Mapping[str, str]
+    # The name of its npm package; empty for conda-forge.
+    npm: str = ""
 
     @property
     def prefix(self) -> Path:
@@ -42,7 +44,8 @@ def find_tool(name: str, version: str | None = None) -> Tool | None:
     subdir = _SUBDIRS.get((platform.system(), platform.machine()), "")
     for row in load_table("tools"):
         if row["name"] == name and version in (None, row["version"]) and subdir in row["packages"]:
-            return Tool(name, row["version"], row["megabytes"], subdir, row["packages"][subdir])
+            files, npm = row["packages"][subdir], row.get("npm", "")
+            return Tool(name, row["version"], row["megabytes"], subdir, files, npm)
     return None
 
 
@@ -51,14 +54,12 @@ def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
     prefix = tool.prefix
     if prefix.is_dir():
         return prefix
-    from tflibs.launcher.conda import unpack_packages  # Slow to import, and needed once.
-
     _log.info("installing %s %s (%s MB) into %s", tool.name, tool.version, tool.megabytes, prefix)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=prefix.parent) as scratch:
             staged = Path(scratch, "prefix")
-            unpack_packages(tool.subdir, tool.packages, Path(scratch), staged)
+            _unpack(tool, Path(scratch), staged)
             if prepare:
                 prepare(staged)
             staged.rename(prefix)
@@ -70,6 +71,18 @@ def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
                 "set TFLIBS_CACHE_DIR to a writable folder with 1 GB free",
             ) from None
     return prefix
+
+
+def _unpack(tool: Tool, scratch: Path, prefix: Path) -> None:
+    # The clients are slow to import, and needed once.
+    if tool.npm:
+        from tflibs.launcher.npm import unpack_package
+
+        unpack_package(f"{tool.npm}@{tool.version}", tool.packages, scratch, prefix)
+    else:
+        from tflibs.launcher.conda import unpack_packages
+
+        unpack_packages(tool.subdir, tool.packages, scratch, prefix)
 
 
 def buildifier_path() -> Path:
