@@ -1,0 +1,128 @@
+"""Real Bazel of every era, able to build C++ with nothing but the package registries in reach.
+
+    with Bazel("0.24.1", workspace, tmp_path / "output") as bazel:
+        bazel.run("build", "//:program")
+
+What Bazel would download for itself comes from `stand_ins`. From Bazel 4 on, a download from any
+host but loopback is refused. Nothing is written into the workspace but Bazel's own links.
+"""
+
+import contextlib
+import functools
+import http.server
+import os
+import subprocess
+import threading
+from pathlib import Path
+
+from tests import stand_ins
+from tflibs.launcher.bazel import pinned_command
+from tflibs.launcher.pinned import find_tool, install
+from tflibs.versions import parse_version
+
+VERSIONS = ("0.19.1", "0.24.1", "2.1.0", "4.2.2", "5.4.1", "6.5.0", "7.7.1", "8.7.0")
+
+_WITHOUT_REPOSITORIES = {"clean", "help", "shutdown", "version"}
+# These runs are short, so the server should start quickly and not compile itself for long.
+_JVM_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xverify:none")
+
+
+def pinned(version):
+    """The start of a command line for the pinned build, and what it adds to the environment."""
+    tool = find_tool("bazel", version)
+    assert tool, f"no Bazel {version} is pinned for this platform"
+    command = pinned_command(tool)
+    if tool.npm:
+        # Or each new output root would unpack Bazel and its JDK again.
+        command.append(f"--install_base={tool.prefix / 'install'}")
+    return command, {}
+
+
+def bazelisk(version):
+    """The same through Bazelisk, which takes a program's path in place of a version."""
+    (program, *startup), _ = pinned(version)
+    prefix = install(find_tool("bazelisk"))
+    env = {"USE_BAZEL_VERSION": program, "BAZELISK_HOME": str(prefix / "home")}
+    return [str(prefix / "bin/bazelisk-linux_amd64"), *startup], env
+
+
+class Bazel:
+    """One Bazel server in one workspace. As a context manager, it shuts the server down."""
+
+    def __init__(self, version, workspace, output_root, *, bzlmod=False, env=None, launcher=pinned):
+        self.version = version
+        self.workspace = Path(workspace)
+        root = Path(output_root).absolute()
+        command, added = launcher(version)
+        self.env = {**os.environ, **added, **(env or {})}
+        self.startup = [
+            *command,
+            f"--output_user_root={root}",
+            "--nohome_rc",
+            "--nosystem_rc",
+            "--max_idle_secs=600",
+            *(f"--host_jvm_args={flag}" for flag in _JVM_FLAGS),
+        ]
+        self.flags = offline_flags(version, self.workspace, root / "stand-ins", bzlmod=bzlmod)
+
+    def command(self, verb, *arguments):
+        """The whole command line. A flag among `arguments` outranks ours."""
+        flags = [] if verb in _WITHOUT_REPOSITORIES else self.flags
+        return [*self.startup, verb, *flags, *map(str, arguments)]
+
+    def run(self, verb, *arguments, check=True):
+        result = subprocess.run(
+            self.command(verb, *arguments),
+            cwd=self.workspace,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+        )
+        if check and result.returncode:
+            raise AssertionError(f"Bazel {self.version} {verb} failed:\n{result.stderr[-6000:]}")
+        return result
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.run("shutdown", check=False)
+
+
+def offline_flags(version, workspace, folder, *, bzlmod=False):
+    """Writes this version's stand-ins into `folder`, and returns the flags that use them."""
+    major = parse_version(version)[0]
+    repositories = stand_ins.write_repositories(major, folder)
+    flags = []
+    if major >= 4:
+        (folder / "downloader.cfg").write_text("allow 127.0.0.1\nallow localhost\nblock *\n")
+        flags.append(f"--experimental_downloader_config={folder / 'downloader.cfg'}")
+    if major >= 8:
+        flags += ["--incompatible_autoload_externally=", f"--enable_workspace={not bzlmod}"]
+    if major >= 6:
+        flags.append(f"--enable_bzlmod={bzlmod}")
+    if bzlmod:
+        registry = stand_ins.write_registry(version, workspace, folder)
+        flags += [f"--registry={registry.as_uri()}", "--lockfile_mode=off"]
+    # Before 8, Bazel reads its own WORKSPACE entries under Bzlmod too.
+    if major < 8 or not bzlmod:
+        flags += [f"--override_repository={name}={path}" for name, path in repositories.items()]
+    return flags
+
+
+class _QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def serve(folder):
+    """Serves a folder on loopback, and gives its address with no final slash."""
+    handler = functools.partial(_QuietHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
