@@ -97,7 +97,8 @@ def offline_flags(version, workspace, folder, *, bzlmod=False):
     flags = []
     if major >= 4:
         (folder / "downloader.cfg").write_text("allow 127.0.0.1\nallow localhost\nblock *\n")
-        flags.append(f"--experimental_downloader_config={folder / 'downloader.cfg'}")
+        option = "downloader_config" if major >= 8 else "experimental_downloader_config"
+        flags.append(f"--{option}={folder / 'downloader.cfg'}")
     if major >= 8:
         flags += ["--incompatible_autoload_externally=", f"--enable_workspace={not bzlmod}"]
     if major >= 6:

@@ -36,6 +36,15 @@ _JAVA_RULES = _aliases(
     "java_plugin java_proto_library java_runtime java_test java_toolchain"
 )
 _PYTHON_RULES = _aliases("py_binary py_library py_runtime py_test") + _idle("py_runtime_pair")
+_UNUSED_TOOLCHAIN = """
+toolchain_type(name = "unused")
+toolchain(
+    name = "autodetecting_toolchain",
+    toolchain = ":unused",
+    toolchain_type = ":unused",
+    visibility = ["//visibility:public"],
+)
+"""
 
 # For each repository: the first major version of Bazel that needs it, and its files.
 _REPOSITORIES = {
@@ -52,14 +61,14 @@ _REPOSITORIES = {
     "rules_python": (
         7,
         {
-            "python/BUILD": 'filegroup(name = "autodetecting_toolchain")\n',
+            "python/BUILD": _UNUSED_TOOLCHAIN,
             "python/defs.bzl": _PYTHON_RULES,
             "python/repositories.bzl": _idle("py_repositories"),
         },
     ),
     "bazel_features": (8, {"deps.bzl": _idle("bazel_features_deps")}),
     "com_google_protobuf": (8, {"protobuf_deps.bzl": _idle("protobuf_deps")}),
-    "rules_shell": (8, {"shell/sh_binary.bzl": _aliases("sh_binary")}),
+    "rules_shell": (8, {"shell/sh_binary.bzl": _idle("sh_binary")}),
 }
 
 _RULES_CC_MODULE = """
@@ -128,6 +137,7 @@ def _add_toolchain(rules_cc):
         'filegroup(name = "interface_library_builder", srcs = ["build_interface_so"])\n'
         'filegroup(name = "link_dynamic_library", srcs = ["link_dynamic_library.sh"])\n'
         'constraint_setting(name = "cc_compiler")\n'
+        'alias(name = "toolchain_type", actual = "@bazel_tools//tools/cpp:toolchain_type")\n'
     )
     files["cc/action_names.bzl"] = (tools / "build_defs/cc/action_names.bzl").read_text()
     files["cc/cc_toolchain_config_lib.bzl"] = files[f"{_TOOLCHAIN}/cc_toolchain_config_lib.bzl"]
