@@ -71,8 +71,10 @@ _REPOSITORIES = {
     "rules_shell": (8, {"shell/sh_binary.bzl": _idle("sh_binary")}),
 }
 
-_RULES_CC_MODULE = """
-bazel_dep(name = "platforms", version = "0.0.7")
+# Bazel's module `local_config_platform` asks for this, and has no file that says so.
+_BUILT_IN = 'bazel_dep(name = "platforms", version = "0.0.7")'
+_RULES_CC_MODULE = f"""
+{_BUILT_IN}
 cc = use_extension("//cc/private/toolchain:cc_configure.bzl", "cc_configure_extension")
 use_repo(cc, "local_config_cc", "local_config_cc_toolchains")
 register_toolchains("@local_config_cc_toolchains//:all")
@@ -109,7 +111,7 @@ def write_registry(version, workspace, folder):
     askers = (installed / "embedded_tools", _CHECKOUT, workspace)
     texts = [file.read_text() for each in askers if (file := each / "MODULE.bazel").exists()]
     registry = _write(folder / "registry", {"bazel_registry.json": "{}"})
-    for name, wanted in _DEPENDENCY.findall("".join([*texts, *bodies.values()])):
+    for name, wanted in _DEPENDENCY.findall("".join([_BUILT_IN, *texts])):
         module = f'module(name = "{name}", version = "{wanted}")\n{bodies.get(name, "")}'
         _, files = _REPOSITORIES.get(name, (0, {}))
         source = folder / name if (folder / name).is_dir() else _write(folder / name, files)

@@ -14,7 +14,7 @@ from typing import NoReturn
 from tflibs import __version__
 from tflibs.errors import InputError, TflibsError, nearest
 
-COMMANDS = ("gen", "ops", "bazel")
+COMMANDS = ("gen", "ops", "bazel", "fetch")
 _INTERRUPTED = 130
 
 

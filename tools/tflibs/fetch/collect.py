@@ -1,0 +1,69 @@
+"""The job of `fetch`: Bazel analyses the build afresh, and what it used goes into the folder."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tflibs.errors import InputError, TflibsError
+from tflibs.fetch.folder import Contents, check_folder, write_folder
+from tflibs.fetch.resolved import uncached_repositories
+from tflibs.fetch.server import FreshBazel
+from tflibs.launcher.pinned import find_tool
+from tflibs.workspace.bazel_version import version_for
+
+_ROOT_FILES = ("MODULE.bazel", "WORKSPACE.bazel", "WORKSPACE")
+_TARGET_STARTS = ("//", "@", ":")
+# Some file systems round a file's time down by this much.
+_ROUNDING_SECONDS = 2
+
+
+def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bool) -> Contents:
+    """Adds to `folder` what `bazel build ARGUMENTS` downloads in the workspace around `start`."""
+    _require_workspace(start)
+    check_folder(folder)
+    version = version_for(start)
+    flags = [word for word in arguments if not word.startswith(_TARGET_STARTS)]
+    targets = [word for word in arguments if word.startswith(_TARGET_STARTS)] or ["//..."]
+
+    began = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="tflibs-fetch-") as scratch:
+        output_base, resolved = Path(scratch, "output"), Path(scratch, "resolved.bzl")
+        with FreshBazel(version, start, output_base) as bazel:
+            cache = bazel.repository_cache(flags)
+            bazel.analyse([*flags, f"--experimental_repository_resolved_file={resolved}", *targets])
+        return write_folder(
+            folder,
+            downloads=_used_entries(cache, time.monotonic() - began),
+            repositories=[
+                output_base / "external" / name for name in uncached_repositories(resolved)
+            ],
+            bazel=find_tool("bazel", version) if with_bazel else None,
+            bazel_version=version,
+        )
+
+
+def _require_workspace(start: Path) -> None:
+    if not any((each / name).is_file() for each in (start, *start.parents) for name in _ROOT_FILES):
+        raise InputError(
+            f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
+        )
+
+
+def _used_entries(cache: Path, seconds: float) -> list[Path]:
+    """The entries of a repository cache that Bazel added or read lately: it dates each anew."""
+    if not cache.is_dir():
+        return []
+    try:
+        # A network file system has a clock of its own.
+        with tempfile.NamedTemporaryFile(dir=cache) as probe:
+            since = Path(probe.name).stat().st_mtime - seconds - _ROUNDING_SECONDS
+        files = sorted(cache.glob("content_addressable/*/*/file"))
+        return [file.parent for file in files if file.stat().st_mtime >= since]
+    except OSError as error:
+        raise TflibsError(
+            f"cannot use Bazel's repository cache {cache} ({error.strerror})",
+            "add --build=--repository_cache=FOLDER with a folder that you can write",
+        ) from None
