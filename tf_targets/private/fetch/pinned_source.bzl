@@ -1,4 +1,7 @@
-"""A repository made of one pinned file from a package registry, and a BUILD file of ours."""
+"""A repository made of a pinned source and a BUILD file of ours.
+
+The source is a file in a package registry, an archive at an address or a path, or a checkout.
+"""
 
 _ADVICE = {
     "debian": "set TFLIBS_DEBIAN_MIRROR to the address of a Debian mirror (the folder that holds pool/)",
@@ -15,7 +18,10 @@ def _run(repository_ctx, command, failure):
             result.stdout + result.stderr,
         ))
 
-def _obtain(repository_ctx, output):
+def _file_url(path):
+    return "file://" + str(path).replace("%", "%25").replace(" ", "%20").replace("#", "%23").replace("?", "%3F")
+
+def _from_registry(repository_ctx, output):
     """Puts the file at `output`: from Bazel's cache, TFLIBS_DISTDIR or the registry."""
     attr = repository_ctx.attr
     if repository_ctx.download([], output, sha256 = attr.sha256, allow_fail = True).success:
@@ -33,16 +39,37 @@ def _obtain(repository_ctx, output):
         found = repository_ctx.path(attr.file)
 
     # This checks the hash, and stores the file in Bazel's repository cache.
-    url = "file://" + str(found).replace("%", "%25").replace(" ", "%20").replace("#", "%23").replace("?", "%3F")
-    repository_ctx.download(url, output, sha256 = attr.sha256)
+    repository_ctx.download(_file_url(found), output, sha256 = attr.sha256)
     repository_ctx.delete(attr.file)
+
+def _unpack(repository_ctx):
+    attr = repository_ctx.attr
+    local = None
+    if attr.path:
+        local = repository_ctx.path(attr.path if attr.path.startswith("/") else "%s/%s" % (repository_ctx.workspace_root, attr.path))
+        if not local.exists:
+            fail("%s does not exist. Fix: put the source there, or run `tflibs gen --from PATH` with its place." % local)
+
+    # A checkout is copied, since some of its files are edited.
+    if local and local.get_child(attr.checkout_folders[0]).exists:
+        folders = [local.get_child(name) for name in attr.checkout_folders]
+        _run(repository_ctx, ["cp", "-R", "-H"] + folders + ["."], "Could not copy %s. Fix: name a whole checkout." % local)
+    elif local or attr.urls:
+        urls = [_file_url(local)] if local else attr.urls
+        repository_ctx.download_and_extract(urls, sha256 = attr.sha256, stripPrefix = attr.strip_prefix)
+    else:
+        archive = "source-" + attr.file.replace(".whl", ".zip")
+        _from_registry(repository_ctx, archive)
+        repository_ctx.report_progress("Unpacking " + attr.file)
+        repository_ctx.extract(archive, stripPrefix = attr.strip_prefix)
+        repository_ctx.delete(archive)
 
 def _edit(repository_ctx, path, replacements):
     text = repository_ctx.read(path)
     for index in range(0, len(replacements), 2):
         old, new = replacements[index:index + 2]
         if text.count(old) != 1:
-            fail("%s does not hold %r exactly once. Fix: use the pinned %s." % (path, old, repository_ctx.attr.file))
+            fail("%s does not hold %r exactly once. Fix: use a source in which that text is as in %s." % (path, old, repository_ctx.attr.file))
         text = text.replace(old, new)
     repository_ctx.file(path, text, executable = False, legacy_utf8 = False)
 
@@ -54,17 +81,14 @@ def _pinned_source_impl(repository_ctx):
     build_file = repository_ctx.path(attr.build_file)
     repository_ctx.path(attr._download)
 
-    archive = "source-" + attr.file.replace(".whl", ".zip")
-    _obtain(repository_ctx, archive)
-    repository_ctx.report_progress("Unpacking " + attr.file)
-    repository_ctx.extract(archive, stripPrefix = attr.strip_prefix)
-    for path in [archive] + attr.remove:
+    _unpack(repository_ctx)
+    for path in attr.remove:
         repository_ctx.delete(path)
 
-    # The source's own packages would hide its files from our BUILD file.
+    # The source's own packages would hide its files from our BUILD file. The survey still reads them.
     _run(
         repository_ctx,
-        "find . ( -name BUILD -o -name BUILD.bazel -o -name WORKSPACE* ) ! -type d -delete".split(" "),
+        "find . ( -name BUILD -o -name BUILD.bazel -o -name WORKSPACE -o -name WORKSPACE.bazel ) ! -type d -exec mv {} {}.upstream ;".split(" "),
         "Could not prepare %s. Fix: install findutils." % attr.file,
     )
     for path, replacements in attr.edits.items():
@@ -83,13 +107,16 @@ pinned_source = repository_rule(
     attrs = {
         "add": attr.label_keyed_string_dict(allow_files = True, doc = "Our files, and their paths there."),
         "build_file": attr.label(mandatory = True, doc = "In it, `@tflibs` means these rules."),
+        "checkout_folders": attr.string_list(doc = "What to copy where `path` is a checkout."),
         "edits": attr.string_list_dict(doc = "For a path: old text, new text, old text, ..."),
         "file": attr.string(mandatory = True),
         "locator": attr.string_list(doc = "The folder in Debian's pool, or the arguments for pip."),
+        "path": attr.string(doc = "A checkout or an archive to use instead, from the workspace's root."),
         "registry": attr.string(values = _ADVICE.keys(), mandatory = True),
         "remove": attr.string_list(doc = "Paths that the build does not read."),
-        "sha256": attr.string(mandatory = True),
+        "sha256": attr.string(),
         "strip_prefix": attr.string(),
+        "urls": attr.string_list(doc = "The addresses of an archive to use instead."),
         "_download": attr.label(default = Label("//tf_targets/private/fetch:download.sh")),
     },
 )

@@ -1,6 +1,8 @@
 """The public labels of a lean build."""
 
+load("//tf_targets/private:flags_check.bzl", "flags_check")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
+load("//tf_targets/private:shared_library.bzl", "shared_library")
 load("//tf_targets/private:unavailable.bzl", "unavailable")
 load("//tf_targets/private/archive:static_archive.bzl", "TENSORFLOW_SYMBOLS", "static_archive")
 load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
@@ -24,11 +26,11 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = []):
     """
     if not ops and not portable:
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
-    wanted = parse_ops(ops, RELEASE.ops)
+    wanted = parse_ops(ops, RELEASE["ops"])
     lean_compiles(
         name = name,
         files = {
-            path: (preamble, RELEASE.files[path].get("libraries", []))
+            path: (preamble, RELEASE["files"][path].get("libraries", []))
             for path, preamble in select_files(RELEASE, wanted, portable).items()
         },
         cpu_copts = cpu_copts,
@@ -51,22 +53,23 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = []):
         library = "@tflibs_lean//:headers",
         **INTERNAL
     )
-    archive = {
-        "checks": [name + "_kernel_check"],
-        "deps": code,
-        "must_define": _MUST_DEFINE,
-        "visibility": _PUBLIC,
-    }
+    flags_check(name = name + "_flags", cxx_standard = 17, rc_file = "tf_targets/rc/lean.bazelrc", **INTERNAL)
+    common = {"checks": [name + "_flags", name + "_kernel_check"], "deps": code, "visibility": _PUBLIC}
+    c_api = dict(common, exports = ["TF_*"], hdrs = name + "_c_headers")
+    cc_api = dict(common, hdrs = name + "_cc_headers")
     static_archive(
         name = "libtensorflow_static",
         out = "libtensorflow.a",
-        hdrs = name + "_c_headers",
-        exports = ["TF_*"],
         # The C++ archive has the C API too. A program that depends on both gets one TensorFlow.
         link_last = True,
-        **archive
+        must_define = _MUST_DEFINE,
+        **c_api
     )
-    static_archive(name = "libtensorflow_cc_static", out = "libtensorflow_cc.a", hdrs = name + "_cc_headers", **archive)
+    static_archive(name = "libtensorflow_cc_static", out = "libtensorflow_cc.a", must_define = _MUST_DEFINE, **cc_api)
+    shared_library(name = "libtensorflow", version = RELEASE["version"], **c_api)
+
+    # A C++ program calls protobuf and Abseil too.
+    shared_library(name = "libtensorflow_cc", exports = ["*"], version = RELEASE["version"], **cc_api)
     native.alias(name = "c_api", actual = "libtensorflow_static", visibility = _PUBLIC)
     native.alias(name = "cc_api", actual = "libtensorflow_cc_static", visibility = _PUBLIC)
 
@@ -74,5 +77,5 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = []):
         unavailable(
             name = label,
             cause = "needs CUDA, and this workspace is generated for the CPU",
-            fix = "build %s, or run `tflibs gen --cuda`" % label.replace("_gpu", ""),
+            fix = "build %s, or run `tflibs gen --from upstream --cuda --unset kernels` for a full build" % label.replace("_gpu", ""),
         )

@@ -77,24 +77,24 @@ def select_files(release, ops, portable):
     Returns:
       For each path, the C++ preamble that says what the file registers.
     """
-    types = TYPES if portable else _types_in_use(ops, release.ops)
+    types = TYPES if portable else _types_in_use(ops, release["ops"])
     wants = {}
-    for op, attrs in sorted(dict(ops, **{op: {} for op in release.runtime_ops}).items()):
-        entry = release.ops[op]
+    for op, attrs in sorted(dict(ops, **{op: {} for op in release["runtime_ops"]}).items()):
+        entry = release["ops"][op]
         wants.setdefault(entry["definition"], []).append((op, "", "0"))
         usable = {name: attrs.get(name, types) for name in entry["attrs"]}
         for path, constraints in entry["kernels"].items():
             if _accepts(constraints, usable):
                 wants.setdefault(path, []).append((op, "", "0"))
                 wants[path] += [(op, name, type_set(usable[name])) for name in usable if usable[name]]
-        for start, paths in release.companions.items():
+        for start, paths in release["companions"].items():
             for path in paths if op.startswith(start) else []:
                 wants.setdefault(path, [])
 
-    whole = {path: None for path, entry in release.files.items() if portable and entry.get("portable")}
+    whole = {path: None for path, entry in release["files"].items() if portable and entry.get("portable")}
     return {
         path: EVERYTHING if path in whole else _preamble(wants.get(path) or [("", "", "0")], types)
-        for path in _closure(list(wants) + list(whole), release.files, types)
+        for path in _closure(list(wants) + list(whole), release["files"], types)
     }
 
 def needed_ops(release, ops, portable):
@@ -108,7 +108,7 @@ def needed_ops(release, ops, portable):
     Returns:
       The sorted lines.
     """
-    implied = release.runtime_ops + [op for op, entry in release.ops.items() if portable and entry.get("portable")]
+    implied = release["runtime_ops"] + [op for op, entry in release["ops"].items() if portable and entry.get("portable")]
     return sorted([
         " ".join([op] + ["%s=%s" % (name, "|".join(types)) for name, types in attrs.items()])
         for op, attrs in dict({op: {} for op in implied}, **ops).items()

@@ -6,6 +6,9 @@ import ast
 import functools
 from pathlib import Path
 
+# `pinned_source` renames the source's own BUILD files.
+_BUILD = "BUILD.upstream"
+
 
 def files_of(root: Path, label: str, package: str = "") -> set[str]:
     """The source files of `label`, relative to `root`. Generated files are left out."""
@@ -25,7 +28,7 @@ def files_of(root: Path, label: str, package: str = "") -> set[str]:
 def _package(folder: Path) -> tuple[dict[str, ast.expr], dict[str, ast.expr]]:
     """The expressions of a package's variables, and of its filegroups' and aliases' members."""
     variables, groups = {}, {}
-    for statement in ast.parse((folder / "BUILD").read_text(encoding="utf-8")).body:
+    for statement in ast.parse((folder / _BUILD).read_text(encoding="utf-8")).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 variables[name] = value
@@ -63,5 +66,5 @@ def _glob(folder: Path, patterns: list[str]) -> set[str]:
         path.relative_to(folder).as_posix()
         for pattern in patterns
         for path in folder.glob(pattern + "/*" if pattern.endswith("**") else pattern)
-        if path.is_file() and next(p for p in path.parents if (p / "BUILD").exists()) == folder
+        if path.is_file() and next(p for p in path.parents if (p / _BUILD).exists()) == folder
     }

@@ -8,7 +8,9 @@ from tflibs.oplist.dtypes import type_named
 
 # The file is printed by protobuf, so its indentation gives its structure.
 _OP = re.compile(r'^op \{\n  name: "(\w+)"\n(.*?)^\}', re.MULTILINE | re.DOTALL)
-_ATTR = re.compile(r'^  attr \{\n    name: "(\w+)"\n    type: "(.*?)"\n(.*?)^  \}', re.M | re.DOTALL)
+_ATTR = re.compile(
+    r'^  attr \{\n    name: "(\w+)"\n    type: "(.*?)"\n(.*?)^  \}', re.M | re.DOTALL
+)
 _DEFAULT = re.compile(r"^    default_value \{\n(.*?)^    \}", re.MULTILINE | re.DOTALL)
 
 

@@ -347,6 +347,7 @@ RUNTIME = [
     [
         "tsl/framework/cancellation.cc",
         "tsl/framework/cpu_allocator_impl.cc",
+        "tsl/framework/device_type.cc",
         "tsl/framework/metrics.cc",
         "tsl/framework/tracking_allocator.cc",
         "tsl/lib/hash/crc32c.cc",
@@ -381,6 +382,7 @@ RUNTIME = [
         "tsl/platform/default/mutex.cc",
         "tsl/platform/default/port.cc",
         "tsl/platform/default/posix_file_system.cc",
+        "tsl/platform/default/resource.cc",
         "tsl/platform/default/unbounded_work_queue.cc",
         "tsl/platform/denormal.cc",
         "tsl/platform/env.cc",

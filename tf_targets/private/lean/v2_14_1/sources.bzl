@@ -17,9 +17,18 @@ def _debian(folder, file, sha256, strip_prefix, **more):
 def _constexpr(*declarations):
     return [text for each in declarations for text in [each, "constexpr " + each]]
 
+def _converted(cpp_type, *places):
+    """Converts the expression in braces, in each place."""
+    return [
+        each.replace("{", opening).replace("}", closing)
+        for each in places
+        for opening, closing in [("", ""), (cpp_type + "(", ")")]
+    ]
+
 _MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
 _LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
 _C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
+_LIST_KERNELS = '#include "tensorflow/core/kernels/list_kernels.h"\n'
 
 SOURCES = {
     "absl": _debian(
@@ -105,6 +114,7 @@ SOURCES = {
             "shims/proto_text.h": "tensorflow/core/framework/attr_value.pb_text.h",
             "shims/rdft.cc": "third_party/fft2d/rdft.cc",
         },
+        checkout_folders = ["tensorflow", "third_party"],
         edits = {
             # The portable build switches TF_LoadSessionFromSavedModel off.
             "tensorflow/c/c_api.cc": [
@@ -143,6 +153,23 @@ SOURCES = {
                 "static const char* const kDeviceRetOp",
                 "static const char* const kRetOp",
             ),
+            # Our RE2 has a string view of its own, which needs one more conversion.
+            "tensorflow/core/kernels/checkpoint_callback_manager.cc": _converted(
+                "re2::StringPiece",
+                "basename, {kCheckpointDirRegex})",
+                "basename, {kCheckpointFileRegex})",
+                "basename, {kCheckpointTempDirRegex})",
+            ),
+            "tensorflow/core/kernels/regex_full_match_op.cc": _converted(
+                "absl::string_view",
+                "{input_flat(i)}, *regex",
+                "{input_flat(i)}, *re_",
+            ),
+            # The header calls StreamExecutor for pluggable devices, except on a few platforms.
+            "tensorflow/core/kernels/list_kernels.cc": [
+                _LIST_KERNELS,
+                "#define PLATFORM_CHROMIUMOS\n" + _LIST_KERNELS + "#undef PLATFORM_CHROMIUMOS\n",
+            ],
         },
         remove = [
             "tensorflow/compiler/mlir",

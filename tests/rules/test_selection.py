@@ -1,0 +1,95 @@
+"""Which files a list of ops compiles, with the shipped maps."""
+
+import random
+
+import pytest
+from starlark_go import EvalError
+
+from tests.lean_rules import cheapest_line, data, evaluate, selected
+from tflibs.oplist import format_op_list, load_catalog, parse_op_list
+from tflibs.oplist.dtypes import TYPE_NAMES
+
+KERNELS = "core/kernels/"
+
+
+def buildable_ops():
+    return sorted(op for op, entry in data("OPS").items() if "refused" not in entry)
+
+
+def test_a_kernel_registered_in_a_header_is_found():
+    assert KERNELS + "matmul_op_real.cc" in selected(["MatMul T=float"])
+
+
+def test_only_the_files_of_the_wanted_types_are_compiled():
+    for wanted, other in [("float", "double"), ("double", "half")]:
+        files = selected([f"Conv2D T={wanted}", f"DepthwiseConv2dNative T={wanted}"])
+        assert KERNELS + f"conv_ops_{wanted}.cc" in files
+        assert KERNELS + f"conv_ops_{other}.cc" not in files
+
+
+def test_a_bare_op_has_every_type():
+    files = selected(["MatMul"])
+    assert KERNELS + "matmul_op_complex.cc" in files
+    assert not any("#undef TF_CALL" in preamble for preamble in files.values())
+    assert "#undef TF_CALL_double" in selected(["MatMul T=float"])[KERNELS + "matmul_op_real.cc"]
+
+
+def test_another_op_leaves_the_other_files_as_they_are():
+    before, after = selected(["MatMul T=float"]), selected(["MatMul T=float", "Relu T=int32"])
+    assert after.keys() - before.keys() >= {KERNELS + "relu_op.cc"}
+    assert before.items() <= after.items()
+
+
+def test_portable_has_every_portable_file_and_takes_further_ops():
+    portable = {path for path, entry in data("FILES").items() if entry.get("portable")}
+    assert len(portable) > 500
+    assert portable <= selected([], portable=True).keys()
+    assert KERNELS + "cwise_op_acos.cc" not in selected([], portable=True)
+    assert KERNELS + "cwise_op_acos.cc" in selected(["Acos T=float"], portable=True)
+
+
+def test_lines_for_one_op_add_up():
+    assert selected(["Relu T=float", "Relu T=half"]) == selected(["Relu T=half|float"])
+    assert selected(["Relu T=float", "Relu"]) == selected(["Relu"])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("MatMull", "has no op"),
+        ("", "has no op"),
+        ('MatMul T=float"},{', "no type attribute of MatMul"),
+        ("MatMul X=float", "no type attribute of MatMul"),
+        ("CudnnRNN", "cannot have the op CudnnRNN"),
+    ],
+)
+def test_a_bad_line_names_its_cause(line, message):
+    with pytest.raises(EvalError, match=message):
+        selected([line])
+
+
+def test_any_op_gets_its_definition_a_kernel_and_all_that_they_need():
+    ops, files = data("OPS"), data("FILES")
+    catalog = load_catalog("2.14.1")
+    for op in random.Random(1).sample(buildable_ops(), 150):
+        needs = parse_op_list(cheapest_line(op), "sample")
+        catalog.require(needs, "sample")
+        chosen = selected(format_op_list(needs))
+        assert f'"{op}"' in chosen[ops[op]["definition"]]
+        assert any(f'"{op}"' in chosen.get(path, "") for path in ops[op]["kernels"]), op
+        for path in chosen:
+            always = {other for other, only in files[path].get("needs", {}).items() if not only}
+            assert always <= chosen.keys(), (op, path)
+
+
+def test_the_maps_name_only_files_that_they_list():
+    files = data("FILES")
+    for op in buildable_ops():
+        entry = data("OPS")[op]
+        assert {entry["definition"], *entry["kernels"]} <= files.keys(), op
+    assert {path for paths in data("COMPANIONS").values() for path in paths} <= files.keys()
+    assert not files.keys() & {path for unit in data("RUNTIME") for path in unit}
+
+
+def test_the_rules_and_the_generator_know_the_same_types():
+    assert dict(enumerate(evaluate("TYPES"), 1)) == TYPE_NAMES
