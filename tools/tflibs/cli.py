@@ -14,7 +14,7 @@ from typing import NoReturn
 from tflibs import __version__
 from tflibs.errors import InputError, TflibsError, nearest
 
-COMMANDS = ("gen", "ops", "bazel", "fetch")
+COMMANDS = ("gen", "releases", "ops", "bazel", "fetch")
 _INTERRUPTED = 130
 
 
@@ -58,7 +58,7 @@ def _dispatch(argv: list[str]) -> int:
     if name in ("-h", "--help"):
         print("usage: tflibs COMMAND [ARGS...]\n")
         for command in COMMANDS:
-            print(f"  {command:<7}{_load(command).HELP}")
+            print(f"  {command:<10}{_load(command).HELP}")
         return 0
     if name == "--version":
         print(f"tflibs {__version__}")
@@ -72,7 +72,19 @@ def _dispatch(argv: list[str]) -> int:
         return int(module.run(argparse.Namespace(arguments=arguments)))
     parser = _Parser(prog=f"tflibs {name}", description=module.HELP, allow_abbrev=False)
     module.add_arguments(parser)
+    arguments = _attach_values(arguments, getattr(module, "DASHED_VALUES", ()))
     return int(module.run(parser.parse_all(arguments)))
+
+
+def _attach_values(arguments: list[str], flags: Sequence[str]) -> list[str]:
+    """Turns `--copt -O3` into `--copt=-O3`, the only form that argparse reads."""
+    attached: list[str] = []
+    for word in arguments:
+        if attached and attached[-1] in flags:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _load(command: str) -> ModuleType:

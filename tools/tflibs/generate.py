@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from tflibs.config import CONFIG_NAME, Choices, Kernels, format_config, parse_config
+from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, is_url
 from tflibs.errors import InputError
 from tflibs.host.compiler import native_macros
+from tflibs.host.findings import machine_warnings
+from tflibs.host.local_source import pin_local_source
 from tflibs.host.machine import inspect_machine
 from tflibs.model import read_model
 from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
-from tflibs.plan import Plan, load_releases, make_plan, select_release
+from tflibs.plan import Plan, make_plan, with_ops
+from tflibs.plan.carry import carry_over
 from tflibs.plan.processors import NATIVE, explicit_flags
 from tflibs.render import render_machine_rc
 from tflibs.resources import rules_dir
@@ -38,11 +42,11 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
         raise InputError(f"{root} is not a folder", "give --out a folder, or a new name")
     config = read_file(root / CONFIG_NAME)
     stored = Choices() if config is None else parse_config(config)
-    choices = replace(stored, **given)
-    release = select_release(choices, load_releases())
+    choices, dropped = carry_over(stored, _with_local_pins(root, given))
     if choices.march == NATIVE and not choices.march_flags:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
-    plan = make_plan(choices, release, _read_ops(root, choices.kernels, release.version))
+    plan = make_plan(choices)
+    plan = with_ops(plan, _read_ops(root, choices.kernels, plan.release.version))
 
     update = plan_update(root, plan, rules_dir())
     changes = list(update.changes)
@@ -51,13 +55,40 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
     if choices != stored:
         changes.insert(0, Change(CONFIG_NAME, format_config(choices).encode()))
     if write:
-        write_update(root, changes, render_machine_rc(inspect_machine()))
+        write_update(root, changes, render_machine_rc(inspect_machine(), plan))
     return Outcome(
         plan=plan,
         written=tuple(sorted({change.name for change in changes if change.content is not None})),
         removed=tuple(change.name for change in changes if change.content is None),
-        warnings=(*_dropped_kernels(stored.kernels, choices.kernels), *update.warnings),
+        warnings=(
+            *dropped,
+            *plan.warnings,
+            *update.warnings,
+            *machine_warnings(root, plan, choices),
+        ),
     )
+
+
+def load_plan(root: Path) -> Plan:
+    """The plan of a generated workspace, without the ops. It reads only `tflibs.yaml`."""
+    config = read_file(root / CONFIG_NAME)
+    if config is None:
+        raise InputError(f"{root} has no {CONFIG_NAME}", "run `tflibs gen` there first")
+    return make_plan(parse_config(config))
+
+
+def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A local archive is read once, when it is chosen, so that later runs agree without it."""
+    origin = given.get("origin", UPSTREAM)
+    if origin in NAMED_ORIGINS or is_url(origin):
+        return given
+    pins = pin_local_source(_locate(root, origin), origin)
+    if pins and (given.get("sha256") or pins["sha256"]).lower() != pins["sha256"]:
+        raise InputError(
+            f"the hash of {origin} is {pins['sha256']}, not the one given to --sha256",
+            "download the archive again, or correct the hash",
+        )
+    return {**pins, **given}
 
 
 def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
@@ -77,11 +108,3 @@ def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
 def _locate(root: Path, name: str) -> Path:
     """A stored path, which may lead out of a workspace that does not exist yet."""
     return Path(os.path.realpath(root / name))
-
-
-def _dropped_kernels(stored: Kernels, chosen: Kernels) -> list[str]:
-    def sources(kernels: Kernels) -> list[str]:
-        return [*kernels.models, *kernels.op_lists, *(["--lean"] if kernels.portable else [])]
-
-    dropped = ", ".join(source for source in sources(stored) if source not in sources(chosen))
-    return [f"the new choice of kernels replaces the stored {dropped}"] if dropped else []

@@ -11,3 +11,11 @@ def parse_version(text: str) -> tuple[int, ...]:
     """The numbers of `2.14.1` or `v2.14`; empty for text that is no version."""
     match = _VERSION.fullmatch(text.strip())
     return tuple(int(part) for part in match[1].split(".")) if match else ()
+
+
+def within(version: str, span: str) -> bool:
+    """Whether a version lies in `2.5..2.17`, `2.18..`, `..1.13` or `2.20`, patches included."""
+    numbers = parse_version(version)
+    first, dots, last = span.partition("..")
+    low, high = parse_version(first), parse_version(last if dots else first)
+    return (*numbers, 0, 0) >= low and numbers[: len(high)] <= high

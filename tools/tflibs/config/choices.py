@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from tflibs.errors import InputError
 
 CPU = "cpu"
 CUDA = "cuda"
+LINUX, MACOS, WINDOWS = "linux", "macos", "windows"
+UPSTREAM, DEBIAN, WHEEL = "upstream", "debian", "wheel"
+NAMED_ORIGINS = (UPSTREAM, DEBIAN, WHEEL)
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,54 @@ class Choices:
     """The flags of `gen` laid over `tflibs.yaml`, with the defaults for the rest."""
 
     tf: str | None = None
-    origin: str = "upstream"
+    origin: str = UPSTREAM
     device: str = CUDA
     cuda_version: str | None = None
     kernels: Kernels = Kernels()
     march: str | None = None
     # What `march: native` meant on the machine that chose it.
     march_flags: tuple[str, ...] = ()
+    # config/options.py explains the rest.
+    os: str = LINUX
+    commit: str | None = None
+    fork: str | None = None
+    sha256: str | None = None
+    strip_prefix: str | None = None
+    mirrors: tuple[str, ...] = ()
+    debian_mirror: str | None = None
+    cudnn: str | None = None
+    cuda_path: str | None = None
+    cudnn_path: str | None = None
+    compute: tuple[str, ...] = ()
+    cuda_compiler: str | None = None
+    tensorrt: bool | None = None
+    tensorrt_version: str | None = None
+    tensorrt_path: str | None = None
+    nccl: bool | None = None
+    host_compiler: str | None = None
+    xla: bool | None = None
+    onednn: bool | None = None
+    cxx11_abi: str | None = None
+    std: str | None = None
+    copts: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    op_libraries: tuple[str, ...] = ()
+    python: str | None = None
+    docker: bool | None = None
+    docker_base: str | None = None
+    rules: str | None = None
+    rules_sha256: str | None = None
+    rules_strip_prefix: str | None = None
+    rules_commit: str | None = None
+
+
+def is_url(text: str) -> bool:
+    return "://" in text
+
+
+def is_absolute(path: str) -> bool:
+    """Whether a path is absolute on any system, so that the answer is the same on all."""
+    return path.startswith("/") or PureWindowsPath(path).is_absolute()
 
 
 def portable_path(path: str, workspace: Path) -> str:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import yaml
 
 from tflibs.config.choices import CPU, CUDA, Choices, Kernels
+from tflibs.config.options import OPTIONS, Kind, Option
 from tflibs.errors import InputError, nearest
 
 CONFIG_NAME = "tflibs.yaml"
@@ -14,7 +16,8 @@ FORMAT = 1
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 8
 
-_KEYS = ("format", "tf", "from", "device", "cuda", "models", "ops", "lean", "march", "march_flags")
+_OWN_KEYS = ("format", "tf", "from", "device", "cuda", "models", "ops", "lean", "march")
+_KEYS = (*_OWN_KEYS, "march_flags", *OPTIONS)
 _HEADER = "# The choices that `tflibs gen` repeats. Paths are relative to this file.\n"
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -35,6 +38,9 @@ def format_config(choices: Choices) -> str:
         "march_flags": list(choices.march_flags),
     }
     made = {key: value for key, value in values.items() if value}
+    for key in OPTIONS:
+        if (value := getattr(choices, key)) != getattr(Choices(), key):
+            made[key] = list(value) if isinstance(value, tuple) else value
     return _HEADER + yaml.dump(made, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
 
 
@@ -44,6 +50,7 @@ def parse_config(content: bytes) -> Choices:
     _check_format(entries.text("format"))
     entries.refuse_unknown_keys()
     defaults = Choices()
+    options = {key: entries.option(option) for key, option in OPTIONS.items()}
     return Choices(
         tf=entries.text("tf"),
         origin=entries.text("from") or defaults.origin,
@@ -52,10 +59,11 @@ def parse_config(content: bytes) -> Choices:
         kernels=Kernels(
             models=entries.texts("models"),
             op_lists=entries.texts("ops"),
-            portable=_BOOLEANS[entries.word("lean", tuple(_BOOLEANS)) or "false"],
+            portable=bool(entries.switch("lean")),
         ),
         march=entries.text("march"),
         march_flags=entries.texts("march_flags"),
+        **{key: value for key, value in options.items() if value is not None},
     )
 
 
@@ -85,7 +93,7 @@ class _Entries:
     def refuse_unknown_keys(self) -> None:
         for name, node in self._keys.items():
             if name not in _KEYS:
-                known = nearest(name, _KEYS) or f"one of {', '.join(_KEYS)}"
+                known = nearest(name, _KEYS) or "one of the keys in docs/gen.md"
                 raise _error(node, f"unknown key {name[:60]!r}", f"use {known}")
 
     def text(self, key: str) -> str | None:
@@ -97,6 +105,17 @@ class _Entries:
             fix = f"use one of {', '.join(allowed)}"
             raise _error(self._values[key], f"{key} cannot be {text[:60]!r}", fix)
         return text and text.lower()
+
+    def switch(self, key: str) -> bool | None:
+        return _BOOLEANS.get(self.word(key, tuple(_BOOLEANS)) or "")
+
+    def option(self, option: Option) -> Any:
+        if option.kind is Kind.SWITCH:
+            return self.switch(option.key)
+        if option.kind is Kind.LIST:
+            return self.texts(option.key)
+        text = self.word(option.key, option.words) if option.words else self.text(option.key)
+        return text or None
 
     def texts(self, key: str) -> tuple[str, ...]:
         """A list, which may be written as its only item."""

@@ -1,17 +1,23 @@
-"""Judges the choices against the release table, and settles all that the templates print."""
+"""Judges the choices against the tables, and settles all that the templates print."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from tflibs.config.choices import Choices
-from tflibs.errors import InputError
+from tflibs.config.choices import CUDA, DEBIAN, LINUX, UPSTREAM, Choices, is_absolute
+from tflibs.errors import ChoiceError, InputError
+from tflibs.plan.build import FULL, LEAN, Build, select_build
+from tflibs.plan.checks import check_forms
+from tflibs.plan.compilers import select_standard
+from tflibs.plan.cuda import Cuda, cuda_warnings, plan_cuda
+from tflibs.plan.facts import facts_of, values_of
 from tflibs.plan.processors import cpu_copts
-from tflibs.plan.releases import Build, Release, closest_release, find_release
-
-LEAN = "lean"
-FULL = "full"
+from tflibs.plan.releases import Release, find_release, load_releases
+from tflibs.plan.settings import Setting, select_settings
+from tflibs.plan.source import TENSORFLOW, Source, rules_source, tensorflow_source
+from tflibs.plan.steps import Declare, Patch, Step, era_steps, patches_for
+from tflibs.tables import load_table
 
 
 @dataclass(frozen=True)
@@ -20,57 +26,153 @@ class Plan:
 
     release: Release
     build: Build
+    source: Source
+    patches: tuple[Patch, ...]
+    # None where the rules are copied into the workspace.
+    rules: Source | None
+    # The mirrors that Bazel itself puts before every download. The older Bazels cannot, so there
+    # the mirrors are among the `urls` of our own archives.
+    rewritten_mirrors: tuple[str, ...]
+    # What a full build's WORKSPACE holds after TensorFlow's declaration.
+    steps: tuple[Step, ...]
+    cuda: Cuda | None
+    host_compiler: str | None
+    downloaded_compiler: bool
+    # A version where the build downloads Python, and before that a program or None.
+    python: str | None
+    cxx_standard: str
+    cxx11_abi: str | None
     cpu_copts: tuple[str, ...]
-    # Lines of an op list, such as "MatMul T=float".
-    ops: tuple[str, ...]
+    xla: bool
+    labels: tuple[str, ...]
+    op_libraries: tuple[str, ...]
+    docker: bool
+    docker_base: str | None
     # Whether every portable kernel is built, beside those of `ops`.
     portable: bool
+    # Lines of an op list, such as "MatMul T=float".
+    ops: tuple[str, ...] = ()
+    settings: tuple[Setting, ...] = ()
+    # What is allowed but untested.
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def os(self) -> str:
+        return self.build.os
+
+    @property
+    def archives(self) -> tuple[Source, ...]:
+        """Every archive that the workspace itself downloads, TensorFlow's first."""
+        helpers = (step.source for step in self.steps if isinstance(step, Declare))
+        sources = (self.source, *helpers, self.rules)
+        return tuple(each for each in sources if each and each.urls and not each.commit)
 
 
-def select_release(choices: Choices, releases: Sequence[Release]) -> Release:
-    """The chosen release, if it can be built as chosen. Else names the nearest that can."""
-    wanted = _build_of(choices)
-    buildable = [release for release in releases if release.builds]
-    if choices.tf is None:
-        raise InputError("no TensorFlow release is chosen", _advice(buildable[-1], wanted))
-    release = find_release(choices.tf, releases)
-    if wanted not in release.builds:
-        raise InputError(
-            f"a {wanted.kernels} {wanted.device.upper()} build of TensorFlow {release.version} "
-            f"from {wanted.origin[:200]} is not supported",
-            _advice(closest_release(release.numbers, buildable), wanted),
-        )
-    return release
+def make_plan(choices: Choices) -> Plan:
+    """The plan for the choices. A lean one gets its ops from `with_ops`."""
+    release = find_release(choices.tf, load_releases())
+    check_forms(choices)
+    build = select_build(choices, release)
+    full = build.kernels == FULL
+    mirrors = tuple(dict.fromkeys(mirror.rstrip("/") for mirror in choices.mirrors))
+    rewritten = mirrors if full and release.bazel_has("downloader_config") else ()
+    listed = () if rewritten else mirrors
+    standard = select_standard(choices.std, release)
+    python = _python(choices.python, release) if full else None
+    plan = Plan(
+        release=release,
+        build=build,
+        source=tensorflow_source(choices, release, build, listed),
+        patches=patches_for(release) if full else (),
+        rules=rules_source(choices, listed),
+        rewritten_mirrors=rewritten,
+        steps=era_steps(release, python, listed) if full else (),
+        cuda=plan_cuda(choices, release, standard) if build.device == CUDA else None,
+        host_compiler=choices.host_compiler,
+        downloaded_compiler=(
+            release.has("downloaded_compiler") and build.os == LINUX and not choices.host_compiler
+        ),
+        python=python,
+        cxx_standard=standard,
+        cxx11_abi=release.wheel_cxx11_abi if choices.cxx11_abi == "wheel" else choices.cxx11_abi,
+        cpu_copts=cpu_copts(choices.march, choices.march_flags),
+        xla=bool(choices.xla),
+        labels=_unique([f"@{TENSORFLOW}{x}" if x.startswith("/") else x for x in choices.labels]),
+        op_libraries=_unique(choices.op_libraries),
+        docker=bool(choices.docker_base) if choices.docker is None else choices.docker,
+        docker_base=choices.docker_base,
+        portable=choices.kernels.portable,
+    )
+    plan = replace(plan, settings=tuple(_settings(plan, choices)))
+    return replace(plan, warnings=tuple(_warnings(plan, choices)))
 
 
-def make_plan(choices: Choices, release: Release, ops: Sequence[str]) -> Plan:
-    """The plan for a release from `select_release`, and the ops of the models and lists."""
-    build = _build_of(choices)
-    if build.kernels == LEAN and not ops and not choices.kernels.portable:
+def with_ops(plan: Plan, ops: Sequence[str]) -> Plan:
+    """The plan with the ops of its models and lists."""
+    if plan.build.kernels == LEAN and not ops and not plan.portable:
         raise InputError(
             "the models and lists name no op", "list at least one, or use --lean for all kernels"
         )
-    return Plan(
-        release=release,
-        build=build,
-        cpu_copts=cpu_copts(choices.march, choices.march_flags),
-        ops=tuple(ops),
-        portable=choices.kernels.portable,
-    )
+    return replace(plan, ops=tuple(ops))
 
 
-def _build_of(choices: Choices) -> Build:
-    return Build(choices.origin, choices.device, LEAN if choices.kernels.lean else FULL)
+def _unique(items: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))
 
 
-def _advice(release: Release, wanted: Build) -> str:
-    """The flags for the build of `release` that differs least from the wanted one."""
+def _python(chosen: str | None, release: Release) -> str | None:
+    if not release.has("downloaded_python"):
+        if chosen and not is_absolute(chosen):
+            raise ChoiceError(
+                f"TensorFlow {release.version} runs an installed Python, "
+                f"and {chosen[:80]!r} is not the path of one",
+                "give --python a program, as in /usr/bin/python3",
+                "python",
+            )
+        return chosen
+    usual: str = load_table("switches")["default_python"]
+    if chosen and chosen not in release.pythons:
+        raise ChoiceError(
+            f"TensorFlow {release.version} downloads its Python, and has no {chosen[:80]!r}",
+            f"give --python one of {', '.join(release.pythons)}",
+            "python",
+        )
+    return chosen or (usual if usual in release.pythons else release.pythons[0])
 
-    def differences(build: Build) -> int:
-        return sum(a != b for a, b in zip(astuple(build), astuple(wanted), strict=True))
 
-    build = min(release.builds, key=differences)
-    advice = f"use `--tf {release.version} --from {build.origin} --{build.device}`"
-    if build.kernels == wanted.kernels:
-        return advice
-    return f"{advice} {'with' if build.kernels == LEAN else 'without'} --model, --ops or --lean"
+def _settings(plan: Plan, choices: Choices) -> Iterator[Setting]:
+    facts, values = facts_of(plan, choices), values_of(plan, choices)
+    yield from select_settings(plan.release, plan.build.kernels, facts, values)
+    # A lean build gives the processor's flags to TensorFlow's own files alone.
+    processor = plan.cpu_copts if plan.build.kernels == FULL else ()
+    for why, copts in (("The processor.", processor), ("Your --copt flags.", choices.copts)):
+        if copts:
+            yield Setting(why, tuple(("build", f"--copt={copt}") for copt in copts))
+
+
+def _warnings(plan: Plan, choices: Choices) -> Iterator[str]:
+    release, build = plan.release, plan.build
+    name = f"TensorFlow {release.version}"
+    if plan.cuda:
+        yield from cuda_warnings(plan.cuda, release)
+    if plan.cxx_standard != release.cxx_standard:
+        yield f"C++{plan.cxx_standard} is untested with {name}, which is C++{release.cxx_standard}"
+    if build.origin == UPSTREAM and plan.source.sha256 != release.sha256:
+        yield f"this archive is not in the release table, and is set up like {name}"
+    if build.kernels == LEAN and build.origin != DEBIAN:
+        yield "a lean build is proven only with --from debian"
+    if build.kernels == LEAN and plan.cxx11_abi == "0":
+        yield "a lean build is untested with --cxx11-abi 0"
+    if build.os != LINUX:
+        yield f"the files for {build.os} have never been run"
+    if choices.mirrors and build.kernels == FULL and not plan.rewritten_mirrors:
+        yield (
+            f"Bazel {release.bazel} cannot send TensorFlow's own downloads to a mirror; "
+            "`tflibs fetch` collects those"
+        )
+    if plan.source.is_checkout:
+        yield from (
+            f"a checkout is not patched: apply {each.file} yourself" for each in plan.patches
+        )
+    if plan.docker and any(setting.local for setting in plan.settings):
+        yield "the paths that you chose describe this machine, so the Docker build leaves them out"

@@ -3,20 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from tflibs.errors import InputError
 from tflibs.tables import load_table
-from tflibs.versions import parse_version
-
-
-@dataclass(frozen=True)
-class Build:
-    """One combination of origin, device and kernels (`lean` or `full`)."""
-
-    origin: str
-    device: str
-    kernels: str
+from tflibs.versions import parse_version, within
 
 
 @dataclass(frozen=True)
@@ -24,35 +16,70 @@ class Release:
     """One row of `releases.yaml`, which explains the fields."""
 
     version: str
+    era: str
+    # Empty for a patch that the table does not list.
+    sha256: str
     bazel: str
     bazel_min: str
+    cuda: str
+    cudnn: str
+    compiler: str
+    pythons: tuple[str, ...]
     cxx_standard: str
-    builds: tuple[Build, ...]
+    wheel_cxx11_abi: str
+    bazel_max: str = ""
+    windows_gpu: bool = False
+    lean: bool = False
 
     @property
     def numbers(self) -> tuple[int, ...]:
         return parse_version(self.version)
 
+    def has(self, feature: str) -> bool:
+        """Whether it has one of the `features` of `switches.yaml`."""
+        return within(self.version, load_table("switches")["features"][feature])
 
+    def bazel_has(self, feature: str) -> bool:
+        """Whether its Bazel has one of the `bazel_features` of `switches.yaml`."""
+        return within(self.bazel, load_table("switches")["bazel_features"][feature])
+
+
+@cache
 def load_releases() -> tuple[Release, ...]:
     """Every known release, oldest first."""
     return tuple(
-        Release(**{**row, "builds": tuple(Build(**build) for build in row.get("builds", ()))})
+        Release(
+            **{
+                **row,
+                "pythons": tuple(row["pythons"]),
+                **{key: row.get(key) == "true" for key in ("windows_gpu", "lean")},
+            }
+        )
         for row in load_table("releases")
     )
 
 
-def find_release(name: str, releases: Sequence[Release]) -> Release:
-    """The release called `name`. A minor means its newest known patch."""
+def find_release(name: str | None, releases: Sequence[Release]) -> Release:
+    """The release called `name`. A minor means its newest known patch.
+
+    An unlisted patch is set up like the nearest listed one of its minor, and has no hash.
+    """
+    if name is None:
+        raise InputError(
+            "no TensorFlow release is chosen",
+            "give --tf one of those that `tflibs releases` lists, as in `--tf 1.14`",
+        )
     wanted = parse_version(name)
-    matches = [release for release in releases if release.numbers[: len(wanted)] == wanted]
-    if len(wanted) >= 2 and matches:
-        return max(matches, key=lambda release: release.numbers)
-    closest = closest_release(wanted, [release for release in releases if release.builds])
-    raise InputError(
-        f"unknown TensorFlow release {name[:40]!r}",
-        f"use --tf {closest.version}, the nearest that can be built",
-    )
+    minor = [release for release in releases if release.numbers[:2] == wanted[:2]]
+    if not minor:
+        raise InputError(
+            f"unknown TensorFlow release {name[:40]!r}",
+            f"use --tf {closest_release(wanted, releases).version}, the nearest known one",
+        )
+    closest = closest_release(wanted, minor)
+    if len(wanted) == 2 or closest.numbers == wanted:
+        return closest
+    return replace(closest, version=".".join(map(str, wanted)), sha256="", lean=False)
 
 
 def closest_release(wanted: tuple[int, ...], releases: Sequence[Release]) -> Release:
@@ -62,3 +89,9 @@ def closest_release(wanted: tuple[int, ...], releases: Sequence[Release]) -> Rel
         return [abs(ours - theirs) for ours, theirs in zip(release.numbers, wanted, strict=False)]
 
     return min(reversed(releases), key=distance)
+
+
+def closest_within(release: Release, span: str) -> Release:
+    """The release of a range that lies nearest to one outside it."""
+    inside = [each for each in load_releases() if within(each.version, span)]
+    return inside[0] if release.numbers < inside[0].numbers else inside[-1]

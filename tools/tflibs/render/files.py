@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,17 @@ import jinja2
 
 from tflibs.host.machine import Machine
 from tflibs.plan import Plan
+from tflibs.plan.build import LEAN
+from tflibs.plan.settings import Setting
+from tflibs.render.layout import as_paragraphs, format_call
 from tflibs.render.quoting import rc_word, starlark_value
+from tflibs.render.statements import (
+    build_statements,
+    lean_source,
+    module_overrides,
+    rules_package,
+    workspace_statements,
+)
 
 # Bazel's own default gives actions this share of the machine's memory.
 _ACTIONS_MEMORY_SHARE = 0.67
@@ -23,35 +34,54 @@ class Rendered:
     workspace_block: str
     module_block: str
     rc_block: str
-    build_file: str
-    gitignore: str
+    # By their names inside tf_targets/.
+    folder_files: Mapping[str, str]
 
 
 def render_plan(plan: Plan) -> Rendered:
-    arguments = {"cpu_copts": plan.cpu_copts, "ops": plan.ops, "portable": plan.portable}
-    given = {name: value for name, value in arguments.items() if value}
+    files = {
+        ".gitignore": _render("gitignore"),
+        "BUILD.bazel": _render("BUILD.bazel", statements=as_paragraphs(build_statements(plan))),
+    }
+    if plan.rewritten_mirrors:
+        files["downloader.cfg"] = _render("downloader.cfg", mirrors=plan.rewritten_mirrors)
+    if plan.docker:
+        from tflibs.docker import render_dockerfile
+
+        files.update(render_dockerfile(plan, plan.docker_base))
+    settings = [setting for setting in plan.settings if not setting.local]
+    if plan.release.bazel_has("try_import"):
+        why = "This machine's disk cache, memory limit and paths. Git ignores the file."
+        settings.append(Setting(why, (("try-import", "%workspace%/tf_targets/machine.bazelrc"),)))
     return Rendered(
-        workspace_block=_render("WORKSPACE", plan=plan),
-        module_block=_render("MODULE.bazel", plan=plan),
-        rc_block=_render("bazelrc", plan=plan),
-        build_file=_render("BUILD.bazel", arguments=given),
-        gitignore=_render("gitignore"),
+        workspace_block=_render("WORKSPACE", statements=as_paragraphs(workspace_statements(plan))),
+        module_block=_module_block(plan),
+        rc_block=_render("bazelrc", settings=settings),
+        folder_files=files,
     )
 
 
-def render_machine_rc(machine: Machine) -> str:
+def render_machine_rc(machine: Machine, plan: Plan) -> str:
     """The rc file that git ignores."""
-    flags = {
-        f"--disk_cache={machine.disk_cache.as_posix()}": (
-            "Compiled files outlive `bazel clean`, and serve every workspace."
-        )
-    }
-    if machine.memory_limit:
+    why = "Compiled files outlive `bazel clean`, and serve every workspace."
+    settings = [Setting(why, (("build", f"--disk_cache={machine.disk_cache.as_posix()}"),))]
+    if machine.memory_limit and plan.release.bazel_has("local_ram_resources"):
         mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
-        flags[f"--local_ram_resources={mebibytes}"] = (
-            "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
-        )
-    return _render("machine.bazelrc", flags=flags)
+        why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
+        settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
+    settings += [setting for setting in plan.settings if setting.local]
+    return _render("machine.bazelrc", settings=settings)
+
+
+def _module_block(plan: Plan) -> str:
+    if plan.build.kernels != LEAN:
+        return _render("MODULE.full.bazel", version=plan.release.version)
+    return _render(
+        "MODULE.bazel",
+        overrides=as_paragraphs(module_overrides(plan.rules)),
+        extensions=f"{rules_package(plan)}:extensions.bzl",
+        source=format_call(lean_source(plan, "tflibs.tensorflow")),
+    )
 
 
 def _render(template: str, **values: object) -> str:

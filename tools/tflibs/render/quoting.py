@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 
 from tflibs.errors import InputError
+from tflibs.plan.steps import Code, Entries, Value
 
 _INDENT = "    "
 _STARLARK_ESCAPES = {code: f"\\{code:03o}" for code in (*range(0x20), 0x7F)} | {
     ord("\\"): "\\\\",
     ord('"'): '\\"',
 }
-_PLAIN_RC_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
+_PLAIN_RC_WORD = re.compile(r"[\w@%+=:,./$()*-]+", re.ASCII)
 
 
 def starlark_string(text: str) -> str:
@@ -20,16 +21,25 @@ def starlark_string(text: str) -> str:
     return f'"{text.translate(_STARLARK_ESCAPES)}"'
 
 
-def starlark_value(value: bool | str | Sequence[str]) -> str:
+def starlark_value(value: Value | list[str]) -> str:
     """A rule's argument, laid out as buildifier would."""
     if isinstance(value, bool):
         return str(value)
     if isinstance(value, str):
         return starlark_string(value)
-    items = [starlark_string(item) for item in value]
-    if len(items) <= 1:
-        return f"[{''.join(items)}]"
-    return "[\n" + "".join(f"{_INDENT * 2}{item},\n" for item in items) + f"{_INDENT}]"
+    if isinstance(value, Code):
+        return value.text
+    if isinstance(value, Entries):
+        pairs = [f"{starlark_string(key)}: {starlark_value(item)}" for key, item in value.items]
+        return _bracket("{}", pairs)
+    return _bracket("[]", [starlark_value(item) for item in value])
+
+
+def _bracket(brackets: str, items: Sequence[str]) -> str:
+    lines = "".join(f"{_INDENT * 2}{item},\n" for item in items)
+    return (
+        brackets[0] + ("".join(items) if len(items) <= 1 else f"\n{lines}{_INDENT}") + brackets[1]
+    )
 
 
 def rc_word(text: str) -> str:

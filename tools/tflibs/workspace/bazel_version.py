@@ -1,15 +1,32 @@
-"""The file `.bazelversion`. One that exists is the user's, and is never changed."""
+"""The file `.bazelversion`. Only one that tflibs wrote, and that still says the same, changes."""
 
 from __future__ import annotations
 
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from tflibs.errors import InputError
 from tflibs.plan import Release, load_releases
 from tflibs.versions import parse_version
-from tflibs.workspace.changes import read_file
+from tflibs.workspace.changes import Change, read_file
 
 BAZEL_VERSION_FILE = ".bazelversion"
+
+# A comment in the rc block, because some programs read all of .bazelversion as the version.
+_RECORD = "# `tflibs gen` wrote {} into .bazelversion, and updates that file until you change it."
+_RECORDED = re.compile(re.escape(_RECORD).replace(r"\{\}", r"(\S+)").encode())
+
+
+@dataclass(frozen=True)
+class VersionUpdate:
+    """The file's change, on that side of the rc file's where a kill cannot make it the user's."""
+
+    # The end of the rc block.
+    record: str = ""
+    before_rc: tuple[Change, ...] = ()
+    after_rc: tuple[Change, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def read_bazel_version(root: Path) -> str | None:
@@ -20,18 +37,39 @@ def read_bazel_version(root: Path) -> str | None:
 
 
 def version_for(folder: Path) -> str:
-    """The version named in a folder or above it; else that of the newest buildable release."""
+    """The version named in a folder or above it; else that of the newest lean release."""
     named = filter(None, map(read_bazel_version, (folder, *folder.parents)))
-    return next(named, None) or [each.bazel for each in load_releases() if each.builds][-1]
+    return next(named, None) or [each.bazel for each in load_releases() if each.lean][-1]
+
+
+def update_bazel_version(root: Path, release: Release, rc: bytes) -> VersionUpdate:
+    """What becomes of the file. `rc` is the workspace's rc file before the update."""
+    content = read_file(root / BAZEL_VERSION_FILE) or b""
+    record = f"\n{_RECORD.format(release.bazel)}\n"
+    version = read_bazel_version(root)
+    if version is None:
+        change = Change(BAZEL_VERSION_FILE, f"{release.bazel}\n".encode() + content)
+        return VersionUpdate(record, after_rc=(change,))
+    recorded = _RECORDED.search(rc)
+    if not recorded or version.encode() not in (recorded[1], release.bazel.encode()):
+        return VersionUpdate(warnings=tuple(judge_bazel_version(version, release)))
+    line = re.compile(rb"^([^#\n]*?)" + re.escape(version.encode()), re.MULTILINE)
+    updated = line.sub(lambda match: match[1] + release.bazel.encode(), content, count=1)
+    return VersionUpdate(record, before_rc=(Change(BAZEL_VERSION_FILE, updated),))
 
 
 def judge_bazel_version(version: str, release: Release) -> list[str]:
     """Refuses a Bazel that cannot work, and returns a warning for an untested one."""
     numbers = parse_version(version)
-    if len(numbers) == 3 and numbers < parse_version(release.bazel_min):
+    too_old = numbers < parse_version(release.bazel_min)
+    too_new = bool(release.bazel_max) and numbers > parse_version(release.bazel_max)
+    if len(numbers) == 3 and (too_old or too_new):
+        limit = (
+            f"to {release.bazel_max.replace('.99.0', '.x')}" if release.bazel_max else "or newer"
+        )
         raise InputError(
             f"{BAZEL_VERSION_FILE} names Bazel {version}, and TensorFlow {release.version} needs "
-            f"{release.bazel_min} or newer",
+            f"{release.bazel_min} {limit}",
             f"write {release.bazel} into it",
         )
     if version == release.bazel:

@@ -18,6 +18,11 @@ def merge_block(name: str, old: bytes, body: str, *, at_top: bool = False) -> by
     """`old` with `body` between its markers. A first block goes at the end, or at the top."""
     if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in old:
         raise InputError(f"{name} is not UTF-8 text", "save it as UTF-8, which Bazel needs too")
+    if found := _MARKER_LIKE.search(body.encode()):
+        raise InputError(
+            f"a choice holds `{found[0].decode()}`, which would end the block in {name}",
+            "take that text out",
+        )
     mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
     text = old.removeprefix(mark)
     lines = text.splitlines(keepends=True)
@@ -36,6 +41,15 @@ def merge_block(name: str, old: bytes, body: str, *, at_top: bool = False) -> by
     if not text.endswith(b"\n"):
         text += newline
     return mark + text + (newline if lines[-1].strip() else b"") + block
+
+
+def split_block(name: str, content: bytes) -> tuple[bytes | None, bytes]:
+    """What lies between the markers, if there are any, and the user's text around them."""
+    lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    if not (markers := _find_markers(name, lines)):
+        return None, content
+    begin, end = markers
+    return b"".join(lines[begin + 1 : end]), b"".join([*lines[:begin], *lines[end + 1 :]])
 
 
 def _find_markers(name: str, lines: list[bytes]) -> tuple[int, int] | None:

@@ -11,22 +11,28 @@ from tflibs.workspace.changes import TEMPORARY_SUFFIX, Change, is_executable, ne
 
 FOLDER = "tf_targets"
 BUILD_FILE = f"{FOLDER}/BUILD.bazel"
-GITIGNORE = f"{FOLDER}/.gitignore"
 MACHINE_RC = f"{FOLDER}/machine.bazelrc"
+# Generated only for some plans.
+OPTIONAL = tuple(
+    f"{FOLDER}/{name}" for name in ("downloader.cfg", "Dockerfile", "Dockerfile.dockerignore")
+)
 MANIFEST = f"{FOLDER}/tflibs.manifest"
 
 _MANIFEST_HEADER = "# The files that `tflibs gen` writes and removes. It leaves all others alone."
 
 
-def folder_changes(root: Path, master: Path, generated: Sequence[Change]) -> list[Change]:
+def folder_changes(
+    root: Path, master: Path, generated: Sequence[Change], *, copy_rules: bool
+) -> list[Change]:
     """The changes that bring the folder up to date, in an order that survives a kill."""
     folder = root / FOLDER
     if not master.is_dir():
         raise TflibsError(f"the rules are missing from {master}", "install tflibs again")
     if folder.is_dir() and folder.samefile(master):
-        return needed(root, generated)
+        stale = set(OPTIONAL) - {change.name for change in generated}
+        return needed(root, [*generated, *(Change(name, None) for name in sorted(stale))])
 
-    wanted = [*_copies(master), *generated]
+    wanted = [*(_copies(master) if copy_rules else ()), *generated]
     names = {change.name for change in wanted}
     owned = _read_manifest(root)
     _refuse_links(root, owned | names | {MANIFEST, MACHINE_RC})
@@ -50,7 +56,8 @@ def _copies(master: Path) -> Iterator[Change]:
         relative = path.relative_to(master)
         name = f"{FOLDER}/{relative.as_posix()}"
         hidden = any(part.startswith(".") for part in relative.parts)
-        if path.is_file() and not hidden and name not in (BUILD_FILE, MACHINE_RC, MANIFEST):
+        generated = name in (BUILD_FILE, MACHINE_RC, MANIFEST, *OPTIONAL)
+        if path.is_file() and not hidden and not generated:
             yield Change(name, path.read_bytes(), is_executable(path))
 
 

@@ -10,20 +10,16 @@ from pathlib import Path
 
 from tflibs.errors import TflibsError
 from tflibs.plan import Plan
+from tflibs.plan.build import LEAN
 from tflibs.render import render_plan
-from tflibs.workspace.bazel_version import (
-    BAZEL_VERSION_FILE,
-    judge_bazel_version,
-    read_bazel_version,
-)
-from tflibs.workspace.blocks import END, merge_block
+from tflibs.workspace.bazel_version import update_bazel_version
+from tflibs.workspace.blocks import END, merge_block, split_block
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
-from tflibs.workspace.rules_folder import BUILD_FILE, FOLDER, GITIGNORE, MACHINE_RC, folder_changes
+from tflibs.workspace.rules_folder import FOLDER, MACHINE_RC, folder_changes
 from tflibs.workspace.syntax import is_starlark, syntax_error
+from tflibs.workspace.workspace_files import choose_workspace_files
 
 RC_FILE = ".bazelrc"
-# In the order that Bazel prefers them.
-WORKSPACE_FILES = ("WORKSPACE.bazel", "WORKSPACE")
 MODULE_FILE = "MODULE.bazel"
 
 _CXX_STANDARD = re.compile(rb"^\s*(?:build|common)\s[^#\n]*-std=(?:c|gnu)\+\+(\d\d)", re.MULTILINE)
@@ -41,35 +37,34 @@ def plan_update(root: Path, plan: Plan, master: Path) -> Update:
     """Reads the workspace and writes nothing. `master` is the folder of rules to copy."""
     rendered = render_plan(plan)
     generated = [
-        Change(GITIGNORE, rendered.gitignore.encode()),
-        Change(BUILD_FILE, rendered.build_file.encode()),
+        Change(f"{FOLDER}/{name}", text.encode()) for name, text in rendered.folder_files.items()
     ]
-    changes = folder_changes(root, master, generated)
+    changes = folder_changes(root, master, generated, copy_rules=plan.rules is None)
     for change in changes:
         if change.content is not None and is_starlark(change.name):
             _require_starlark(change.name, change.content)
 
-    warnings: list[str] = []
+    files = choose_workspace_files(root, plan.release)
+    warnings = list(files.warnings)
     shared: list[Change] = []
-    blocks = {_workspace_file(root): rendered.workspace_block, MODULE_FILE: rendered.module_block}
-    for name, block in blocks.items():
+    blocks = dict.fromkeys(files.written, rendered.workspace_block)
+    for name, block in {**blocks, MODULE_FILE: rendered.module_block}.items():
         _require_starlark(name, block.encode())
         merged = merge_block(name, read_file(root / name) or b"", block)
         # Old Bazels accept text that starlark-go does not, so the user's part only gets a warning.
         if error := syntax_error(name, merged):
             warnings.append(f"{error} (in your own text, outside the tflibs block)")
+        if name == MODULE_FILE:
+            warnings += _bzlmod_warning(merged, plan)
         shared.append(Change(name, merged))
+    shared += [Change(name, None) for name in files.removed]
 
+    old_rc = read_file(root / RC_FILE) or b""
+    version = update_bazel_version(root, plan.release, old_rc)
     # At the top, so that the user's own flags override ours.
-    rc = merge_block(RC_FILE, read_file(root / RC_FILE) or b"", rendered.rc_block, at_top=True)
-    warnings += _older_standard_warning(rc, plan.release.cxx_standard)
-    shared.append(Change(RC_FILE, rc))
-
-    if version := read_bazel_version(root):
-        warnings += judge_bazel_version(version, plan.release)
-    else:
-        comments = read_file(root / BAZEL_VERSION_FILE) or b""
-        shared.append(Change(BAZEL_VERSION_FILE, f"{plan.release.bazel}\n".encode() + comments))
+    rc = merge_block(RC_FILE, old_rc, rendered.rc_block + version.record, at_top=True)
+    warnings += [*_older_standard_warning(rc, plan.cxx_standard), *version.warnings]
+    shared += [*version.before_rc, Change(RC_FILE, rc), *version.after_rc]
     return Update((*changes, *needed(root, shared)), tuple(warnings))
 
 
@@ -81,9 +76,13 @@ def write_update(root: Path, changes: Sequence[Change], machine_rc: str) -> None
     remove_leftovers({root, *linked, *(root / FOLDER).glob("**/")})
 
 
-def _workspace_file(root: Path) -> str:
-    """The one that Bazel reads: a new WORKSPACE.bazel would hide the user's WORKSPACE."""
-    return next((name for name in WORKSPACE_FILES if (root / name).is_file()), WORKSPACE_FILES[0])
+def _bzlmod_warning(module: bytes, plan: Plan) -> list[str]:
+    if plan.build.kernels == LEAN or b"bazel_dep(" not in split_block(MODULE_FILE, module)[1]:
+        return []
+    return [
+        f"TensorFlow {plan.release.version} loads through WORKSPACE, with Bzlmod off, so the "
+        f"bazel_dep lines of your {MODULE_FILE} have no effect"
+    ]
 
 
 def _require_starlark(name: str, content: bytes) -> None:

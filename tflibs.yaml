@@ -1,0 +1,5 @@
+# The choices that `tflibs gen` repeats. Paths are relative to this file.
+format: 1
+tf: '1.14'
+from: upstream
+device: cuda

@@ -1,0 +1,134 @@
+"""The flags of `gen` that are choices."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+from typing import Any
+
+from tflibs.config.choices import (
+    CPU,
+    CUDA,
+    NAMED_ORIGINS,
+    Choices,
+    Kernels,
+    is_absolute,
+    is_url,
+    portable_path,
+)
+from tflibs.config.options import FIELDS, GROUPS, OPTIONS, Kind, Option, flag_of
+from tflibs.errors import InputError, nearest
+
+_NO_MARCH = "none"
+
+
+def add_choices(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tf", metavar="RELEASE", help="TensorFlow's release, such as 2.14")
+    parser.add_argument(
+        "--from",
+        dest="origin",
+        help="upstream (the default), debian, or a checkout's or an archive's path or address",
+    )
+    device = parser.add_mutually_exclusive_group()
+    device.add_argument("--cpu", action="store_true", help="build without CUDA")
+    device.add_argument(
+        "--cuda", nargs="?", const="", metavar="VERSION", help="build with CUDA (the default)"
+    )
+    parser.add_argument(
+        "--march",
+        metavar="NAME",
+        help=f"the processor to compile for: native, a name such as x86-64-v3, or {_NO_MARCH}",
+    )
+    parser.add_argument(
+        "--unset", action="append", default=[], metavar="KEY", help="forget a stored choice"
+    )
+    kernels = parser.add_argument_group("kernels", "Together these replace the stored ones.")
+    for flag, what in (("--model", "a SavedModel or GraphDef"), ("--ops", "a list of ops")):
+        kernels.add_argument(
+            flag,
+            action="append",
+            default=[],
+            metavar="PATH",
+            help=f"a lean build, with the kernels that {what} needs (repeatable)",
+        )
+    kernels.add_argument("--lean", action="store_true", help="a lean build of all portable kernels")
+    kernels.add_argument("--full", action="store_true", help="every kernel (the default)")
+    for title, options in GROUPS.items():
+        group = parser.add_argument_group(title)
+        for option in options:
+            group.add_argument(option.flag, dest=option.key, help=option.help, **_form(option))
+
+
+def given_choices(args: argparse.Namespace) -> dict[str, Any]:
+    """The fields of `Choices` that a command line sets."""
+    given: dict[str, Any] = {}
+    if args.tf is not None:
+        given["tf"] = args.tf
+    if args.origin is not None:
+        given["origin"] = _origin(args)
+    if args.cpu or args.cuda is not None:
+        given.update(device=CPU if args.cpu else CUDA, cuda_version=args.cuda or None)
+    if args.model or args.ops or args.lean or args.full:
+        given["kernels"] = _kernels(args)
+    if args.march is not None:
+        given.update(march=None if args.march == _NO_MARCH else args.march, march_flags=())
+    for key, option in OPTIONS.items():
+        if (value := getattr(args, key)) is not None:
+            given[key] = _value(option, value)
+    return {**_unset(args.unset), **given}
+
+
+def _form(option: Option) -> dict[str, Any]:
+    if option.kind is Kind.SWITCH:
+        return {"action": argparse.BooleanOptionalAction}
+    action = "append" if option.kind is Kind.LIST else "store"
+    return {"action": action, "metavar": option.metavar, "choices": option.words or None}
+
+
+def _value(option: Option, value: Any) -> Any:
+    if option.kind is Kind.SWITCH:
+        return value
+    if "" in (value if option.kind is Kind.LIST else [value]):
+        raise InputError(f"{option.flag} is empty", f"give a value, or use --unset {option.key}")
+    if option.kind is Kind.LIST:
+        return tuple(value)
+    if option.key == "python":
+        # TensorFlow wants a path, and never looks on PATH.
+        value = shutil.which(value) or value
+    is_program = option.key in ("python", "host_compiler") and "/" in value
+    if (option.kind is Kind.FOLDER or is_program) and not is_absolute(value):
+        return os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
+    return value
+
+
+def _origin(args: argparse.Namespace) -> str:
+    if args.origin in NAMED_ORIGINS or is_url(args.origin):
+        return str(args.origin)
+    path = portable_path(args.origin, args.out)
+    return f"./{path}" if path in NAMED_ORIGINS else path
+
+
+def _kernels(args: argparse.Namespace) -> Kernels:
+    models, op_lists = (
+        tuple(dict.fromkeys(portable_path(path, args.out) for path in paths))
+        for paths in (args.model, args.ops)
+    )
+    kernels = Kernels(models, op_lists, portable=args.lean)
+    if args.full and kernels.lean:
+        raise InputError(
+            "--full has every kernel", "leave out either it, or --model, --ops, --lean"
+        )
+    return kernels
+
+
+def _unset(names: list[str]) -> dict[str, Any]:
+    """Each name is a key of `tflibs.yaml`, or its flag without the dashes."""
+    fields = {**FIELDS, **{flag_of(key)[2:]: field for key, field in FIELDS.items()}}
+    defaults: dict[str, Any] = {}
+    for name in names:
+        if name not in fields:
+            known = nearest(name, FIELDS) or f"one of {', '.join(FIELDS)}"
+            raise InputError(f"--unset knows no {name[:60]!r}", f"use {known}")
+        defaults[fields[name]] = getattr(Choices(), fields[name])
+    return {**defaults, "march_flags": ()} if "march" in defaults else defaults

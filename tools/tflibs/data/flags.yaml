@@ -1,0 +1,323 @@
+# The lines of the rc file. An entry applies where all of its conditions hold.
+#
+#   releases  a range such as 2.5..2.17, which includes both ends
+#   when      facts that must hold (`not x`: must not); plan/facts.py lists them
+#   config    the name for --config; without it the lines apply to every build
+#   command   `common` for a flag that queries need too; the default is `build`
+#   flags     Bazel's flags; each item is one line
+#   env       variables for TensorFlow's repository rules
+#
+# `{name}` stands for a value of the plan, and a line whose value is not set is left out.
+# A line with an absolute path goes into the rc file that git ignores.
+
+# How a variable reaches a repository rule. With `common`, a query fetches nothing anew.
+environment:
+  ..2.4: build --action_env
+  2.5..2.13: build --repo_env
+  2.14..: common --repo_env
+
+every_build:
+  - why: Unoptimised kernels are many times slower.
+    flags: [--compilation_mode=opt]
+  - why: "`--config=dbg` gives a debuggable build."
+    config: dbg
+    flags: [--compilation_mode=dbg --strip=never]
+  - why: TensorFlow's C++ headers need this standard in every file that includes them.
+    when: [not windows]
+    flags: ["--cxxopt=-std=c++{std} --host_cxxopt=-std=c++{std}"]
+  - why: TensorFlow's C++ headers need this standard in every file that includes them.
+    when: [windows]
+    flags: ["--cxxopt=/std:c++{msvc_std} --host_cxxopt=/std:c++{msvc_std}"]
+  - why: Each file is compiled once, for programs and shared libraries alike.
+    when: [not windows]
+    flags: [--force_pic]
+  - why: The layout of std::string, on which all C++ code in a program must agree.
+    flags: ["--cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi} --host_cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi}"]
+  - why: The compiler.
+    env: {CC: "{host_compiler}"}
+  - why: Every download tries your mirrors first.
+    when: [downloader_config]
+    flags: [--experimental_downloader_config=tf_targets/downloader.cfg]
+
+lean:
+  - why: A compile has thousands of headers, so a new sandbox for each one is slow.
+    flags: [--experimental_reuse_sandbox_directories]
+  - why: Debian's source packages come from here.
+    flags: ["--repo_env=TFLIBS_DEBIAN_MIRROR={debian_mirror}"]
+
+full:
+  - why: The machine is checked before the first compile. 0 switches that off.
+    env: {TFLIBS_PREFLIGHT: 1}
+  - why: With true, the libraries would lack all code that goes into libtensorflow_framework.
+    flags: [--define=framework_shared_object=false]
+  - why: Without the framework library, each library must link protobuf itself.
+    releases: 2.12..
+    flags: [--define=tsl_protobuf_header_only=false]
+  - why: TensorFlow's actions read files that they do not declare.
+    flags: [--spawn_strategy=standalone]
+  - why: Build tools reuse the libraries' objects, so no file is compiled twice.
+    releases: ..2.10
+    flags: [--distinct_host_configuration=false]
+  - why: What TensorFlow's own rc file asks of gRPC and protobuf.
+    flags:
+      - --define=grpc_no_ares=true
+      - --define=use_fast_cpp_protos=true --define=allow_oversize_protos=true
+  - why: TensorFlow's BUILD files expand these, even where no system library is used.
+    flags:
+      - --define=PREFIX=/usr --define=LIBDIR=$(PREFIX)/lib --define=INCLUDEDIR=$(PREFIX)/include
+      - --define=PROTOBUF_INCLUDE_PATH=$(PREFIX)/include
+  - why: No cloud file systems.
+    releases: 1.12..
+    flags: [--define=no_aws_support=true --define=no_gcp_support=true --define=no_hdfs_support=true]
+  - why: No Kafka or Ignite data sets.
+    releases: 1.12..2.0
+    flags: [--define=no_kafka_support=true --define=no_ignite_support=true]
+  - why: Eigen multiplies matrices itself, so MKL-DNN is not compiled.
+    releases: 1.14
+    when: [not onednn]
+    flags: [--define=tensorflow_mkldnn_contraction_kernel=0]
+  - why: This Abseil lacks an include, which GCC 11 and later no longer supply.
+    releases: ..2.4
+    when: [not windows]
+    flags: ["--per_file_copt=external/com_google_absl/.*graphcycles@-include,limits"]
+  - why: Ops and kernels register themselves, so shared libraries must keep unreferenced objects.
+    releases: 2.1..
+    flags: [--noincompatible_remove_legacy_whole_archive]
+  - why: The same, for the packages that opt out of it.
+    releases: 2.14..
+    flags: [--features=-force_no_whole_archive]
+  - why: TensorFlow's repository rules do not load without it.
+    releases: 2.2..
+    command: common
+    flags: [--experimental_repo_remote_exec]
+  - why: TensorFlow's BUILD files use cc_shared_library.
+    releases: 2.8..
+    flags: [--experimental_cc_shared_library]
+  - why: Its shared libraries hold some code twice.
+    releases: 2.10..
+    flags: [--experimental_link_static_libraries_once=false]
+  - why: Older compilers lack these instructions of XNNPACK.
+    releases: 2.15..
+    when: [not downloaded_compiler]
+    flags:
+      - --define=xnn_enable_avxvnni=false --define=xnn_enable_avxvnniint8=false
+      - --define=xnn_enable_avx256vnnigfni=false
+      - --define=xnn_enable_avx512amx=false --define=xnn_enable_avx512fp16=false
+  - why: Any text here, even 0, builds for the wheel alone and hides the C libraries.
+    releases: 2.19..
+    env: {USE_PYWRAP_RULES: ""}
+  - why: TensorFlow loads only through WORKSPACE.
+    releases: 2.20..
+    command: common
+    flags: [--noenable_bzlmod]
+  - why: Some of TensorFlow's targets lack a dependency that they include or link.
+    releases: 2.20..
+    flags: [--features=-layering_check --dynamic_mode=off]
+  - why: Most of TensorFlow's targets are not public.
+    when: [labels]
+    flags: [--nocheck_visibility]
+
+  # Python
+  - why: The Python that runs TensorFlow's generators. It needs NumPy.
+    releases: ..2.13
+    flags: ["--python_path={python}"]
+    env: {PYTHON_BIN_PATH: "{python}"}
+  - why: The Python that the build downloads.
+    releases: 2.14..2.16
+    env: {TF_PYTHON_VERSION: "{python}"}
+  - why: The Python that the build downloads.
+    releases: 2.17..
+    env: {HERMETIC_PYTHON_VERSION: "{python}"}
+
+  # The C++ toolchain
+  - why: The build downloads its own Clang.
+    when: [downloaded_compiler]
+    flags: [--incompatible_enable_cc_toolchain_resolution]
+    env: {USE_HERMETIC_CC_TOOLCHAIN: 1}
+  - why: This machine's compiler, in the place of a downloaded Clang.
+    releases: 2.20
+    when: [not downloaded_compiler]
+    flags:
+      - --noincompatible_enable_cc_toolchain_resolution
+      - --@rules_ml_toolchain//cc_toolchain/config:enable_hermetic_cc=False
+    env: {USE_HERMETIC_CC_TOOLCHAIN: 0}
+  - why: This machine's compiler, in the place of a downloaded Clang.
+    releases: 2.21..
+    when: [not downloaded_compiler]
+    flags:
+      - --noincompatible_enable_cc_toolchain_resolution
+      - --@rules_ml_toolchain//common:enable_hermetic_cc=False
+    env: {USE_HERMETIC_CC_TOOLCHAIN: 0}
+  - why: Clang 16 and later reject a definition inside offsetof, which upb has.
+    releases: 2.5..
+    when: [clang_host]
+    flags: [--copt=-Wno-gnu-offsetof-extensions --host_copt=-Wno-gnu-offsetof-extensions]
+
+  # CUDA
+  - why: No CUDA, whatever the shell says.
+    when: [cpu]
+    env: {TF_NEED_CUDA: 0}
+  - why: CUDA, through the toolchain that TensorFlow writes for it.
+    when: [cuda]
+    flags: [--crosstool_top=@local_config_cuda//crosstool:toolchain]
+    env: {TF_NEED_CUDA: 1}
+  - why: nvcc compiles the kernels.
+    releases: ..2.4
+    when: [nvcc]
+    flags: [--define=using_cuda=true --define=using_cuda_nvcc=true]
+  - why: Clang compiles the kernels.
+    releases: ..2.4
+    when: [cuda_clang]
+    flags: [--define=using_cuda=true --define=using_cuda_clang=true --define=using_clang=true]
+  - why: The CUDA kernels, and their compiler.
+    releases: 2.5..
+    when: [cuda]
+    flags:
+      - --@local_config_cuda//:enable_cuda
+      - --@local_config_cuda//:cuda_compiler={cuda_compiler}
+  - why: The toolkit and cuDNN to look for, and the cards to compile for.
+    when: [cuda, not downloaded_cuda]
+    env:
+      TF_CUDA_VERSION: "{cuda_version}"
+      TF_CUDNN_VERSION: "{cudnn_version}"
+      TF_CUDA_COMPUTE_CAPABILITIES: "{capabilities}"
+  - why: Where the toolkit and cuDNN lie.
+    when: [cuda, not downloaded_cuda]
+    env: {CUDA_TOOLKIT_PATH: "{cuda_path}", CUDNN_INSTALL_PATH: "{cudnn_path}"}
+  - why: Where cuBLAS and the other libraries are looked for.
+    releases: 1.14..2.17
+    env: {TF_CUDA_PATHS: "{cuda_search_path}"}
+  - why: The toolkit and cuDNN that the build downloads, and the cards to compile for.
+    when: [downloaded_cuda]
+    env:
+      HERMETIC_CUDA_VERSION: "{cuda_version}"
+      HERMETIC_CUDNN_VERSION: "{cudnn_version}"
+      HERMETIC_CUDA_COMPUTE_CAPABILITIES: "{capabilities}"
+  - why: Local copies, in the place of the downloads.
+    when: [downloaded_cuda]
+    env: {LOCAL_CUDA_PATH: "{cuda_path}", LOCAL_CUDNN_PATH: "{cudnn_path}"}
+  - why: Programs that Bazel builds find the downloaded CUDA libraries.
+    when: [downloaded_cuda]
+    flags: [--@local_config_cuda//cuda:include_cuda_libs=true]
+  - why: The NVSHMEM that the build downloads.
+    releases: 2.20..
+    when: [cuda]
+    env: {HERMETIC_NVSHMEM_VERSION: 3.2.5}
+  - why: The GCC that nvcc runs.
+    when: [nvcc, not clang_host, not downloaded_cuda]
+    env: {GCC_HOST_COMPILER_PATH: "{host_compiler}"}
+  - why: nvcc runs GCC.
+    when: [nvcc, not clang_host, downloaded_cuda]
+    env: {CUDA_NVCC: 1}
+  - why: nvcc runs Clang.
+    when: [nvcc, clang_host]
+    env: {TF_NVCC_CLANG: 1}
+  - why: Clang compiles for the card too.
+    when: [cuda_clang]
+    env: {TF_CUDA_CLANG: 1}
+  - why: The Clang of the CUDA toolchain.
+    when: [cuda, clang_host]
+    env: {CLANG_CUDA_COMPILER_PATH: "{host_compiler}"}
+  - why: Clang gets CUDA's flags for plain C++ files too.
+    when: [cuda, clang_host]
+    flags: [--copt=-Qunused-arguments --host_copt=-Qunused-arguments]
+
+  # Optional parts
+  - why: XLA.
+    when: [xla]
+    flags: [--define=with_xla_support=true]
+  - why: TensorRT.
+    when: [tensorrt]
+    env:
+      TF_NEED_TENSORRT: 1
+      TF_TENSORRT_VERSION: "{tensorrt_version}"
+      TENSORRT_INSTALL_PATH: "{tensorrt_path}"
+  - why: No NCCL, which serves collective ops across several GPUs.
+    releases: 1.13..
+    when: [not nccl]
+    flags: [--define=no_nccl_support=true]
+  - why: NCCL is built from source.
+    releases: 1.13..2.17
+    when: [nccl]
+    env: {TF_NCCL_VERSION: ""}
+  - why: oneDNN, then called MKL-DNN.
+    releases: ..1.11
+    when: [onednn]
+    flags: [--define=using_mkl=true]
+  - why: oneDNN.
+    releases: 1.11..
+    when: [onednn]
+    flags: [--define=build_with_mkl=true --define=enable_mkl=true]
+  - why: Eigen must not bring a second oneDNN.
+    releases: 1.14..
+    when: [onednn]
+    flags: [--define=tensorflow_mkldnn_contraction_kernel=0]
+  - why: oneDNN's threads come from OpenMP.
+    releases: 2.4..
+    when: [onednn]
+    flags: [--define=build_with_openmp=true]
+
+  # Other systems
+  - why: What TensorFlow and gRPC expect on macOS.
+    when: [macos]
+    flags: [--apple_platform_type=macos --copt=-DGRPC_BAZEL_BUILD]
+  - why: The archiver's command lines exceed the system's limit.
+    releases: 2.14..
+    when: [not linux]
+    flags: [--features=archive_param_file]
+  - why: So do the compiler's.
+    releases: 2.14..
+    when: [windows]
+    flags: [--features=compiler_param_file]
+  - why: windows.h must not define names that TensorFlow uses, and math.h must define M_PI.
+    when: [windows]
+    flags:
+      - --copt=-DWIN32_LEAN_AND_MEAN --host_copt=-DWIN32_LEAN_AND_MEAN
+      - --copt=-DNOGDI --host_copt=-DNOGDI
+      - --copt=/D_USE_MATH_DEFINES --host_copt=/D_USE_MATH_DEFINES
+  - why: With Eigen's forced inlining, MSVC takes hours over one convolution kernel.
+    when: [windows]
+    flags: [--define=override_eigen_strong_inline=true]
+  - why: TensorFlow's macros need a conforming preprocessor.
+    releases: 2.4..2.9
+    when: [windows]
+    flags: [--copt=/experimental:preprocessor --host_copt=/experimental:preprocessor]
+  - why: TensorFlow's macros need a conforming preprocessor, and the true value of __cplusplus.
+    releases: 2.10..
+    when: [windows]
+    flags:
+      - --copt=/Zc:preprocessor --host_copt=/Zc:preprocessor
+      - --copt=/Zc:__cplusplus --host_copt=/Zc:__cplusplus
+  - why: Unused code is dropped and equal code is merged, to keep the DLL within Windows' limits.
+    when: [windows]
+    flags: [--linkopt=/OPT:REF --linkopt=/OPT:ICF]
+
+  # The pip package
+  - why: "`--config=pip` is for //tf_targets:pip_package, which needs libtensorflow_framework."
+    config: pip
+    when: [not windows]
+    flags: [--define=framework_shared_object=true]
+  - why: "`--config=pip` is for //tf_targets:pip_package, which on Windows is monolithic too."
+    config: pip
+    when: [windows]
+    flags: [--define=framework_shared_object=false]
+  - why: TensorFlow's wheel targets are private.
+    config: pip
+    flags: [--nocheck_visibility]
+  - why: Protobuf then lies in the framework library alone.
+    config: pip
+    releases: 2.12..
+    when: [not windows]
+    flags: [--define=tsl_protobuf_header_only=true]
+  - why: The Python API of TensorFlow 2.
+    config: pip
+    releases: 2.0..
+    flags: [--define=tf_api_version=2 --action_env=TF2_BEHAVIOR=1]
+  - why: A wheel finds the CUDA libraries at run time.
+    config: pip
+    when: [downloaded_cuda]
+    flags: [--@local_config_cuda//cuda:include_cuda_libs=false]
+  - why: The rules that upstream builds its wheels with.
+    config: pip
+    releases: 2.20..
+    flags: [--repo_env=USE_PYWRAP_RULES=True]

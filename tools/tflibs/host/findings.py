@@ -1,0 +1,102 @@
+"""What this machine lacks for a plan. At `gen` these are warnings, and change no file."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from tflibs.config.choices import LINUX, MACOS, WINDOWS, Choices
+from tflibs.errors import TflibsError
+from tflibs.host.local_source import checkout_minor
+from tflibs.host.process import output_of
+from tflibs.plan import Plan
+from tflibs.plan.cuda import NVCC, Cuda
+
+_SYSTEMS = {"darwin": MACOS, "win32": WINDOWS}
+_DOCKER = "or use --docker"
+
+
+def machine_warnings(root: Path, plan: Plan, choices: Choices) -> Iterator[str]:
+    yield from _source(root, plan)
+    if plan.docker:
+        return
+    if (system := _SYSTEMS.get(sys.platform, LINUX)) != plan.os:
+        yield f"these files are for {plan.os}; to build on this machine, give --os {system}"
+        return
+    if plan.cuda and (choices.cuda_path or not plan.cuda.hermetic):
+        yield from _toolkit(plan.cuda, choices.cuda_path)
+    yield from _compiler(plan)
+    if not plan.release.has("downloaded_python"):
+        programs = [plan.python] if plan.python else []
+        for program in programs + (["python"] if plan.release.has("plain_python") else []):
+            if not shutil.which(program):
+                yield f"this machine has no {program}, which the build runs; install it, {_DOCKER}"
+
+
+def _source(root: Path, plan: Plan) -> Iterator[str]:
+    if not plan.source.path:
+        return
+    path = Path(os.path.realpath(root / plan.source.path))
+    if not os.path.lexists(path):
+        yield f"this machine has no {plan.source.path}, which the build takes TensorFlow from"
+    elif (minor := checkout_minor(path)) and minor != plan.release.numbers[:2]:
+        found = ".".join(map(str, minor))
+        yield f"{plan.source.path} holds TensorFlow {found}; give --tf {found}"
+
+
+def _toolkit(cuda: Cuda, chosen: str | None) -> Iterator[str]:
+    wanted = cuda.toolkit.version
+    versions = set(
+        filter(None, map(_toolkit_version, [chosen] if chosen else _usual_folders(wanted)))
+    )
+    if wanted not in versions:
+        only = f" (only {', '.join(sorted(versions))})" if versions else ""
+        yield (
+            f"{chosen or 'this machine'} has no CUDA {wanted}{only}, so a build here would stop; "
+            f"install it, give --cuda-path or --cpu, {_DOCKER}"
+        )
+
+
+def _usual_folders(version: str) -> list[str]:
+    """Where TensorFlow looks for the toolkit."""
+    variables = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS", "CUDA_PATH")
+    named = [folder for name in variables for folder in os.environ.get(name, "").split(",")]
+    usual = [f"/usr/local/cuda-{version}", "/usr/local/cuda", "/opt/cuda", "/usr"]
+    return [*filter(None, named), *usual]
+
+
+def _toolkit_version(folder: str) -> str | None:
+    try:
+        header = Path(folder, "include", "cuda.h").read_bytes()
+    except OSError:
+        return None
+    match = re.search(rb"#define CUDA_VERSION (\d+)(\d\d)\d\b", header)
+    return f"{int(match[1])}.{int(match[2])}" if match else None
+
+
+def _compiler(plan: Plan) -> Iterator[str]:
+    cuda = plan.cuda if plan.os == LINUX and not plan.downloaded_compiler else None
+    program = plan.host_compiler or (cuda and cuda.host.family.lower())
+    if not program:
+        return
+    if not shutil.which(program):
+        yield f"this machine has no {program}; install it, or name another with --host-compiler"
+    elif cuda and cuda.compiler == NVCC and (major := _major_version(program)) > cuda.max_host:
+        yield (
+            f"this machine's {program} is {cuda.host.family} {major}, too new for the nvcc of CUDA "
+            f"{cuda.toolkit.version}; give --host-compiler "
+            f"{cuda.host.family.lower()}-{cuda.max_host}, {_DOCKER}"
+        )
+
+
+def _major_version(program: str) -> int:
+    """0 for a compiler that does not say. The build's own check then names the cause."""
+    try:
+        match = re.match(r"\d{1,3}", output_of([program, "-dumpversion"], fix="", timeout=10))
+    except TflibsError:
+        return 0
+    return int(match[0]) if match else 0

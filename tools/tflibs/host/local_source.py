@@ -1,0 +1,76 @@
+"""Looks at the checkout or the archive that `--from PATH` names."""
+
+from __future__ import annotations
+
+import hashlib
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from tflibs.config.choices import NAMED_ORIGINS
+from tflibs.errors import InputError, nearest
+from tflibs.plan.source import ARCHIVE_SUFFIXES, is_archive
+
+_BUILD_MACROS = "tensorflow/tensorflow.bzl"
+# The version moved from the first file to the second.
+_VERSION_FILES = ("tensorflow/core/public/version.h", "tensorflow/tf_version.bzl")
+_VERSION = re.compile(
+    r'TF_MAJOR_VERSION (\d+)\s+#define TF_MINOR_VERSION (\d+)|^TF_VERSION = "(\d+)\.(\d+)', re.M
+)
+
+
+def pin_local_source(path: Path, name: str) -> dict[str, str]:
+    """The `sha256` and `strip_prefix` of an archive, and nothing for a checkout."""
+    try:
+        if path.is_file() and is_archive(name):
+            return {"strip_prefix": _top_folder(path, name), "sha256": _sha256(path)}
+        if (path / _BUILD_MACROS).is_file() and not is_archive(name):
+            return {}
+        exists = path.exists()
+    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error):
+        raise InputError(
+            f"cannot read {name[:200]} as TensorFlow's source",
+            "check its permissions, or download it again",
+        ) from None
+    if exists:
+        raise InputError(
+            f"{name} is no checkout of TensorFlow (it has no {_BUILD_MACROS}) and no archive",
+            f"name the checkout's top folder, or a file that ends in {', '.join(ARCHIVE_SUFFIXES)}",
+        )
+    known = nearest(name, NAMED_ORIGINS) or "upstream, debian, an address or an existing path"
+    raise InputError(f"--from names {name[:200]}, which does not exist", f"use {known}")
+
+
+def checkout_minor(folder: Path) -> tuple[int, ...]:
+    """The major and minor version that a checkout states; empty if it states none."""
+    for name in _VERSION_FILES:
+        try:
+            match = _VERSION.search((folder / name).read_text(encoding="utf-8", errors="replace"))
+        except OSError:
+            continue
+        if match:
+            return tuple(int(number) for number in match.groups() if number)
+    return ()
+
+
+def _sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _top_folder(path: Path, name: str) -> str:
+    """The folder around the first members, or `.`. Reading all of a tar file would take seconds."""
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(path) as zipped:
+            members = zipped.namelist()
+    else:
+        with tarfile.open(path) as archive:
+            members = [member.name for member, _ in zip(archive, range(20), strict=False)]
+    tops = {each.removeprefix("./").partition("/")[0] for each in members} - {".", ""}
+    return tops.pop() if len(tops) == 1 else "."

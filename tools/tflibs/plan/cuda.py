@@ -1,0 +1,146 @@
+"""The CUDA part of a plan."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tflibs.config.choices import LINUX, Choices
+from tflibs.errors import ChoiceError
+from tflibs.plan.capabilities import select_capabilities
+from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
+from tflibs.plan.releases import Release
+from tflibs.plan.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
+from tflibs.versions import parse_version
+
+NVCC = "nvcc"
+
+
+@dataclass(frozen=True)
+class Cuda:
+    """What a CUDA build uses."""
+
+    toolkit: Toolkit
+    # With its patch, where the build downloads it.
+    version: str
+    cudnn: str
+    # What TensorFlow is told to look for or to download.
+    cudnn_request: str
+    # Whether the build downloads the toolkit and cuDNN.
+    hermetic: bool
+    # `nvcc` or `clang`.
+    compiler: str
+    host: Compiler
+    # The newest major version of each host compiler that is known to work.
+    max_gcc: int
+    max_clang: int
+    capabilities: tuple[str, ...]
+    tensorrt: bool
+    nccl: bool
+
+    @property
+    def max_host(self) -> int:
+        return self.max_clang if self.host.family == CLANG else self.max_gcc
+
+
+def plan_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
+    """Settles every CUDA choice, and refuses those that cannot work together."""
+    toolkit, version = select_toolkit(choices.cuda_version, release)
+    hermetic = bool(downloads(release))
+    cudnn = select_cudnn(choices.cudnn, release, toolkit)
+    compiler = choices.cuda_compiler or NVCC
+    host = Compiler(CLANG if hermetic or compiler != NVCC else GCC)
+    by_default = choices.os == LINUX and has_feature(release, "nccl_by_default")
+    cuda = Cuda(
+        toolkit=toolkit,
+        version=version,
+        cudnn=cudnn,
+        cudnn_request=_cudnn_request(choices.cudnn, cudnn, hermetic),
+        hermetic=hermetic,
+        compiler=compiler,
+        host=named_compiler(choices.host_compiler) if choices.host_compiler else host,
+        max_gcc=parse_version(toolkit.max_gcc)[0],
+        max_clang=_max_clang(release, toolkit),
+        capabilities=select_capabilities(choices.compute, release, toolkit),
+        tensorrt=_wants_tensorrt(choices, release),
+        nccl=by_default if choices.nccl is None else choices.nccl,
+    )
+    _judge_compilers(cuda, release, standard)
+    return cuda
+
+
+def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
+    """What may work, though upstream never tested it."""
+    warnings = []
+    untested = f"is untested with TensorFlow {release.version}; upstream tested"
+    if cuda.toolkit.version != release.cuda:
+        warnings.append(f"CUDA {cuda.version} {untested} {release.cuda}")
+    # Within one major version, cuDNN stays compatible.
+    if cuda.cudnn.partition(".")[0] != release.cudnn.partition(".")[0]:
+        warnings.append(f"cuDNN {cuda.cudnn} {untested} {release.cudnn}")
+    if cuda.compiler != NVCC and not release.compiler.startswith(CLANG):
+        warnings.append(f"Clang is untested as the CUDA compiler of TensorFlow {release.version}")
+    return warnings
+
+
+def _cudnn_request(chosen: str | None, cudnn: str, hermetic: bool) -> str:
+    if not hermetic:
+        # Any installed cuDNN of the tested major version will do.
+        return chosen or cudnn.partition(".")[0]
+    if "." not in cudnn:
+        raise ChoiceError(
+            f"cuDNN {cudnn} names no download", "give --cudnn all of it, as in 9.3.0", "cudnn"
+        )
+    return cudnn if cudnn.count(".") > 1 else f"{cudnn}.0"
+
+
+def _max_clang(release: Release, toolkit: Toolkit) -> int:
+    """Upstream's own wheels pair nvcc with a Clang that NVIDIA does not list."""
+    family, _, version = release.compiler.partition(" ")
+    versions = [toolkit.max_clang, version] if family == CLANG else [toolkit.max_clang]
+    return max(parse_version(each)[0] for each in versions)
+
+
+def _wants_tensorrt(choices: Choices, release: Release) -> bool:
+    details = (choices.tensorrt_version, choices.tensorrt_path)
+    wanted = any(details) if choices.tensorrt is None else choices.tensorrt
+    if wanted and not all(details) and not has_feature(release, "finds_tensorrt"):
+        raise ChoiceError(
+            f"TensorFlow {release.version} does not look for TensorRT",
+            "give both --tensorrt-version and --tensorrt-path",
+            "tensorrt",
+            "tensorrt_version",
+            "tensorrt_path",
+        )
+    return wanted
+
+
+def _judge_compilers(cuda: Cuda, release: Release, standard: str) -> None:
+    host, nvcc = cuda.host, f"the nvcc of CUDA {cuda.toolkit.version}"
+    if cuda.compiler != NVCC:
+        if host.family != CLANG:
+            raise ChoiceError(
+                "--cuda-compiler clang compiles for the host too, and --host-compiler is no Clang",
+                "name a Clang, or use --cuda-compiler nvcc",
+                "host_compiler",
+            )
+        return
+    if host.family == CLANG and not has_feature(release, "nvcc_with_clang"):
+        raise ChoiceError(
+            f"TensorFlow {release.version} cannot pair nvcc with Clang",
+            f"add --cuda-compiler clang, or use --host-compiler gcc-{cuda.max_gcc}",
+            "host_compiler",
+        )
+    if host.major and host.major > cuda.max_host:
+        raise ChoiceError(
+            f"{host.family} {host.major} is too new for {nvcc}",
+            f"use --host-compiler {host.family.lower()}-{cuda.max_host}",
+            "host_compiler",
+            "cuda",
+        )
+    if int(standard) > int(cuda.toolkit.max_cxx_standard):
+        raise ChoiceError(
+            f"{nvcc} does not know C++{standard}",
+            f"use --std {cuda.toolkit.max_cxx_standard}",
+            "std",
+            "cuda",
+        )

@@ -1,0 +1,134 @@
+"""Where TensorFlow's source and the rules come from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from tflibs.config.choices import DEBIAN, UPSTREAM, Choices, is_absolute
+from tflibs.errors import ChoiceError, InputError
+from tflibs.plan.build import PATH, URL, Build
+from tflibs.plan.checks import check_url
+from tflibs.plan.releases import Release
+
+GITHUB = "https://github.com"
+TENSORFLOW = "org_tensorflow"
+# The forms that every Bazel unpacks.
+ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar", ".zip")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A repository: an archive at `urls`, or an archive or a checkout at `path`."""
+
+    name: str
+    urls: tuple[str, ...] = ()
+    sha256: str = ""
+    strip_prefix: str = ""
+    # Relative to the workspace.
+    path: str = ""
+    # With this, the one URL is a git repository.
+    commit: str = ""
+
+    @property
+    def is_checkout(self) -> bool:
+        return bool(self.path) and not is_archive(self.path)
+
+
+def is_archive(name: str) -> bool:
+    return name.endswith(ARCHIVE_SUFFIXES)
+
+
+def with_mirrors(url: str, mirrors: Sequence[str]) -> tuple[str, ...]:
+    """The addresses to try in turn. A mirror holds https://HOST/PATH as MIRROR/HOST/PATH."""
+    return (*(f"{mirror}/{url.partition('://')[2]}" for mirror in mirrors), url)
+
+
+def tensorflow_source(
+    choices: Choices, release: Release, build: Build, mirrors: Sequence[str]
+) -> Source:
+    """TensorFlow's own source. Debian's is pinned in the rules, so it is empty here."""
+    if build.origin == DEBIAN:
+        return Source(TENSORFLOW)
+    if build.origin == UPSTREAM:
+        return _from_github(choices, release, mirrors)
+    if build.origin == PATH and is_absolute(choices.origin):
+        raise InputError(
+            f"`from` is the absolute path {choices.origin[:200]}, which other machines lack",
+            "give it to --from, which stores it relative to the workspace",
+        )
+    path = PurePosixPath(choices.origin).as_posix() if build.origin == PATH else ""
+    if path and not is_archive(path):
+        for key in ("sha256", "strip_prefix"):
+            if getattr(choices, key):
+                raise ChoiceError(f"a checkout has no {key}", f"use --unset {key}", key)
+        return Source(TENSORFLOW, path=path)
+    if build.origin == URL:
+        check_url("--from", choices.origin)
+        _require_archive("--from", choices.origin)
+    return Source(
+        TENSORFLOW,
+        urls=() if path else with_mirrors(choices.origin, mirrors),
+        sha256=_hash(choices.sha256, choices.origin, "from"),
+        strip_prefix=_prefix(choices.strip_prefix or f"tensorflow-{release.version}"),
+        path=path,
+    )
+
+
+def rules_source(choices: Choices, mirrors: Sequence[str]) -> Source | None:
+    """Where the rules come from, unless they are copied into the workspace."""
+    if not choices.rules:
+        for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"):
+            if getattr(choices, key):
+                raise ChoiceError(f"{key} needs --rules", f"add it, or use --unset {key}", key)
+        return None
+    if choices.rules_commit and not (choices.rules_sha256 or choices.rules_strip_prefix):
+        return Source("tflibs", (choices.rules,), commit=choices.rules_commit.lower())
+    if choices.rules_commit or not choices.rules_sha256:
+        raise InputError(
+            "--rules needs one pin",
+            "give --rules-sha256 for an archive, or --rules-commit for a git repository",
+        )
+    _require_archive("--rules", choices.rules)
+    return Source(
+        "tflibs",
+        with_mirrors(choices.rules, mirrors if choices.rules.startswith("http") else ()),
+        choices.rules_sha256.lower(),
+        _prefix(choices.rules_strip_prefix or ""),
+    )
+
+
+def _from_github(choices: Choices, release: Release, mirrors: Sequence[str]) -> Source:
+    project = choices.fork or "tensorflow/tensorflow"
+    commit = (choices.commit or "").lower()
+    url = f"{GITHUB}/{project}/archive/{commit or 'v' + release.version}.tar.gz"
+    listed = "" if choices.fork or commit else release.sha256
+    prefix = f"{project.partition('/')[2]}-{commit or release.version}"
+    return Source(
+        TENSORFLOW,
+        urls=with_mirrors(url, mirrors),
+        sha256=_hash(choices.sha256 or listed, url, "fork"),
+        strip_prefix=_prefix(choices.strip_prefix or prefix),
+    )
+
+
+def _hash(sha256: str | None, archive: str, key: str) -> str:
+    if not sha256:
+        raise ChoiceError(
+            f"the hash of {archive} is not known", "give --sha256 what `sha256sum` says of it", key
+        )
+    return sha256.lower()
+
+
+def _prefix(name: str) -> str:
+    """`.` stands for an archive with no top folder."""
+    return "" if name.rstrip("/") == "." else name.rstrip("/")
+
+
+def _require_archive(flag: str, url: str) -> None:
+    if not is_archive(url):
+        raise InputError(
+            f"{flag} names no archive that Bazel knows",
+            f"give an address that ends in one of {', '.join(ARCHIVE_SUFFIXES)}",
+        )

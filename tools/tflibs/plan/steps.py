@@ -1,0 +1,131 @@
+"""The statements of a WORKSPACE file, from `eras.yaml`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tflibs.plan.releases import Release
+from tflibs.plan.source import GITHUB, TENSORFLOW, Source, with_mirrors
+from tflibs.tables import load_table
+from tflibs.versions import within
+
+
+@dataclass(frozen=True)
+class Code:
+    """Starlark that is printed as it is. It never holds a user's text unquoted."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A Starlark dict."""
+
+    items: tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True)
+class Load:
+    file: str
+    symbols: tuple[str, ...]
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple[tuple[str, Value], ...] = ()
+    positional: tuple[str, ...] = ()
+    # The variable that takes the result.
+    result: str = ""
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Declare:
+    """An `http_archive`, or its like for a path or a git repository."""
+
+    source: Source
+    patches: tuple[Patch, ...] = ()
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Patch:
+    file: str
+    why: str
+
+
+Value = bool | str | Code | Entries | tuple["Value", ...]
+Step = Load | Call | Declare
+
+
+def era_steps(release: Release, python: str | None, mirrors: Sequence[str]) -> tuple[Step, ...]:
+    """What follows the declaration of TensorFlow."""
+
+    def lock(version: str) -> str:
+        return f"@{TENSORFLOW}//:requirements_lock_{version.replace('.', '_')}.txt"
+
+    values = {
+        "python": python,
+        "lock": lock(python or ""),
+        "locks": Entries(tuple((version, lock(version)) for version in release.pythons)),
+    }
+    return tuple(_expand(load_table("eras")["eras"][release.era], release, values, mirrors))
+
+
+def patches_for(release: Release) -> tuple[Patch, ...]:
+    rows = load_table("eras")["patches"]
+    return tuple(
+        Patch(row["file"], row["why"]) for row in rows if within(release.version, row["releases"])
+    )
+
+
+def _expand(
+    rows: Sequence[Any], release: Release, values: Mapping[str, Any], mirrors: Sequence[str]
+) -> Iterator[Step]:
+    for row in rows:
+        if not within(release.version, row.get("releases", "..")):
+            continue
+        why = row.get("why", "")
+        if "block" in row:
+            block = load_table("eras")["blocks"][row["block"]]
+            yield from _expand(block, release, {**values, **row.get("where", {})}, mirrors)
+        elif "archive" in row:
+            yield Declare(_archive(row["archive"], release, mirrors), why=why)
+        elif "toolchains" in row:
+            yield Call("register_toolchains", positional=tuple(row["toolchains"]), why=why)
+        else:
+            if "from" in row:
+                symbols = tuple(row.get("load") or [row["call"]])
+                yield Load(row["from"].format_map(values), symbols, why)
+                why = ""
+            if "call" in row:
+                arguments = _entries(row.get("with", {}), values)
+                yield Call(row["call"], arguments, result=row.get("as", ""), why=why)
+
+
+def _entries(
+    mapping: Mapping[str, Any], values: Mapping[str, Any]
+) -> tuple[tuple[str, Value], ...]:
+    def value(item: Any) -> Any:
+        if isinstance(item, dict):
+            return Entries(_entries(item, values))
+        if item.startswith("{"):
+            return values[item.strip("{}")]
+        return Code(item[1:]) if item.startswith("=") else item
+
+    return tuple((key, value(item)) for key, item in mapping.items())
+
+
+def _archive(name: str, release: Release, mirrors: Sequence[str]) -> Source:
+    pins = load_table("eras")["archives"][name]
+    pin = next(pin for span, pin in pins.items() if within(release.version, span))
+    project = f"{GITHUB}/{pin['project']}"
+    if commit := pin.get("commit"):
+        url, prefix = f"{project}/archive/{commit}.tar.gz", f"{project.rpartition('/')[2]}-{commit}"
+    else:
+        url, prefix = f"{project}/releases/download/{pin['file']}", pin.get("strip_prefix", "")
+    return Source(name, with_mirrors(url, mirrors), pin["sha256"], prefix)

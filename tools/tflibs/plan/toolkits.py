@@ -1,0 +1,101 @@
+"""The table of CUDA toolkits, and the choice of a toolkit and a cuDNN for a release."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from tflibs.errors import ChoiceError
+from tflibs.plan.releases import Release
+from tflibs.tables import load_table
+from tflibs.versions import parse_version, within
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """One row of `toolkits` in `cuda.yaml`, with that of its major version."""
+
+    version: str
+    min_driver: str
+    min_capability: str
+    max_capability: str
+    max_gcc: str
+    max_clang: str
+    max_cxx_standard: str
+    min_cudnn: str
+
+
+@cache
+def load_toolkits() -> tuple[Toolkit, ...]:
+    """Every known toolkit, oldest first."""
+    table = load_table("cuda")
+    return tuple(
+        Toolkit(**row, **table["majors"][row["version"].partition(".")[0]])
+        for row in table["toolkits"]
+    )
+
+
+def has_feature(release: Release, feature: str) -> bool:
+    """Whether a release has one of the `features` of `cuda.yaml`."""
+    return within(release.version, load_table("cuda")["features"][feature])
+
+
+def downloads(release: Release) -> list[str]:
+    """The toolkits that a release can download, oldest first; none before it learnt to."""
+    lists = load_table("cuda")["downloads"].items()
+    found = (name for span, names in lists if within(release.version, span) for name in names)
+    return sorted(found, key=parse_version)
+
+
+def usable_toolkits(release: Release) -> list[Toolkit]:
+    """The toolkits that are not known to fail with a release."""
+    listed = {parse_version(name)[:2] for name in downloads(release)}
+    return [
+        toolkit
+        for toolkit in load_toolkits()
+        if int(toolkit.max_cxx_standard) >= int(release.cxx_standard)
+        and all(within(toolkit.version, span) for span in _limits(release, "cuda"))
+        and (not listed or parse_version(toolkit.version) in listed)
+    ]
+
+
+def select_toolkit(name: str | None, release: Release) -> tuple[Toolkit, str]:
+    """The toolkit, and its version as TensorFlow wants it. `12` or `12.6` means the newest."""
+    wanted = parse_version(name or release.cuda)
+    if wanted == parse_version(release.cuda)[:1]:
+        wanted = parse_version(release.cuda)
+    usable = usable_toolkits(release)
+    listed = downloads(release)
+    # An installed toolkit is found by its first two numbers, and a download by all three.
+    wanted = wanted if listed else wanted[:2]
+    versions = listed or [toolkit.version for toolkit in usable]
+    matches = [each for each in versions if (*parse_version(each), 0)[: len(wanted)] == wanted]
+    if not wanted or not matches:
+        can = "download" if listed else "use"
+        offer = ", ".join(listed) or f"{versions[0]} to {versions[-1]}"
+        raise ChoiceError(
+            f"TensorFlow {release.version} cannot {can} CUDA {(name or '')[:20]!r}",
+            f"use --cuda {release.cuda}, which upstream tested, or another of {offer}",
+            "cuda",
+        )
+    return next(each for each in usable if within(matches[-1], each.version)), matches[-1]
+
+
+def select_cudnn(name: str | None, release: Release, toolkit: Toolkit) -> str:
+    """cuDNN's version: the chosen one, else the release's or the oldest for the toolkit."""
+    default = max(release.cudnn, toolkit.min_cudnn, key=parse_version)
+    if name is None:
+        return default
+    minor = ".".join(name.split(".")[:2])
+    if not all(within(minor, span) for span in (f"{toolkit.min_cudnn}..", *_limits(release))):
+        raise ChoiceError(
+            f"cuDNN {name} cannot serve CUDA {toolkit.version} and TensorFlow {release.version}",
+            f"use --cudnn {default}",
+            "cudnn",
+        )
+    return name
+
+
+def _limits(release: Release, part: str = "cudnn") -> list[str]:
+    rows = load_table("cuda")["limits"]
+    return [row[part] for row in rows if within(release.version, row["releases"])]

@@ -1,0 +1,36 @@
+"""Lays Starlark statements out as buildifier would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tflibs.plan.steps import Call, Load
+from tflibs.render.quoting import starlark_string, starlark_value
+
+
+def as_paragraphs(statements: Iterable[Load | Call]) -> list[str]:
+    """Each statement under its comment. Buildifier keeps neighbouring loads together, in order."""
+    paragraphs: list[list[tuple[str, str]]] = []
+    after_load = False
+    for statement in statements:
+        comment = "".join(f"# {line}\n" for line in statement.why.splitlines())
+        if isinstance(statement, Call):
+            paragraphs.append([("", comment + format_call(statement))])
+        else:
+            if not after_load or comment:
+                paragraphs.append([])
+            words = ", ".join(map(starlark_string, (statement.file, *statement.symbols)))
+            paragraphs[-1].append((statement.file, f"{comment}load({words})"))
+        after_load = isinstance(statement, Load)
+    return ["\n".join(text for _, text in sorted(paragraph)) for paragraph in paragraphs]
+
+
+def format_call(call: Call) -> str:
+    items = [
+        *map(starlark_string, call.positional),
+        *(f"{name} = {starlark_value(value)}" for name, value in call.arguments),
+    ]
+    inside = "".join(items)
+    if len(items) > 1 or not inside.startswith("name = "):
+        inside = "".join(f"\n    {item}," for item in items) + "\n" * bool(items)
+    return f"{call.result + ' = ' if call.result else ''}{call.function}({inside})"

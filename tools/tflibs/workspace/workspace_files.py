@@ -1,0 +1,46 @@
+"""Which of `WORKSPACE.bazel` and `WORKSPACE` get the block.
+
+Bazel prefers the first, but the old ones know only the second.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflibs.plan import Release
+from tflibs.workspace.blocks import split_block
+from tflibs.workspace.changes import read_file
+
+NEW, OLD = "WORKSPACE.bazel", "WORKSPACE"
+
+
+@dataclass(frozen=True)
+class WorkspaceFiles:
+    written: tuple[str, ...]
+    removed: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def choose_workspace_files(root: Path, release: Release) -> WorkspaceFiles:
+    """The file that this release's Bazel reads, and any other that would go stale or hide it."""
+    contents = {name: read_file(root / name) for name in (NEW, OLD)}
+    parts = {name: split_block(name, content or b"") for name, content in contents.items()}
+    ours = {name for name, (block, _) in parts.items() if block is not None}
+    theirs = {name for name, (_, outside) in parts.items() if outside.strip()}
+
+    if OLD in theirs and NEW not in theirs and ours == {NEW, OLD} and not (root / NEW).is_symlink():
+        # Our own WORKSPACE.bazel would hide what the user has since put into WORKSPACE.
+        return WorkspaceFiles((OLD,), removed=(NEW,))
+    preferred = OLD if contents[NEW] is None and contents[OLD] is not None else NEW
+    read = preferred if release.bazel_has("workspace_bazel") else OLD
+    warnings = []
+    if read == OLD and NEW in theirs and not _are_one_file(root):
+        warnings.append(f"Bazel {release.bazel} reads {OLD}, and ignores your own text in {NEW}")
+    # The preferred file comes first, so that after a kill the next run chooses the same.
+    written = tuple(name for name in (NEW, OLD) if name in {preferred, read, *ours})
+    return WorkspaceFiles(written, warnings=tuple(warnings))
+
+
+def _are_one_file(root: Path) -> bool:
+    return (root / OLD).exists() and (root / OLD).samefile(root / NEW)
