@@ -13,8 +13,8 @@ done
 def _header_tree_impl(ctx):
     context = ctx.attr.library[CcInfo].compilation_context
 
-    # The innermost root comes first.
-    roots = sorted(context.system_includes.to_list() + context.includes.to_list(), key = len, reverse = True)
+    # The innermost root comes first. Bazel 0.24 cannot sort by a key.
+    roots = [root for _, root in sorted([(-len(root), root) for root in context.system_includes.to_list() + context.includes.to_list()])]
     lines = []
     for header in context.headers.to_list():
         for root in [root for root in roots if header.path.startswith(root + "/")][:1]:

@@ -1,0 +1,16 @@
+"""What this Bazel can do. BUILD files cannot read its version, so each line probes for a feature."""
+
+_CC_SHARED_LIBRARY = hasattr(native, "cc_shared_library")  # 5.0
+_MODULE_NAME = hasattr(native, "module_name")  # 6.2
+_DOC_EXTRACT = hasattr(native, "starlark_doc_extract")  # 7.0
+
+BAZEL = struct(
+    # `actions.run` takes a `resource_set`.
+    resource_sets = _MODULE_NAME,
+    # `cc_shared_library` works without --experimental_cc_shared_library.
+    shared_library_is_stable = _DOC_EXTRACT,
+    # Where `cc_shared_library` takes the libraries to link, or None without that rule.
+    shared_library_roots = ("deps" if _MODULE_NAME else "roots") if _CC_SHARED_LIBRARY else None,
+    # The configuration of a build tool. Bazel 7 refuses "host", and 0.24 knows no other.
+    tool_configuration = "exec" if _CC_SHARED_LIBRARY else "host",
+)

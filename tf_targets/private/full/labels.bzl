@@ -1,0 +1,112 @@
+"""What the labels of a full build mean, for every Bazel. The callers bring the rules."""
+
+load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:unavailable.bzl", "unavailable")
+load(":configuration_check.bzl", "configuration_check")
+load(":pip_package.bzl", "pip_package")
+load(":releases.bzl", "in_tensorflow", "release_targets")
+
+PUBLIC = ["//visibility:public"]
+
+_SYSTEMS = ["linux", "macos", "windows"]
+
+_C_SYMBOLS = ["TFE_*", "TF_*"]
+
+# TensorFlow's C++ headers inline calls to protobuf, Abseil and nsync, so those are exposed too.
+# Its other dependencies, such as libjpeg and BoringSSL, are not.
+_CC_SYMBOLS = _C_SYMBOLS + [
+    "*Eigen*",
+    "*absl*",
+    "*nsync*",
+    "*perftools*gputools*",
+    "*protobuf*",
+    "*stream_executor*",
+    "*tensorflow*",
+    "*tsl*",
+    "*xla*",
+    "TSL_*",
+]
+
+def _unique(labels):
+    return {label: None for label in labels}.keys()
+
+def _checks_and_wheel(name, version, release, cuda, os):
+    rc_file = "tf_targets/rc/%s-%s.bazelrc" % (".".join(version.split(".")[:2]), "cuda" if cuda else "cpu")
+    lacks_cuda = cuda and select(dict([(setting, False) for setting in release.cuda_settings] + [("//conditions:default", True)]))
+    configuration_check(name = name + "_check", lacks_cuda = lacks_cuda, rc_file = rc_file, **INTERNAL)
+    if os == "windows":
+        fix = "run `bazel build --config=pip %s`" % in_tensorflow(release.wheel.label)
+        unavailable("pip_package", "needs a tree of runfiles, which Windows lacks", fix)
+        return
+    configuration_check(name = name + "_pip_check", lacks_cuda = lacks_cuda, rc_file = rc_file, split = True, **INTERNAL)
+    pip_package(
+        name = "pip_package",
+        checks = [name + "_pip_check"],
+        script = Label("//tf_targets/private/full:" + release.wheel.script),
+        # TensorFlow keeps that target private. Only --config=pip lifts that, so without it the
+        # check is left to speak alone.
+        upstream = select({
+            name + "_split": in_tensorflow(release.wheel.label),
+            "//conditions:default": name + "_pip_check",
+        }),
+        tags = ["manual"],
+        visibility = PUBLIC,
+    )
+    native.config_setting(name = name + "_split", values = {"define": "framework_shared_object=true"})
+
+def _rule_out_archives(stem, cuda, os):
+    cpu, gpu = stem + "_static", stem + "_gpu_static"
+    if os != "linux":
+        for label in [cpu, gpu]:
+            unavailable(label, "is made for Linux only", "build %s, or run `tflibs gen --os linux`" % stem)
+    elif cuda:
+        unavailable(cpu, "is for the CPU, and this workspace is generated for CUDA", "build %s, or run `tflibs gen --cpu`" % gpu)
+    else:
+        unavailable(gpu, "needs CUDA, and this workspace is generated for the CPU", "build %s, or run `tflibs gen --cuda`" % cpu)
+
+def full_labels(name, version, cuda, os, xla, labels, op_libraries):
+    """Defines the checks, `pip_package` and the labels that are ruled out.
+
+    Args:
+      name: As for `tflibs_full_libraries`.
+      version: Likewise.
+      cuda: Likewise.
+      os: Likewise.
+      xla: Likewise.
+      labels: Likewise.
+      op_libraries: Likewise.
+
+    Returns:
+      For the C API and the C++ API, a struct that describes the libraries left to define.
+    """
+    if os not in _SYSTEMS:
+        fail("os is %r. Fix: use one of %s." % (os, ", ".join(_SYSTEMS)))
+    release = release_targets(version, cuda, xla)
+    _checks_and_wheel(name, version, release, cuda, os)
+    c_deps = _unique(release.c_api + [in_tensorflow(label) for label in labels])
+    apis = []
+    for api, stem, deps in [("c_api", "libtensorflow", c_deps), ("cc_api", "libtensorflow_cc", _unique(c_deps + release.cc_api))]:
+        _rule_out_archives(stem, cuda, os)
+        is_c = api == "c_api"
+        archive = stem + ("_gpu" if cuda else "")
+        apis.append(struct(
+            name = api,
+            is_c = is_c,
+            stem = stem,
+            deps = _unique(op_libraries + deps),
+            exports = _C_SYMBOLS if is_c else _CC_SYMBOLS,
+            checks = [name + "_check"],
+            archive = {
+                "checks": [name + "_check"],
+                "deps": [label for label in deps if label not in op_libraries],
+                "exports": _C_SYMBOLS if is_c else [],
+                # TensorFlow's own links drop unreachable code first, so its graph may hold
+                # undefined symbols that do no harm. The check above rules out the harmful case.
+                "must_define": [],
+                "name": archive + "_static",
+                "out": archive + ".a",
+                "visibility": PUBLIC,
+                "whole_deps": _unique(op_libraries),
+            },
+        ))
+    return apis
