@@ -19,6 +19,10 @@ SYSTEM = {"linux-vdso", "ld-linux-x86-64", "libc", "libm", "libstdc++", "libgcc_
 CC_RESULTS = ["2", "2.5", "3", "3.5", "3"]
 
 
+def cc_flags(built):
+    return [f"@{built.outputs}/libtensorflow_cc.flags", "-isystem", built.outputs / "include_cc"]
+
+
 def test_the_program_needs_only_the_c_and_cxx_runtimes(program):
     assert "libc" in needed_libraries(program)
     assert needed_libraries(program) <= SYSTEM
@@ -74,8 +78,25 @@ def test_both_apis_work_in_a_cc_binary_and_everything_builds(built, models, test
 def test_the_cxx_archive_links_outside_bazel(built, testdata, tmp_path):
     built.bazel("build", "//tf_targets:libtensorflow_cc_static")
     outputs, program = built.outputs, tmp_path / "program"
-    flags = [f"@{outputs / 'libtensorflow_cc.flags'}", "-isystem", outputs / "include_cc"]
     inputs = [PROGRAMS / "half_plus_two.cc", outputs / "libtensorflow_cc.a", *SYSTEM_LIBRARIES]
-    run("c++", *flags, *inputs, "-Wl,--gc-sections", "-o", program)
+    run("c++", *cc_flags(built), *inputs, "-Wl,--gc-sections", "-o", program)
     assert run(program, testdata / HALF_PLUS_TWO[0]).split() == CC_RESULTS
     assert needed_libraries(program) <= SYSTEM
+
+
+def test_the_shared_libraries_stand_alone(built, models, testdata, tmp_path):
+    built.bazel("build", "//tf_targets:libtensorflow", "//tf_targets:libtensorflow_cc")
+    outputs = built.outputs
+    found_in = [f"-L{outputs}", f"-Wl,-rpath,{outputs}"]
+    c_program, cc_program = tmp_path / "c", tmp_path / "cc"
+    run("cc", *C_SOURCES, f"-I{outputs}/include", *found_in, "-ltensorflow", "-o", c_program)
+    assert_matches_python(c_program, models, "lstm")
+    assert needed_libraries(c_program) <= SYSTEM | {"libtensorflow"}
+    assert "[libtensorflow.so.2]" in run("readelf", "--dynamic", c_program)
+    exposed = run("nm", "--dynamic", "--defined-only", "-j", outputs / "libtensorflow.so").split()
+    assert [symbol for symbol in exposed if not symbol.startswith("TF_")] == []
+
+    source = PROGRAMS / "half_plus_two.cc"
+    run("c++", *cc_flags(built), source, *found_in, "-ltensorflow_cc", "-o", cc_program)
+    assert run(cc_program, testdata / HALF_PLUS_TWO[0]).split() == CC_RESULTS
+    assert needed_libraries(cc_program) <= SYSTEM | {"libtensorflow_cc"}

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
 #include <stdexcept>
 
@@ -13,6 +15,7 @@ namespace tflibs {
 namespace {
 
 const size_t kBufferSize = 1 << 16;
+const size_t kLargestWrite = 1 << 24;
 
 [[noreturn]] void FailOn(const std::string& path) {
   throw std::runtime_error(path + ": " + std::strerror(errno));
@@ -22,7 +25,7 @@ const size_t kBufferSize = 1 << 16;
 
 Bytes Bytes::Slice(size_t offset, size_t length) const {
   if (offset > size || length > size - offset) throw std::runtime_error("it is truncated");
-  return {data + offset, length};
+  return {data + offset, length, mapped};
 }
 
 bool Bytes::StartsWith(const char* text) const {
@@ -37,7 +40,7 @@ InputFile::InputFile(const std::string& path) : bytes_{"", 0} {
   if (status.st_size > 0) {
     void* start = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (start == MAP_FAILED) FailOn(path);
-    bytes_ = {static_cast<const char*>(start), static_cast<size_t>(status.st_size)};
+    bytes_ = {static_cast<const char*>(start), static_cast<size_t>(status.st_size), true};
   }
   close(descriptor);
 }
@@ -72,8 +75,13 @@ void OutputFile::Flush() {
 
 void OutputFile::WriteThrough(Bytes bytes) {
   while (bytes.size) {
-    const ssize_t written = write(descriptor_, bytes.data, bytes.size);
+    const ssize_t written = write(descriptor_, bytes.data, std::min(bytes.size, kLargestWrite));
     if (written < 0) FailOn(path_);
+    if (bytes.mapped) {
+      // Or one large member would stay in memory whole.
+      const size_t into_page = reinterpret_cast<uintptr_t>(bytes.data) % sysconf(_SC_PAGESIZE);
+      madvise(const_cast<char*>(bytes.data - into_page), into_page + written, MADV_DONTNEED);
+    }
     bytes = bytes.Slice(written, bytes.size - written);
   }
 }

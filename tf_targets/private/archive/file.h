@@ -8,8 +8,12 @@
 namespace tflibs {
 
 struct Bytes {
+  Bytes(const char* data, size_t size, bool mapped = false)
+      : data(data), size(size), mapped(mapped) {}
+
   const char* data;
   size_t size;
+  bool mapped;  // Part of an InputFile, so its pages can be dropped and read again.
 
   // Throws if the range is not inside.
   Bytes Slice(size_t offset, size_t length) const;

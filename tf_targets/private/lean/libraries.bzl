@@ -77,5 +77,5 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = []):
         unavailable(
             name = label,
             cause = "needs CUDA, and this workspace is generated for the CPU",
-            fix = "build %s, or run `tflibs gen --from upstream --cuda --unset kernels` for a full build" % label.replace("_gpu", ""),
+            fix = "build %s, or run `tflibs gen --full --from upstream --cuda`" % label.replace("_gpu", ""),
         )

@@ -61,8 +61,8 @@ class SurveyWorkspace:
         }
 
     def close(self) -> None:
-        """Stops the workspace's Bazel server."""
-        self._bazel("shutdown")
+        """Removes the outputs, which the disk cache has too, and stops Bazel's server."""
+        self._bazel("clean", "--expunge")
 
     def _bazel(self, *args: str, accept: tuple[int, ...] = (0,)) -> str:
         result = subprocess.run(

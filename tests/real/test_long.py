@@ -1,0 +1,98 @@
+"""Proofs that need further long builds."""
+
+import os
+import random
+import re
+import sys
+
+import pytest
+
+from tests.generator.support import CHECKOUT, checkout_env
+from tests.lean_rules import cheapest_line, data, selected
+from tests.real.support import C_SOURCES, EXPORTED, assert_matches_python, link
+from tests.workspaces import run, workspace_in
+from tflibs.model import read_model
+from tflibs.oplist import load_catalog
+from tflibs.survey.objects import read_symbols
+from tflibs.survey.workspace import QUICK_FLAGS
+
+pytestmark = pytest.mark.long
+
+STATIC = "//tf_targets:libtensorflow_static"
+# Outside the portable set, or with files that serve one type.
+FURTHER_OPS = ["Acos", "Log1p", "ResizeArea", "Tile", "Conv2DBackpropInput"]
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    with workspace_in(tmp_path) as workspace:
+        yield workspace
+
+
+def test_the_maps_are_what_the_source_gives(tmp_path):
+    run(sys.executable, "-m", "tflibs.survey", "2.14.1", tmp_path, "--check", env=checkout_env())
+
+
+def test_every_portable_kernel_links_and_is_registered(fresh, models, tmp_path):
+    """Unoptimised and with Clang, which takes a fifth of the time. The objects are the survey's."""
+    fresh.gen("--lean")
+    fresh.bazel("build", *QUICK_FLAGS, STATIC)
+    checked = (fresh.outputs / "tflibs_kernel_check.ops").read_text().split()
+    assert set(checked) >= {op for op, entry in data("OPS").items() if entry.get("portable")}
+    program = link(fresh, tmp_path / "program", *C_SOURCES, "-fuse-ld=lld")
+    for name in EXPORTED:
+        assert_matches_python(program, models, name)
+
+
+def test_a_sample_of_other_ops_builds_and_each_has_all_that_it_needs(fresh, models, tmp_path):
+    catalog = load_catalog("2.14.1")
+    in_models = {op for name in EXPORTED for op in read_model(models / name, catalog)}
+    portable = {op for op, entry in data("OPS").items() if entry.get("portable")}
+    others = sorted(portable - in_models - set(data("RUNTIME_OPS")))
+    lines = [cheapest_line(op) for op in random.Random(2).sample(others, 20) + FURTHER_OPS]
+    (tmp_path / "ops.txt").write_text("\n".join(lines))
+    fresh.gen("--ops", tmp_path / "ops.txt")
+    fresh.bazel("build", STATIC)
+    assert set(lines) <= set((fresh.outputs / "tflibs_kernel_check.ops").read_text().splitlines())
+
+    # Built together, one op's files could make up for another's.
+    units = fresh.outputs / "_units/tflibs"
+    symbols = {
+        path: read_symbols(next((units / path.removesuffix(".cc")).glob("*.o")))
+        for path in selected(lines)
+    }
+    in_some_file = frozenset().union(*(each.defined for each in symbols.values()))
+    runtime = [read_symbols(path).defined for path in fresh.outputs.glob("libtflibs_runtime_*.lo")]
+    for line in lines:
+        own = [symbols[path] for path in selected([line])]
+        missing = frozenset().union(*(each.undefined for each in own)) & in_some_file
+        assert not missing.difference(*runtime, *(each.defined for each in own)), line
+
+
+def test_a_debuggable_build_for_this_processor_runs(fresh, models, tmp_path):
+    fresh.gen("--model", models / "dense", "--march", "native")
+    fresh.bazel("build", "--config=dbg", QUICK_FLAGS[0], STATIC)
+    program = link(fresh, tmp_path / "program", *C_SOURCES, "-fuse-ld=lld")
+    assert_matches_python(program, models, "dense")
+    address = re.search(r"(\w+) T TF_SessionRun\n", run("nm", program))[1]
+    assert re.search(r"c_api\.cc:\d+", run("addr2line", "-e", program, address))
+
+
+def test_a_build_needs_no_network_after_fetch(fresh, models, tmp_path):
+    fresh.gen("--model", models / "dense")
+    offline, env = tmp_path / "offline", checkout_env()
+    run(sys.executable, "-m", "tflibs", "fetch", offline, cwd=fresh.root, env=env)
+    # Nothing of this machine's caches helps, but for compiles that an earlier test has done.
+    env = {**os.environ, "TFLIBS_CACHE_DIR": str(tmp_path / "cache")}
+    isolated = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
+    assert run(*isolated, "ip", "route", "show", "table", "all") == ""
+    startup = ["--batch", f"--output_user_root={tmp_path / 'root'}"]
+    run(*isolated, "sh", offline / "bazel", *startup, "build", STATIC, cwd=fresh.root, env=env)
+    assert_matches_python(link(fresh, tmp_path / "program", *C_SOURCES), models, "dense")
+
+
+def test_the_demo_predicts_what_python_does():
+    output = run(CHECKOUT / "scripts/demo")
+    expected = (CHECKOUT / "examples/saved_model/expected.txt").read_text().splitlines()[1]
+    assert re.search(r"takes about \d+ minutes", output)
+    assert re.search(rf"predicted by the C program: +{expected}\n", output)
