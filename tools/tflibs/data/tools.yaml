@@ -162,3 +162,9 @@
   packages:
     linux-64:
       buildifier-8.5.1-ha8f183a_0.conda: 21c716b97094f4b5fd3183072d4055ebf774662e82565684a0997c406b1bc97e
+- name: actionlint
+  version: 1.7.12
+  megabytes: 2
+  packages:
+    linux-64:
+      actionlint-1.7.12-h8bc977c_0.conda: 1fff5ee0d83045ef90104ca83f52b4c44feb4ab2036fc7903fe9733f50721209

@@ -1,0 +1,35 @@
+"""Renders the Dockerfile, and the list of what stays out of its context."""
+
+from __future__ import annotations
+
+from pathlib import Path, PurePosixPath
+
+import jinja2
+
+from tflibs.docker.image import select_image
+from tflibs.errors import InputError
+from tflibs.plan import Plan
+
+_NAMES = ("Dockerfile", "Dockerfile.dockerignore")
+
+
+def render_dockerfile(plan: Plan, base_image: str | None = None) -> dict[str, str]:
+    """The text of each file, by its name in `tf_targets/`."""
+    if ".." in PurePosixPath(plan.source.path).parts:
+        raise InputError(
+            f"Docker sees only the workspace, and {plan.source.path[:200]} lies outside it",
+            "move the source into the workspace, or use --no-docker",
+        )
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    archive = "libtensorflow_gpu_static" if plan.cuda else "libtensorflow_static"
+    values = {
+        "plan": plan,
+        "image": select_image(plan, base_image),
+        "targets": [f"//tf_targets:{name}" for name in (archive, "libtensorflow")],
+    }
+    return {name: environment.get_template(f"{name}.j2").render(values) for name in _NAMES}

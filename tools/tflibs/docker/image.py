@@ -1,0 +1,117 @@
+"""Chooses the base image and the packages for a plan, from `images.yaml`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tflibs.config.choices import is_absolute
+from tflibs.errors import InputError
+from tflibs.plan import Plan
+from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
+from tflibs.tables import load_table
+from tflibs.versions import parse_version, within
+
+_Row = Mapping[str, Any]
+_IMAGE = re.compile(r"[A-Za-z0-9][\w./:@-]*", re.ASCII)
+_PACKAGE_STEMS = {GCC: "g++", CLANG: "clang"}
+
+
+@dataclass(frozen=True)
+class Image:
+    """What the build stage starts from, and what it installs."""
+
+    base: str
+    packages: tuple[str, ...]
+    # Whether a package comes from NVIDIA's apt source.
+    nvidia_packages: bool
+    # The program to offer as `clang`, if the build needs one.
+    clang: str | None
+
+
+def select_image(plan: Plan, base: str | None) -> Image:
+    """A `base` of the user's brings CUDA, cuDNN and TensorRT itself, and has apt."""
+    if base is not None and not _IMAGE.fullmatch(base):
+        raise InputError(f"{base[:80]!r} is not the name of an image", "give one like ubuntu:16.04")
+    table = load_table("images")
+    systems = _by_preference(plan, table)
+    nvidia_packages: list[str] = []
+    if base is None and plan.cuda and not plan.cuda.hermetic:
+        systems, nvidia_packages = _cuda_images(plan, table, systems)
+
+    compiler = _host_compiler(plan)
+    limit = plan.cuda.max_host if plan.cuda and not plan.downloaded_compiler else None
+    offers = {each["image"]: _compiler_package(each, compiler, limit) for each in systems}
+    fitting = {image: package for image, package in offers.items() if package}
+    plain = _PACKAGE_STEMS[compiler.family] + (f"-{compiler.major}" if compiler.major else "")
+    if base is None and not fitting:
+        raise _no_image(f"a fitting {plain}")
+    default, package = next(iter(fitting.items()), ("", plain))
+
+    usual = [name for row in table["packages"] if _applies(row, plan) for name in row["names"]]
+    return Image(
+        base=base or default,
+        packages=tuple(sorted({*usual, package, *nvidia_packages})),
+        nvidia_packages=bool(nvidia_packages),
+        clang=package if compiler.family == CLANG else None,
+    )
+
+
+def _applies(row: _Row, plan: Plan) -> bool:
+    return row["kernels"] == plan.build.kernels and within(plan.release.version, row["releases"])
+
+
+def _by_preference(plan: Plan, table: _Row) -> list[_Row]:
+    names = [system["image"] for system in table["systems"]]
+    best = names.index(next(row["image"] for row in table["preferred"] if _applies(row, plan)))
+    return sorted(table["systems"], key=lambda system: abs(names.index(system["image"]) - best))
+
+
+def _cuda_images(plan: Plan, table: _Row, systems: list[_Row]) -> tuple[list[_Row], list[str]]:
+    """Those of `systems` that NVIDIA has an image of, under that image's name."""
+    assert plan.cuda
+    if plan.cuda.tensorrt:
+        raise _no_image("TensorRT")
+    version, cudnn = plan.cuda.toolkit.version, plan.cuda.cudnn.partition(".")[0]
+    row = table["cuda"].get(version)
+    if row is None or cudnn not in row["cudnn"]:
+        raise _no_image(f"CUDA {version} and cuDNN {cudnn}")
+    flavour = row["cudnn"][cudnn]
+    names = {
+        f"ubuntu:{each}": f"nvidia/cuda:{flavour['tag']}-ubuntu{each}" for each in row["ubuntu"]
+    }
+    images: list[_Row] = [
+        {**system, "image": names[system["image"]]}
+        for system in systems
+        if system["image"] in names
+    ]
+    return images, flavour.get("packages", [])
+
+
+def _host_compiler(plan: Plan) -> Compiler:
+    """The compiler that the image must have."""
+    if plan.host_compiler:
+        named = named_compiler(plan.host_compiler)
+        # A path describes the user's machine, so the image goes by the compiler's plain name.
+        return Compiler(GCC) if is_absolute(plan.host_compiler) and named.family == GCC else named
+    return plan.cuda.host if plan.cuda and not plan.downloaded_compiler else Compiler(GCC)
+
+
+def _compiler_package(system: _Row, compiler: Compiler, limit: int | None) -> str | None:
+    """The system's package of that compiler; of one with no version, the newest up to `limit`."""
+    stem = _PACKAGE_STEMS[compiler.family]
+    if compiler == Compiler(GCC):
+        return stem if limit is None or int(system["default_gcc"]) <= limit else None
+    for version in reversed(system[compiler.family]):
+        major = parse_version(version)[0]
+        if major == compiler.major if compiler.major else limit is None or major <= limit:
+            return f"{stem}-{version}"
+    return None
+
+
+def _no_image(need: str) -> InputError:
+    return InputError(
+        f"no default Docker image for this build has {need}", "give --docker-base one that does"
+    )
