@@ -3,6 +3,7 @@
 #
 #     source scripts/setup.sh          tflibs and a C++ toolchain
 #     source scripts/setup.sh --dev    also the linters, and the tools of the tests
+#     source scripts/setup.sh --all    also the tools of the long tests
 #
 # It sets TFLIBS_ROOT to the checkout. PYTHON names the Python for a new .venv.
 
@@ -23,11 +24,12 @@ tflibs_apt_install() {
   return 1
 }
 
-# Takes PROGRAM:PACKAGE pairs.
-tflibs_require_programs() {
-  local pair missing=()
+# Takes NEED:PACKAGE pairs. A need is a program on PATH, or a file by its absolute path.
+tflibs_require() {
+  local pair need missing=()
   for pair in "$@"; do
-    command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+    need=${pair%%:*}
+    [[ $need == /* && -e $need ]] || command -v "$need" >/dev/null || missing+=("${pair#*:}")
   done
   ((${#missing[@]} == 0)) || tflibs_apt_install "${missing[@]}"
 }
@@ -56,13 +58,26 @@ tflibs_install() {
     echo "$wanted" >"$stamp"
 }
 
+# Whether apt's sources are another distribution's, as on Ubuntu, and no Debian mirror is named.
+tflibs_lacks_debian_source() {
+  [[ -z ${TFLIBS_DEBIAN_MIRROR:-} ]] && command -v apt-get >/dev/null &&
+    ! grep -qsx 'ID=debian' /etc/os-release
+}
+
 tflibs_setup() {
-  local extras="" programs=(g++:g++ ar:binutils update-ca-certificates:ca-certificates)
-  if [[ ${1:-} == --dev ]]; then
-    extras="[dev]"
-    programs+=(git:git ld.lld:lld)
+  local extras="" needs=(g++:g++ ar:binutils update-ca-certificates:ca-certificates)
+  if tflibs_lacks_debian_source; then
+    # A lean build reads Debian's address from this file.
+    needs+=(/usr/share/python-apt/templates/Debian.info:python-apt-common)
   fi
-  PATH=$PATH:/usr/sbin tflibs_require_programs "${programs[@]}" || return
+  if [[ ${1:-} == --dev || ${1:-} == --all ]]; then
+    extras="[dev]"
+    needs+=(git:git ld.lld:lld npm:npm)
+  fi
+  if [[ ${1:-} == --all ]]; then
+    needs+=(clang-16:clang-16 ip:iproute2)
+  fi
+  PATH=$PATH:/usr/sbin tflibs_require "${needs[@]}" || return
   tflibs_install "$extras" || return
   export PATH=$TFLIBS_ROOT/.venv/bin:$PATH
 }
