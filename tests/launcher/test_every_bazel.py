@@ -50,4 +50,6 @@ def test_an_old_bazel_on_path_is_recognised(tmp_path, monkeypatch):
     (program, *_), _ = bazels.pinned("0.24.1")
     (tmp_path / "bazel").symlink_to(program)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    # Bazel unpacks itself below this folder.
+    monkeypatch.setenv("TEST_TMPDIR", str(tmp_path))
     assert bazel_command("0.24.1")[0] == [str(tmp_path / "bazel")]
