@@ -58,8 +58,7 @@ class Bazel:
         self.startup = [
             *command,
             f"--output_user_root={root}",
-            "--nohome_rc",
-            "--nosystem_rc",
+            *(["--nohome_rc", "--nosystem_rc"] if parse_version(version) >= (0, 18) else []),
             "--max_idle_secs=600",
             *(f"--host_jvm_args={flag}" for flag in _JVM_FLAGS),
         ]
@@ -107,7 +106,8 @@ def offline_flags(version, workspace, folder, *, bzlmod=False):
         registry = stand_ins.write_registry(version, workspace, folder)
         flags += [f"--registry={registry.as_uri()}", "--lockfile_mode=off"]
     # Before 8, Bazel reads its own WORKSPACE entries under Bzlmod too.
-    if major < 8 or not bzlmod:
+    # The oldest need no stand-in, and crash if a test overrides the same repository again.
+    if parse_version(version) >= (0, 27) and (major < 8 or not bzlmod):
         flags += [f"--override_repository={name}={path}" for name, path in repositories.items()]
     return flags
 

@@ -48,9 +48,9 @@ toolchain(
 
 # For each repository: the first major version of Bazel that needs it, and its files.
 _REPOSITORIES = {
-    "rules_cc": (1, {"cc/defs.bzl": _CC_RULES}),
+    "rules_cc": (0, {"cc/defs.bzl": _CC_RULES}),
     "rules_java": (
-        1,
+        0,
         {
             "java/defs.bzl": _JAVA_RULES,
             "java/repositories.bzl": _idle("rules_java_toolchains"),

@@ -61,7 +61,7 @@ def seed(cache, sha256, archive):
     "version",
     [
         "6.5.0",
-        *(pytest.param(each, marks=pytest.mark.long) for each in ("0.19.1", "0.24.1", "7.7.1")),
+        *(pytest.param(each, marks=pytest.mark.long) for each in ("0.17.2", "7.7.1")),
     ],
 )
 def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, capfd):
