@@ -7,10 +7,9 @@ package(default_visibility = ["//visibility:public"])
 exports_files(glob([
     "tensorflow/c/**/*.cc",
     "tensorflow/cc/saved_model/*.cc",
-    "tensorflow/compiler/jit/defs.cc",
     "tensorflow/core/**/*.cc",
     "tensorflow/tsl/**/*.cc",
-]))
+]) + ["tensorflow/compiler/jit/defs.cc"])
 
 proto_sources(
     name = "protos",
@@ -63,7 +62,6 @@ cc_library(
         [
             "tensorflow/c/**/*.h",
             "tensorflow/cc/saved_model/*.h",
-            "tensorflow/compiler/jit/defs.h",
             "tensorflow/compiler/xla/stream_executor/**/*.h",
             "tensorflow/core/**/*.h",
             "tensorflow/tsl/**/*.h",
@@ -78,7 +76,7 @@ cc_library(
             "tensorflow/core/tpu/**",
             "tensorflow/core/transforms/**",
         ],
-    ),
+    ) + ["tensorflow/compiler/jit/defs.h"],
     deps = [
         ":proto_library",
         "@tflibs_absl//:absl",

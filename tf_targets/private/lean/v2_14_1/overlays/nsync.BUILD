@@ -15,6 +15,7 @@ cc_library(
         "NSYNC_USE_CPP11_TIMEPOINT",
     ],
     includes = [
+        # do not sort: the first platform.h wins.
         "platform/c++11.futex",
         "platform/c++11",
         "platform/gcc",
