@@ -11,15 +11,24 @@ WORKS = "use `--tf 2.14.1 --from debian --cpu`"
     ("arguments", "expected"),
     [
         ((), "no TensorFlow release is chosen"),
-        (("--tf", "2.14"), f"from upstream is not supported. Fix: {WORKS} with --model"),
         (BUILDABLE, f"{WORKS} with --model, --ops or --lean"),
-        (("--tf", "2.14", "--from", "debian", "--lean"), "a lean CUDA build"),
-        ((*LEAN, "--tf", "2.1"), f"TensorFlow 2.1.4 from debian is not supported. Fix: {WORKS}."),
-        ((*LEAN, "--tf", "2.41"), "unknown TensorFlow release '2.41'. Fix: use --tf 2.14.1"),
+        (
+            ("--tf", "2.14", "--from", "debian", "--lean"),
+            "no lean build with CUDA. Fix: use `--cpu`",
+        ),
+        ((*LEAN, "--tf", "2.1"), "no lean build of TensorFlow 2.1.4. Fix: use `--tf 2.14.1`"),
+        ((*LEAN, "--tf", "2.41"), "unknown TensorFlow release '2.41'. Fix: use --tf 2.21.0"),
         ((*LEAN, "--tf", "2"), "unknown TensorFlow release"),
         ((*LEAN, "--tf", ""), "unknown TensorFlow release"),
         ((*LEAN, "--tf", "9" * 5000), "unknown TensorFlow release"),
-        ((*LEAN, "--from", "a\nb"), "from a\\nb is not supported"),
+        ((*LEAN, "--from", "a\nb"), "a\\nb, which does not exist"),
+        ((*LEAN, "--from", "debain"), "Fix: use debian."),
+        ((*LEAN, "--from", "wheel"), "a build from a wheel is not supported"),
+        ((*LEAN, "--full"), "--full has every kernel"),
+        ((*LEAN, "--unset", "xal"), "Fix: use xla."),
+        ((*LEAN, "--host-compiler", ""), "--host-compiler is empty"),
+        ((*LEAN, "--copt", "-D # END tflibs"), "would end the block in .bazelrc"),
+        ((*LEAN, "--os", "plan9"), "invalid choice"),
         ((*LEAN, "--cuda"), "not allowed with"),
         ((*LEAN, "--march", "haswel"), "use --march haswell"),
         ((*LEAN, "--march", 'x86-64", "$(x)'), "unknown processor"),
@@ -59,6 +68,12 @@ def test_a_folder_in_the_place_of_a_file(refused, workspace):
 def test_a_bad_config_stops_even_complete_flags(refused, workspace):
     write_files(workspace, {"tflibs.yaml": "format: 1\nmodel: m\n"})
     assert "tflibs.yaml:2: unknown key 'model'. Fix: use models." in refused(*LEAN)
+
+
+@pytest.mark.parametrize("origin", ["debain", "debian.", "\uff44ebian"])
+def test_a_misspelt_origin_is_not_taken_for_a_path(refused, workspace, origin):
+    write_files(workspace, {"tflibs.yaml": f"format: 1\ntf: 2.14\nfrom: {origin}\n"})
+    assert "Fix: use debian, or ./" in refused()
 
 
 @pytest.mark.parametrize("flag", ["-march=native", "-mavx $(x)", "-O0"])

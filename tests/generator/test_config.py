@@ -4,6 +4,7 @@ import pytest
 
 from tests.generator.support import LEAN, write_files
 from tflibs.config import Choices, Kernels, format_config, parse_config
+from tflibs.config.options import OPTIONS, Kind
 from tflibs.errors import InputError
 
 CLEAN = "format: 1\ntf: '2.10'\nfrom: debian\ndevice: cpu\nmodels:\n- my model\nlean: true\n"
@@ -19,7 +20,7 @@ CHOICES = Choices("2.10", "debian", "cpu", kernels=Kernels(("my model",), portab
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "  # why\n\n").encode(),
         CLEAN.replace(":\n- my model", ": my model").encode(),
-        CLEAN.replace("true", "Yes").replace("cpu", "CPU").rstrip().encode(),
+        CLEAN.replace("true", "Yes").replace("cpu", "CPU").replace("deb", "Deb").rstrip().encode(),
         f"---\n{CLEAN}ops:\nmarch: null\n".encode(),
     ],
 )
@@ -59,6 +60,22 @@ def test_any_path_is_read_back_as_written():
     for _ in range(300):
         paths = tuple("".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(3))
         choices = Choices(tf="2.10", kernels=Kernels(models=paths))
+        assert parse_config(format_config(choices).encode()) == choices
+
+
+def test_every_option_is_read_back_as_written():
+    rng = random.Random(2)
+    texts = ["10.0", "007", "no", "~", "- a", "a: b", "#", "C:\\Program Files", "1e3", "0"]
+
+    def value(option):
+        if option.kind is Kind.SWITCH:
+            return rng.choice([True, False, None])
+        if option.kind is Kind.LIST:
+            return tuple(rng.sample(texts, rng.randint(0, 3)))
+        return rng.choice(option.words or [*texts, None])
+
+    for _ in range(20):
+        choices = Choices(**{key: value(option) for key, option in OPTIONS.items()})
         assert parse_config(format_config(choices).encode()) == choices
 
 

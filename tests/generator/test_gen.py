@@ -5,9 +5,16 @@ import subprocess
 import sys
 
 import pytest
-import starlark_go
 
-from tests.generator.support import BUILDABLE, CHECKOUT, LEAN, checkout_env, snapshot, write_files
+from tests.generator.support import (
+    BUILDABLE,
+    CHECKOUT,
+    LEAN,
+    calls,
+    checkout_env,
+    snapshot,
+    write_files,
+)
 from tflibs.launcher import buildifier_path
 
 GRAPH = """
@@ -18,10 +25,7 @@ node { name: "y" op: "Relu" input: "x" attr { key: "T" value { type: DT_FLOAT } 
 
 def call_in(file, function):
     """The arguments with which a generated file calls a macro, by running it."""
-    code = "\n".join(line for line in file.read_text().split("\n") if not line.startswith("load("))
-    starlark = starlark_go.Starlark()
-    starlark.exec(f"calls = []\ndef {function}(**kwargs):\n    calls.append(kwargs)\n{code}")
-    (arguments,) = starlark.get("calls")
+    (arguments,) = [call.arguments for call in calls(file.read_text()) if call.name == function]
     return arguments
 
 

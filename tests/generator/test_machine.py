@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.generator.support import write_files
+from tests.generator.support import plan_for, write_files
 from tflibs.host.machine import Machine, cache_dir, memory_limit
 from tflibs.render import render_machine_rc
 
@@ -31,8 +31,12 @@ def test_a_system_without_proc_has_no_limit(tmp_path):
 
 
 def test_only_a_limit_bounds_bazel():
-    assert "--local_ram_resources=2744\n" in render_machine_rc(Machine(Path("/c"), 4 * GIB))
-    assert "--local_ram_resources" not in render_machine_rc(Machine(Path("/c"), None))
+    def machine_rc(limit, tf):
+        return render_machine_rc(Machine(Path("/c"), limit), plan_for(f"--tf {tf}"))
+
+    assert "--local_ram_resources=2744\n" in machine_rc(4 * GIB, "2.14")
+    assert "--local_ram_resources" not in machine_rc(None, "2.14")
+    assert "--local_ram_resources" not in machine_rc(4 * GIB, "1.13"), "its Bazel lacks the flag"
 
 
 @pytest.mark.parametrize(

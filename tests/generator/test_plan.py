@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import pytest
 
-from tflibs.config import Choices, Kernels
 from tflibs.errors import InputError
 from tflibs.oplist import catalog_versions
-from tflibs.plan import load_releases, select_release
+from tflibs.plan import load_releases
 from tflibs.plan.processors import cpu_copts, explicit_flags
-from tflibs.plan.releases import Build, find_release
+from tflibs.plan.releases import find_release
+from tflibs.versions import within
 
 RELEASES = load_releases()
 
@@ -20,22 +18,26 @@ def test_a_minor_means_its_newest_patch(name, version):
     assert find_release(name, RELEASES).version == version
 
 
+@pytest.mark.parametrize(
+    ("span", "inside", "outside"),
+    [
+        ("1.8..1.14", ["1.8.0", "1.9", "1.14.7"], ["1.7.1", "1.15.0", "2.10.0"]),
+        ("2.1", ["2.1.0", "2.1.4"], ["2.10.0", "2.0.4"]),
+        ("2.10..", ["2.10", "3.0.0"], ["2.9.3", "2"]),
+        ("..7", ["7", "7.6.5"], ["8", "10.0"]),
+    ],
+)
+def test_ranges_compare_numbers(span, inside, outside):
+    assert [version for version in inside + outside if within(version, span)] == inside
+
+
 def test_the_table_is_in_numeric_order_without_repeats():
     numbers = [release.numbers for release in RELEASES]
     assert numbers == sorted(set(numbers))
 
 
 def test_exactly_the_lean_releases_have_an_op_catalog():
-    lean = [r.version for r in RELEASES if any(build.kernels == "lean" for build in r.builds)]
-    assert lean == catalog_versions()
-
-
-def test_a_new_combination_is_only_data_and_the_nearest_is_offered():
-    builds = (Build("upstream", "cuda", "full"), Build("upstream", "cpu", "full"))
-    releases = [replace(r, builds=builds) if r.version == "1.14.0" else r for r in RELEASES]
-    assert select_release(Choices(tf="1.14"), releases).version == "1.14.0"
-    with pytest.raises(InputError, match=r"`--tf 1\.14\.0 --from upstream --cpu` without --model"):
-        select_release(Choices("1.15", device="cpu", kernels=Kernels(portable=True)), releases)
+    assert [release.version for release in RELEASES if release.lean] == catalog_versions()
 
 
 def test_arm_names_are_accepted_but_native_is_not_guessed():

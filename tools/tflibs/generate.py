@@ -15,8 +15,6 @@ from tflibs.host.compiler import native_macros
 from tflibs.host.findings import machine_warnings
 from tflibs.host.local_source import pin_local_source
 from tflibs.host.machine import inspect_machine
-from tflibs.model import read_model
-from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
 from tflibs.plan import Plan, make_plan, with_ops
 from tflibs.plan.carry import carry_over
 from tflibs.plan.processors import NATIVE, explicit_flags
@@ -94,6 +92,10 @@ def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
 def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
     if not kernels.models and not kernels.op_lists:
         return []
+    # Imported here, so that a full build does not pay for the model reader.
+    from tflibs.model import read_model
+    from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
+
     catalog = load_catalog(version)
     found: list[Needs] = []
     for name in kernels.models:

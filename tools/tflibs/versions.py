@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 _VERSION = re.compile(r"v?(\d{1,6}(?:\.\d{1,6}){0,2})", re.ASCII)
 
 
+@cache
 def parse_version(text: str) -> tuple[int, ...]:
     """The numbers of `2.14.1` or `v2.14`; empty for text that is no version."""
     match = _VERSION.fullmatch(text.strip())
     return tuple(int(part) for part in match[1].split(".")) if match else ()
 
 
+@cache
 def within(version: str, span: str) -> bool:
     """Whether a version lies in `2.5..2.17`, `2.18..`, `..1.13` or `2.20`, patches included."""
     numbers = parse_version(version)

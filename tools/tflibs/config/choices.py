@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from tflibs.errors import InputError
+from tflibs.errors import InputError, nearest
 
 CPU = "cpu"
 CUDA = "cuda"
@@ -76,6 +77,11 @@ class Choices:
 
 def is_url(text: str) -> bool:
     return "://" in text
+
+
+def origin_like(text: str) -> str | None:
+    """The named origin that a bare word resembles. A path of that name must start with `./`."""
+    return None if "/" in text else nearest(unicodedata.normalize("NFKC", text), NAMED_ORIGINS)
 
 
 def is_absolute(path: str) -> bool:

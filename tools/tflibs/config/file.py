@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from tflibs.config.choices import CPU, CUDA, Choices, Kernels
+from tflibs.config.choices import CPU, CUDA, NAMED_ORIGINS, Choices, Kernels
 from tflibs.config.options import OPTIONS, Kind, Option
 from tflibs.errors import InputError, nearest
 
@@ -50,10 +50,11 @@ def parse_config(content: bytes) -> Choices:
     _check_format(entries.text("format"))
     entries.refuse_unknown_keys()
     defaults = Choices()
+    origin = entries.text("from") or defaults.origin
     options = {key: entries.option(option) for key, option in OPTIONS.items()}
     return Choices(
         tf=entries.text("tf"),
-        origin=entries.text("from") or defaults.origin,
+        origin=origin.lower() if origin.lower() in NAMED_ORIGINS else origin,
         device=entries.word("device", (CPU, CUDA)) or defaults.device,
         cuda_version=entries.text("cuda"),
         kernels=Kernels(

@@ -15,6 +15,7 @@ from tflibs.config.choices import (
     Kernels,
     is_absolute,
     is_url,
+    origin_like,
     portable_path,
 )
 from tflibs.config.options import FIELDS, GROUPS, OPTIONS, Kind, Option, flag_of
@@ -106,7 +107,7 @@ def _origin(args: argparse.Namespace) -> str:
     if args.origin in NAMED_ORIGINS or is_url(args.origin):
         return str(args.origin)
     path = portable_path(args.origin, args.out)
-    return f"./{path}" if path in NAMED_ORIGINS else path
+    return f"./{path}" if origin_like(path) else path
 
 
 def _kernels(args: argparse.Namespace) -> Kernels:

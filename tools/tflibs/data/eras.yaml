@@ -59,12 +59,15 @@ blocks:
 
   first_python:
     - {archive: rules_python, why: The Python that the build downloads.}
-    - {call: py_repositories, from: "@rules_python//python:repositories.bzl", releases: 2.15..}
+    - {load: [python_register_toolchains], from: "@rules_python//python:repositories.bzl",
+       releases: 2.14}
+    - {load: [py_repositories, python_register_toolchains], releases: 2.15..,
+       from: "@rules_python//python:repositories.bzl"}
+    - {call: py_repositories, releases: 2.15..}
     - call: python_repository
       from: "@org_tensorflow//tensorflow/tools/toolchains/python:python_repo.bzl"
       with: {name: python_version_repo}
     - call: python_register_toolchains
-      from: "@rules_python//python:repositories.bzl"
       with: {name: python, ignore_root_user_error: =True, python_version: "{python}"}
     - {load: [interpreter], from: "@python//:defs.bzl"}
     - {load: [package_annotation, pip_parse], from: "@rules_python//python:pip.bzl"}
@@ -241,4 +244,7 @@ archives:
 
 # Patches to TensorFlow, as {releases, file, why}. Each file lies in
 # tf_targets/private/full/patches/ and applies with -p1.
-patches: []
+patches:
+  - releases: 2.20..
+    file: op_generator_deps.patch
+    why: The programs that generate cc_ops lack two dependencies, so they do not link statically.

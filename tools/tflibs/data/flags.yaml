@@ -37,6 +37,7 @@ every_build:
     env: {CC: "{host_compiler}"}
   - why: Every download tries your mirrors first.
     when: [downloader_config]
+    command: common
     flags: [--experimental_downloader_config=tf_targets/downloader.cfg]
 
 lean:

@@ -52,17 +52,23 @@ def select_build(choices: Choices, release: Release) -> Build:
     if build.kernels == LEAN:
         _judge_lean(build, release)
     elif origin == DEBIAN:
-        fix = "add --model, --ops or --lean, or " if release.lean else ""
+        lean = f"--tf {_nearest_lean(release).version} --from {DEBIAN} --cpu"
         raise ChoiceError(
-            "Debian's source serves only lean builds", f"{fix}use --from {UPSTREAM}", "from"
+            "Debian's source serves only lean builds",
+            f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
+            "from",
         )
     _judge_system(build, release)
     _judge_switches(choices, build, release)
     return build
 
 
+def _nearest_lean(release: Release) -> Release:
+    return closest_release(release.numbers, [each for each in load_releases() if each.lean])
+
+
 def _judge_lean(build: Build, release: Release) -> None:
-    nearest = closest_release(release.numbers, [each for each in load_releases() if each.lean])
+    nearest = _nearest_lean(release)
     lacks = (
         (not release.lean, f"of TensorFlow {release.version}", f"--tf {nearest.version}"),
         (build.device != CPU, "with CUDA", "--cpu"),

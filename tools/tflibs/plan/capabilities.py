@@ -47,8 +47,9 @@ def _capability(word: str) -> str:
     if (match := _NUMBER.fullmatch(word)) and f"{match[2]}.{match[3]}" in table:
         return f"{match[2]}.{match[3]}"
     cards = {card: str(number) for number, row in table.items() for card in row.get("cards", ())}
+    plain = _plain(word)
     for card, number in cards.items():
-        if _plain(card) == _plain(word):
+        if _plain(card) == plain:
             return number
     known = None if match else nearest(word, cards)
     raise InputError(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tflibs.config.choices import Choices, is_absolute
+from tflibs.config.choices import Choices, is_absolute, origin_like
 from tflibs.config.options import OPTIONS
 from tflibs.errors import InputError
 
@@ -47,6 +47,10 @@ _FOLDERS = ("cuda_path", "cudnn_path", "tensorrt_path")
 
 def check_forms(choices: Choices) -> None:
     """Refuses the first choice that is malformed, whatever the release."""
+    if (named := origin_like(choices.origin)) and named != choices.origin:
+        raise InputError(
+            f"unknown origin {choices.origin!r}", f"use {named}, or ./{choices.origin} for a path"
+        )
     for key, form in _FORMS.items():
         value = getattr(choices, key) or ()
         for text in (value,) if isinstance(value, str) else value:

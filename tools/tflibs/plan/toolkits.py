@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -47,7 +48,8 @@ def downloads(release: Release) -> list[str]:
     return sorted(found, key=parse_version)
 
 
-def usable_toolkits(release: Release) -> list[Toolkit]:
+@cache
+def usable_toolkits(release: Release) -> Sequence[Toolkit]:
     """The toolkits that are not known to fail with a release."""
     listed = {parse_version(name)[:2] for name in downloads(release)}
     return [

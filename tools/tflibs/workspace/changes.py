@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,7 +75,7 @@ def apply(root: Path, changes: Sequence[Change]) -> None:
                 staged.append((target, None))
                 continue
             _make_folder(target.parent, made_folders)
-            copy = target.with_name(f".{uuid.uuid4().hex}{TEMPORARY_SUFFIX}")
+            copy = target.with_name(f".{os.urandom(16).hex()}{TEMPORARY_SUFFIX}")
             staged.append((target, copy))
             _stage(copy, target, change.content, change.executable)
         for target, temporary in staged:

@@ -101,9 +101,9 @@ def _is_vacant(folder: Path) -> bool:
 
 def _refuse_links(root: Path, names: Collection[str]) -> None:
     """A link in the place of one of our files leads to a file that is not ours."""
-    real_folder = Path(os.path.realpath(root / FOLDER))
-    for name in sorted(names):
-        if Path(os.path.realpath(root / name)) != real_folder / Path(name).relative_to(FOLDER):
+    folders = {name[:end] for name in names for end, char in enumerate(name) if char == "/"}
+    for name in sorted({*names, *folders} - {FOLDER}):
+        if (root / name).is_symlink():
             raise InputError(
                 f"{name} belongs to tflibs, but a symbolic link leads it elsewhere",
                 "remove the link",

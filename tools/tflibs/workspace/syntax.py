@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from pathlib import PurePosixPath
 
 import starlark_go
@@ -10,8 +9,10 @@ import starlark_go
 _STARLARK_NAMES = ("BUILD", "WORKSPACE")
 _STARLARK_SUFFIXES = (".bzl", ".bazel", ".BUILD")
 
-# starlark-go parses, resolves names, then runs. An undefined name stops it after the parse.
-_STOP = "\n\n_tflibs_parse_only_\n"
+# starlark-go would go on to resolve names and run. This stops it at the end of the parse: only a
+# complete file can be followed by a statement, and only then is the last character reached.
+_STOP = "\n\npass\n`"
+_REACHED = "unexpected input character '`'"
 
 
 def is_starlark(name: str) -> bool:
@@ -21,10 +22,11 @@ def is_starlark(name: str) -> bool:
 
 def syntax_error(name: str, content: bytes) -> str | None:
     """The first syntax error as `NAME:LINE:COLUMN: message`, if there is one."""
-    source = content.decode("utf-8-sig", errors="replace")
+    source = content.decode("utf-8-sig", errors="replace") + _STOP
     try:
-        with contextlib.suppress(starlark_go.ResolveError):
-            starlark_go.Starlark().exec(source + _STOP, filename=name)
+        starlark_go.Starlark().exec(source, filename=name)
     except starlark_go.SyntaxError as error:
-        return str(error)
+        # The scanner takes \r, \n and \r\n for line breaks.
+        last_line = len(source.encode().splitlines())
+        return None if (error.line, error.msg) == (last_line, _REACHED) else str(error)
     return None

@@ -22,6 +22,7 @@ from tflibs.workspace.workspace_files import choose_workspace_files
 RC_FILE = ".bazelrc"
 MODULE_FILE = "MODULE.bazel"
 
+_NAME = re.compile(rb"""^[^#\n]*\bname\s*=\s*["'](\w+)["']""", re.MULTILINE)
 _CXX_STANDARD = re.compile(rb"^\s*(?:build|common)\s[^#\n]*-std=(?:c|gnu)\+\+(\d\d)", re.MULTILINE)
 
 
@@ -56,6 +57,8 @@ def plan_update(root: Path, plan: Plan, master: Path) -> Update:
             warnings.append(f"{error} (in your own text, outside the tflibs block)")
         if name == MODULE_FILE:
             warnings += _bzlmod_warning(merged, plan)
+        else:
+            warnings += _declared_twice_warnings(name, merged, plan)
         shared.append(Change(name, merged))
     shared += [Change(name, None) for name in files.removed]
 
@@ -74,6 +77,18 @@ def write_update(root: Path, changes: Sequence[Change], machine_rc: str) -> None
     apply(root, [*changes, *machine])
     linked = {Path(os.path.realpath(root / change.name)).parent for change in changes}
     remove_leftovers({root, *linked, *(root / FOLDER).glob("**/")})
+
+
+def _declared_twice_warnings(name: str, content: bytes, plan: Plan) -> list[str]:
+    if plan.build.kernels == LEAN:
+        return []
+    theirs = {match.decode() for match in _NAME.findall(split_block(name, content)[1])}
+    return [
+        f"your {name} also declares {repository}, and Bazel keeps only one of the two; "
+        "remove yours unless you mean it to replace ours"
+        for repository in dict.fromkeys(source.name for source in (plan.source, *plan.archives))
+        if repository in theirs
+    ]
 
 
 def _bzlmod_warning(module: bytes, plan: Plan) -> list[str]:

@@ -1,0 +1,52 @@
+"""What a machine lacks is a warning, and changes no generated file."""
+
+import pytest
+
+from tests.generator.support import snapshot, write_files
+
+pytestmark = pytest.mark.usefixtures("rules")
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    """Makes this machine one with only the given GCC, toolkit and programs."""
+
+    def install(gcc=None, cuda=None, programs=()):
+        root = tmp_path / f"machine-{gcc}-{cuda}"
+        files = {f"bin/{name}": f"#!/bin/sh\necho {gcc}\n" for name in programs}
+        write_files(root, {**files, "include/cuda.h": f"#define CUDA_VERSION {cuda}\n"})
+        for name in files:
+            (root / name).chmod(0o755)
+        monkeypatch.setenv("PATH", str(root / "bin"))
+        monkeypatch.setattr("tflibs.host.findings._usual_folders", lambda _: [str(root)])
+        return root
+
+    return install
+
+
+def test_the_files_are_the_same_on_a_fit_and_an_unfit_machine(gen, workspace, machine):
+    machine("7.5.0", 10000, ["gcc", "python"])
+    assert gen("--tf", "1.14", "--out", "fit").err == ""
+    machine("12", None, ["gcc"])
+    toolkit, compiler, python = gen("--tf", "1.14", "--out", "unfit").err.splitlines()
+    assert "this machine has no CUDA 10.0, so a build here would stop" in toolkit
+    assert "GCC 12, too new for the nvcc of CUDA 10.0; give --host-compiler gcc-7" in compiler
+    assert "this machine has no python" in python
+    assert snapshot(workspace / "fit") == snapshot(workspace / "unfit")
+
+
+def test_another_toolkit_is_named(gen, machine):
+    root = machine("11", 11080, ["gcc"])
+    assert f"{root} has no CUDA 12.2 (only 11.8)" in gen("--tf", "2.15", "--cuda-path", root).err
+
+
+def test_what_the_build_downloads_is_not_looked_for(gen, machine):
+    machine()
+    assert gen("--tf", "2.21").err == ""
+    (warning,) = gen("--tf", "2.19").err.splitlines()
+    assert "this machine has no clang" in warning
+
+
+def test_another_system(gen, monkeypatch):
+    monkeypatch.setattr("tflibs.host.findings._SYSTEMS", {"linux": "macos"})
+    assert "to build on this machine, give --os macos" in gen("--tf", "2.15", "--cpu").err
