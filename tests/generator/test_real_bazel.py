@@ -14,6 +14,7 @@ from tflibs.host.machine import Machine
 from tflibs.launcher.pinned import find_tool
 from tflibs.plan import load_releases
 from tflibs.render import render_machine_rc, render_plan
+from tflibs.versions import parse_version
 
 pytestmark = pytest.mark.long
 
@@ -67,6 +68,9 @@ def test_each_bazel_knows_the_flags_of_its_releases(tmp_path, version):
     own = [flag for flag in dict.fromkeys(flags) if not flag.startswith("--@")]
     write_files(tmp_path / "ws", {"WORKSPACE": ""})
     with bazels.Bazel(version, tmp_path / "ws", tmp_path / "output") as bazel:
+        if parse_version(version) < (3,):
+            # There this command takes no repository flag, and reads no repository.
+            bazel.flags = []
         assert "grpc_no_ares" in bazel.run("canonicalize-flags", "--", *own).stdout
 
 
