@@ -11,8 +11,9 @@ from tflibs.survey.candidates import Candidate
 from tflibs.survey.filegroups import files_of
 from tflibs.survey.links import Links, link_files
 from tflibs.survey.maps import Findings, as_starlark, file_map, op_map, require_portable_files
-from tflibs.survey.objects import Registrations, read_symbols
+from tflibs.survey.objects import Registrations, Symbols, read_symbols
 from tflibs.survey.op_defs import type_attributes
+from tflibs.survey.sampling import with_borrowed_needs, without_a_sample
 
 
 def test_filegroups_follow_labels_globs_and_variables(tmp_path):
@@ -106,3 +107,22 @@ def test_the_maps_hold_what_links_and_say_why_the_rest_is_refused():
 def test_a_portable_file_that_fails_is_an_error():
     with pytest.raises(TflibsError, match=r"b\.cc \(symbol\), c\.cc \(does not compile\)"):
         require_portable_files(findings(portable={"b.cc", "c.cc"}))
+
+
+def test_a_file_without_a_float_kernel_borrows_its_needs_or_is_compiled_in_full():
+    def registers(op, type_name):
+        return Registrations(kernels=((op, {"T": frozenset({type_name})}),))
+
+    files = {
+        "svd_float.cc": registers("Svd", "float"),
+        "svd_double.cc": registers("Svd", "double"),
+        "hash.cc": registers("Hash", "int32"),
+    }
+    assert without_a_sample(files, sampled=files.keys()) == {"hash.cc"}
+    symbols = {path: Symbols(frozenset(), frozenset(), frozenset({path})) for path in files}
+    result = with_borrowed_needs(symbols, files, sampled={"svd_float.cc", "svd_double.cc"})
+    assert {path: each.undefined for path, each in result.items()} == {
+        "svd_float.cc": {"svd_float.cc"},
+        "svd_double.cc": {"svd_double.cc", "svd_float.cc"},
+        "hash.cc": {"hash.cc"},
+    }

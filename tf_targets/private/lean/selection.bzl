@@ -8,8 +8,14 @@ def _preamble(wants, types, record = ""):
         "namespace tflibs { constexpr Want kWanted[] = {",
     ] + ['{"%s", "%s", %s},' % want for want in wants] + ["}; }"])
 
+_RECORDED = '__attribute__((section(".tflibs"), used))'
+
 # Registers all that a file has, and records it in the object for the survey.
-EVERYTHING = _preamble([("*", "", "0")], TYPES, '__attribute__((section(".tflibs"), used))')
+EVERYTHING = _preamble([("*", "", "0")], TYPES, _RECORDED)
+
+def recorded_with_float_only(attrs):
+    """For the survey: records all that a file has, but compiles `attrs` for float alone."""
+    return _preamble([("*", name, type_set(["float"])) for name in attrs], TYPES, _RECORDED)
 
 def parse_ops(lines, known):
     """Reads lines such as `Cast DstT=float|int32 SrcT=bool`.

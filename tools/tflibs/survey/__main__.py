@@ -28,7 +28,7 @@ def main() -> int:
     try:
         with closing(SurveyWorkspace(args.folder, args.version)) as workspace:
             survey = Survey(workspace.fetch_source(), release)
-            found = survey.examine(*workspace.compile(survey.candidates()))
+            found = survey.examine(workspace.compile)
         require_portable_files(found)
     except TflibsError as error:
         print(error, file=sys.stderr)

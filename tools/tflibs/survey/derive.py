@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,12 @@ from tflibs.survey.links import link_files
 from tflibs.survey.maps import Findings, as_starlark, file_map, op_map
 from tflibs.survey.objects import read_registrations, read_symbols
 from tflibs.survey.op_defs import type_attributes
+from tflibs.survey.sampling import files_to_sample, with_borrowed_needs, without_a_sample
 
 _KERNEL_NAME = re.compile(r'\bName\("(\w+)"\)')
+
+# From the candidates and the sampled ones to the runtime's archive and the candidates' objects.
+Compile = Callable[[Mapping[str, Candidate], Collection[str]], tuple[Path, dict[str, Path]]]
 
 
 @dataclass(frozen=True)
@@ -31,26 +36,32 @@ class Survey:
         runtime = {path for unit in self._setting("RUNTIME") for path in unit}
         return find_candidates(self.source, runtime, self._companions())
 
-    def examine(self, runtime: Path, objects: Mapping[str, Path]) -> Findings:
-        """Reads the runtime's archive and the objects of the candidates that compiled."""
+    def examine(self, compile_files: Compile) -> Findings:
+        """Compiles the candidates, and reads their objects."""
         candidates = self.candidates()
         tree = self.source / "tensorflow"
-        with ThreadPoolExecutor(2) as pool:
-            symbols = pool.map(read_symbols, objects.values())
+        sampled = files_to_sample(candidates)
+        _, objects = compile_files(candidates, sampled)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
             records = pool.map(lambda path: read_registrations(tree / path, objects[path]), objects)
-            return Findings(
-                candidates=candidates,
-                registrations=dict(zip(objects, records, strict=True)),
-                mentions={
-                    path: _KERNEL_NAME.findall((tree / path).read_text("utf-8", errors="replace"))
-                    for path in candidates.keys() - objects.keys()
-                },
-                links=link_files(
-                    dict(zip(objects, symbols, strict=True)), read_symbols(runtime).defined
-                ),
-                type_attrs=type_attributes((tree / "core/ops/ops.pbtxt").read_text("utf-8")),
-                companions=self._companions(),
-            )
+            registrations = dict(zip(objects, records, strict=True))
+            sampled -= without_a_sample(registrations, sampled)
+            runtime, objects = compile_files(candidates, sampled)
+            symbols = dict(zip(objects, pool.map(read_symbols, objects.values()), strict=True))
+        registrations = {path: registrations[path] for path in objects}
+        return Findings(
+            candidates=candidates,
+            registrations=registrations,
+            mentions={
+                path: _KERNEL_NAME.findall((tree / path).read_text("utf-8", errors="replace"))
+                for path in candidates.keys() - objects.keys()
+            },
+            links=link_files(
+                with_borrowed_needs(symbols, registrations, sampled), read_symbols(runtime).defined
+            ),
+            type_attrs=type_attributes((tree / "core/ops/ops.pbtxt").read_text("utf-8")),
+            companions=self._companions(),
+        )
 
     def _companions(self) -> list[str]:
         return [path for paths in self._setting("COMPANIONS.values()") for path in paths]

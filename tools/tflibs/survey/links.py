@@ -43,7 +43,8 @@ def link_files(files: Mapping[str, Symbols], always_there: frozenset[str]) -> Li
         for symbol in symbols.defined & wanted:
             definers[symbol].append(path)
 
-    needs, broken = {}, {}
+    needs = {}
+    broken: dict[str, str] = {}
     for path, symbols in files.items():
         taken = defaultdict(list)
         for symbol in sorted(symbols.undefined & wanted):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tflibs.config import Kernels
@@ -11,6 +11,7 @@ from tflibs.errors import TflibsError
 from tflibs.generate import generate
 from tflibs.launcher import bazel_command
 from tflibs.survey.candidates import Candidate
+from tflibs.survey.sampling import SAMPLED_ATTRS
 
 # Symbols and registrations do not depend on these, and Clang is the quickest at Eigen's templates.
 # A `--lean` build with the same flags finds every object in the disk cache.
@@ -19,11 +20,18 @@ QUICK_FLAGS = ["--repo_env=CC=clang-16", "--copt=-O0", "--copt=-DEIGEN_DONT_VECT
 _BUILD = """\
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
 load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
-load("//tf_targets/private/lean:selection.bzl", "EVERYTHING")
+load("//tf_targets/private/lean:selection.bzl", "EVERYTHING", "recorded_with_float_only")
+
+SAMPLED = {sampled!r}
+
+FLOAT_ONLY = recorded_with_float_only({attrs!r})
 
 lean_compiles(
     name = "tflibs",
-    files = {{path: (EVERYTHING, libraries) for path, libraries in {libraries!r}.items()}},
+    files = {{
+        path: (FLOAT_ONLY if path in SAMPLED else EVERYTHING, libraries)
+        for path, libraries in {libraries!r}.items()
+    }},
 )
 
 static_archive(name = "runtime", deps = [":tflibs_runtime"])
@@ -44,11 +52,14 @@ class SurveyWorkspace:
         self._bazel("query", "@tflibs_lean//:headers")
         return Path(self._bazel("info", "output_base"), "external", "tflibs_lean")
 
-    def compile(self, candidates: Mapping[str, Candidate]) -> tuple[Path, dict[str, Path]]:
+    def compile(
+        self, candidates: Mapping[str, Candidate], sampled: Collection[str]
+    ) -> tuple[Path, dict[str, Path]]:
         """The runtime's archive, and the object of each candidate that compiles."""
         libraries = {path: list(each.libraries) for path, each in candidates.items()}
         build_file = self._root / "tf_targets" / "BUILD.bazel"
-        build_file.write_text(_BUILD.format(libraries=libraries), encoding="utf-8")
+        text = _BUILD.format(libraries=libraries, sampled=sorted(sampled), attrs=SAMPLED_ATTRS)
+        build_file.write_text(text, encoding="utf-8")
         self._bazel("build", *QUICK_FLAGS, "//tf_targets:runtime")
         targets = [f"//tf_targets:tflibs/{path.removesuffix('.cc')}" for path in candidates]
         # Exit code 1 says that some did not compile, which is one of the findings.
