@@ -1,10 +1,9 @@
 """Fails at analysis when a workspace lacks the flags that no dependency can set for it."""
 
 def fail_without_rc_file(cause, rc_file):
-    fail((
-        "%s. Fix: run `tflibs gen`, or copy %s of tflibs to tflibs.bazelrc and add this line to .bazelrc: " +
-        "import %%workspace%%/tflibs.bazelrc"
-    ) % (cause, rc_file))
+    source = rc_file + " of tflibs" if rc_file else "the flags that it writes for this release"
+    line = "import %workspace%/tflibs.bazelrc"
+    fail("%s. Fix: run `tflibs gen`, or copy %s to tflibs.bazelrc and add this line to .bazelrc: %s" % (cause, source, line))
 
 # What compilers called a standard before it was published, and the one of the last century.
 _YEARS = {"0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26, "98": 0, "latest": 99}

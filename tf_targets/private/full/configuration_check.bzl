@@ -26,7 +26,7 @@ configuration_check = rule(
     implementation = _configuration_check_impl,
     attrs = {
         "lacks_cuda": attr.bool(doc = "Whether CUDA is wanted but off."),
-        "rc_file": attr.string(mandatory = True, doc = "The path, in tflibs, of the file that has the flags."),
+        "rc_file": attr.string(doc = "The path, in tflibs, of the file that has the flags, if there is one."),
         "split": attr.bool(doc = "Whether the framework must be split off, or must not."),
     },
 )

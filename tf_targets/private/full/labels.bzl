@@ -31,7 +31,7 @@ def _unique(labels):
     return {label: None for label in labels}.keys()
 
 def _checks_and_wheel(name, version, release, cuda, os):
-    rc_file = "tf_targets/rc/%s-%s.bazelrc" % (".".join(version.split(".")[:2]), "cuda" if cuda else "cpu")
+    rc_file = "tf_targets/rc/1.14-%s.bazelrc" % ("cuda" if cuda else "cpu") if version.startswith("1.14.") else ""
     lacks_cuda = cuda and select(dict([(setting, False) for setting in release.cuda_settings] + [("//conditions:default", True)]))
     configuration_check(name = name + "_check", lacks_cuda = lacks_cuda, rc_file = rc_file, **INTERNAL)
     if os == "windows":

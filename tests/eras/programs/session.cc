@@ -1,0 +1,11 @@
+#include <stdio.h>
+
+#include "tensorflow/cc/client_session.h"
+#include "tensorflow/cc/standard_ops.h"
+
+int main() {
+  tensorflow::Scope scope = tensorflow::Scope::NewRootScope();
+  tensorflow::ops::Square(&scope);
+  const tensorflow::ClientSession session = {scope};
+  printf("%d %d\n", session.Run(7), session.GraphDefVersion());
+}

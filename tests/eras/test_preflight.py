@@ -1,0 +1,61 @@
+"""A machine that cannot build the plan is told so before TensorFlow is even downloaded."""
+
+import pytest
+
+from tests.eras.project import project_in, write_compiler, write_python, write_toolkit
+
+GPU = "//tf_targets:libtensorflow_gpu_static"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    with project_in(tmp_path_factory.mktemp("preflight"), "0.24.1") as project:
+        project.publish("1.14.0")
+        (project.folder / "served/1.14.0.tar.gz").unlink()
+        yield project
+
+
+@pytest.fixture
+def problems(project, tmp_path):
+    """What the check reports of a fit machine, but for the given differences."""
+
+    def check(cuda="10.0", cudnn=7, gcc=7, modules=("future", "numpy"), flags=()):
+        toolkit = write_toolkit(tmp_path / "cuda", cuda, cudnn) if cuda else tmp_path
+        compiler = write_compiler(tmp_path / "cc/gcc", gcc)
+        python = write_python(tmp_path / "python", modules)
+        project.gen("--cuda-path", toolkit, "--host-compiler", compiler, "--python", python)
+        error = project.error(*flags, GPU)
+        report = error.partition("This machine cannot build this TensorFlow:\n")[2]
+        assert report or "404" in error, error
+        return [line.strip() for line in report.partition("To build all")[0].splitlines()]
+
+    return check
+
+
+def test_a_fit_machine_goes_on_to_the_download(problems):
+    assert problems() == []
+
+
+@pytest.mark.parametrize(
+    ("machine", "cause", "fix"),
+    [
+        ({"cuda": "13.0"}, "/bin/nvcc is CUDA 13.0", "--cuda-path"),
+        ({"cudnn": 9}, "cudnn.h is cuDNN 9", "--cudnn-path"),
+        ({"gcc": 12}, "is GCC 12.0, and the nvcc of CUDA 10.0 takes GCC 7 at most", "--docker"),
+        ({"modules": ["future"]}, "cannot import numpy", "pip install numpy"),
+    ],
+)
+def test_each_lack_has_its_cause_and_fix(problems, machine, cause, fix):
+    (problem,) = problems(**machine)
+    assert cause in problem
+    assert fix in problem
+
+
+def test_no_cuda_and_a_new_gcc_are_reported_together(problems):
+    found = problems(cuda=None, gcc=12)
+    assert found[0].startswith("CUDA 10.0 is not installed: there is no nvcc under")
+    assert "is GCC 12.0" in found[-1]
+
+
+def test_the_check_can_be_switched_off(problems):
+    assert problems(gcc=12, flags=["--action_env=TFLIBS_PREFLIGHT=0"]) == []
