@@ -5,6 +5,8 @@ _MODULE_NAME = hasattr(native, "module_name")  # 6.2
 _DOC_EXTRACT = hasattr(native, "starlark_doc_extract")  # 7.0
 
 BAZEL = struct(
+    # A linker input takes its flags as a list. A depset, as before, drops a repeated word.
+    link_flag_lists = _CC_SHARED_LIBRARY,
     # `actions.run` takes a `resource_set`.
     resource_sets = _MODULE_NAME,
     # `cc_shared_library` works without --experimental_cc_shared_library.

@@ -1,6 +1,7 @@
 """The one place that knows how Bazel's C++ API differs between 0.24 and 8."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain")
+load(":bazel_features.bzl", "BAZEL")
 
 CC_TOOLCHAINS = ["@bazel_tools//tools/cpp:toolchain_type"]
 
@@ -72,7 +73,7 @@ def linking_context(ctx, libraries, flags, files):
         cc_common.create_linker_input(
             owner = ctx.label,
             libraries = depset(libraries),
-            user_link_flags = flags,
+            user_link_flags = flags if BAZEL.link_flag_lists else depset(flags),
             additional_inputs = depset(files),
         ),
     ]))
