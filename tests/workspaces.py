@@ -47,4 +47,4 @@ def workspace_in(folder):
         yield workspace
     finally:
         if workspace.output_base.exists():
-            workspace.bazel("clean", "--expunge")
+            workspace.bazel("clean", "--expunge", "--async")

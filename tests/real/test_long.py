@@ -23,10 +23,17 @@ STATIC = "//tf_targets:libtensorflow_static"
 FURTHER_OPS = ["Acos", "Log1p", "ResizeArea", "Tile", "Conv2DBackpropInput"]
 
 
-@pytest.fixture
-def fresh(tmp_path):
-    with workspace_in(tmp_path) as workspace:
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One output base, so that the sources are unpacked once."""
+    with workspace_in(tmp_path_factory.mktemp("long")) as workspace:
         yield workspace
+
+
+@pytest.fixture
+def fresh(shared):
+    (shared.root / "tflibs.yaml").unlink(missing_ok=True)
+    return shared
 
 
 def test_the_maps_are_what_the_source_gives(tmp_path):

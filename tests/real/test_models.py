@@ -43,17 +43,18 @@ def test_a_table_is_initialised_from_its_asset(program, testdata):
     words = (model / "assets/static_hashtable_asset.txt").read_bytes().split()
     feed = ("serving_default_word:0", [len(words) + 1], [*words, b"unknown"])
     line_numbers = [*map(str, range(len(words))), "-1"]
-    assert predict(program, model, "StatefulPartitionedCall:0", feed) == line_numbers
+    assert predict(program, model, "StatefulPartitionedCall_1:0", feed) == line_numbers
 
 
 def test_an_asset_is_read(program, testdata):
     model = testdata / "AssetModule"
     text = (model / "assets/test_asset.txt").read_text()
-    assert predict(program, model, "StatefulPartitionedCall:0") == (text + "\n").splitlines()
+    assert predict(program, model, "PartitionedCall:0") == (text + "\n").splitlines()
 
 
 def test_a_version_1_model_loads(program, testdata):
-    assert predict(program, testdata / "SimpleV1Model", "Variable:0") == ["1"]
+    value = "Variable/Read/ReadVariableOp:0"
+    assert predict(program, testdata / "SimpleV1Model", value) == ["1"]
 
 
 def test_a_model_with_two_inputs_runs(program, testdata):

@@ -28,6 +28,7 @@ extern "C" void API_Print() {
     "one/util.cc": "int Deeper();\nint Shared() { return Deeper(); }\n",
     "two/util.cc": "int Deeper() { return 42; }\n",
     "lacking.cc": "namespace tensorflow { int Gone(int); }\nint f = tensorflow::Gone(1);",
+    "reaching.cc": "extern int f;\nint* reached = &f;\n",
     "main.c": "void API_Print(void);\nint main(void) { API_Print(); return 0; }\n",
     "user.c": "void API_Print(void);\nvoid User(void) { API_Print(); }\n",
     "indirect.c": "void User(void);\nint main(void) { User(); return 0; }\n",
@@ -57,6 +58,9 @@ static_archive(name = "nested", deps = [":closed"])
 
 cc_library(name = "lacking", srcs = ["lacking.cc"])
 static_archive(name = "incomplete", deps = [":lacking"], tags = ["manual"])
+static_archive(name = "tolerant", deps = [":api", ":lacking"], check_unused = False)
+cc_library(name = "reaching", srcs = ["reaching.cc"], deps = [":lacking"], alwayslink = True)
+static_archive(name = "reached", deps = [":reaching"], check_unused = False, tags = ["manual"])
 cc_library(name = "lto", srcs = ["two/util.cc"], copts = ["-flto"])
 static_archive(name = "of_lto", deps = [":lto"], tags = ["manual"])
 static_archive(name = "no_match", deps = [":api"], exports = ["X_*"], tags = ["manual"])
@@ -89,7 +93,7 @@ def archive(workspace, name):
     return workspace.root / f"bazel-bin/lib{name}.a"
 
 
-@pytest.mark.parametrize("name", ["open", "closed", "nested"])
+@pytest.mark.parametrize("name", ["open", "closed", "nested", "tolerant"])
 @pytest.mark.parametrize("linker", LINKERS)
 def test_registrations_survive_without_whole_archive(workspace, tmp_path, name, linker):
     flags = [archive(workspace, name), "-lstdc++", f"-fuse-ld={linker}", "-Wl,--gc-sections"]
@@ -135,6 +139,7 @@ def test_exports_hide_everything_else(workspace, tmp_path, linker):
     ("target", "messages"),
     [
         (":incomplete", ["tensorflow::Gone(int)", "liblacking.a(lacking.pic.o)"]),
+        (":reached", ["tensorflow::Gone(int)", "liblacking.a(lacking.pic.o)"]),
         (":of_lto", ["liblto.a(util.pic.o)", "Fix: build it with -fno-lto"]),
         (":no_match", ["no symbol matches `exports`"]),
     ],

@@ -3,10 +3,12 @@
 //   archiver COMMAND OUTPUT JOB_FILE
 //
 // JOB_FILE has one word a line: the command's names, then "--", then archives and objects.
+// After another "--" come inputs whose members `check` judges only if the others lead to them.
 // In a name, * stands for any text.
 #include <cxxabi.h>
 #include <fnmatch.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -28,6 +30,7 @@ struct Job {
   std::string output;
   std::vector<std::string> names;
   std::vector<std::string> inputs;
+  std::set<std::string> optional;  // Some of the inputs.
 
   bool Matches(const char* symbol) const {
     for (const std::string& name : names) {
@@ -60,20 +63,54 @@ void WriteText(const std::string& path, const std::string& text) {
   output.Close();
 }
 
-// Fails if a symbol with one of the names is used, but defined by no input.
-void Check(const Job& job) {
-  std::map<std::string, std::string> first_user;
-  job.ForEachObject([&](const std::string& path, const std::string& member, ElfObject* object) {
+// For each symbol that no input defines, the first member that uses it, of those a linker takes.
+std::map<std::string, std::string> Unresolved(const Job& job) {
+  const size_t kNobody = SIZE_MAX;
+  std::map<std::string, size_t> definer;
+  struct Member {
+    std::string name;
+    bool taken;
+    std::vector<std::map<std::string, size_t>::iterator> uses;
+  };
+  std::vector<Member> members;
+  std::vector<size_t> taken;
+  job.ForEachObject([&](const std::string& path, const std::string& name, ElfObject* object) {
+    Member member = {path + "(" + name + ")", !job.optional.count(path), {}};
     for (const char* symbol : object->Undefined()) {
-      if (!first_user.count(symbol)) first_user[symbol] = path + "(" + member + ")";
+      member.uses.push_back(definer.emplace(symbol, kNobody).first);
     }
+    if (member.taken) taken.push_back(members.size());
+    members.push_back(member);
   });
+  size_t index = 0;
   job.ForEachObject([&](const std::string&, const std::string&, ElfObject* object) {
-    for (const char* symbol : object->Defined()) first_user.erase(symbol);
+    for (const char* symbol : object->Defined()) {
+      const auto used = definer.find(symbol);
+      if (used != definer.end() && used->second == kNobody) used->second = index;
+    }
+    ++index;
   });
+
+  std::map<std::string, std::string> first_user;
+  for (size_t next = 0; next < taken.size(); ++next) {
+    const Member& member = members[taken[next]];
+    for (const auto& use : member.uses) {
+      if (use->second == kNobody) {
+        first_user.emplace(use->first, member.name);
+      } else if (!members[use->second].taken) {
+        members[use->second].taken = true;
+        taken.push_back(use->second);
+      }
+    }
+  }
+  return first_user;
+}
+
+// Fails if a symbol with one of the names is unresolved.
+void Check(const Job& job) {
   std::string report;
   size_t count = 0;
-  for (const auto& missing : first_user) {
+  for (const auto& missing : Unresolved(job)) {
     const std::string symbol = Demangled(missing.first.c_str());
     if (job.Matches(symbol.c_str()) && ++count <= kSymbolsToReport) {
       report += "  " + symbol + "\n    used by " + missing.second + "\n";
@@ -141,13 +178,14 @@ Job ReadJob(const char* output, const char* job_file) {
   job.output = output;
   std::ifstream lines(job_file);
   if (!lines) throw std::runtime_error(std::string("cannot read ") + job_file);
-  std::vector<std::string>* words = &job.names;
+  int part = 0;
   for (std::string line; std::getline(lines, line);) {
     if (line == "--") {
-      words = &job.inputs;
-    } else {
-      words->push_back(line);
+      ++part;
+      continue;
     }
+    (part == 0 ? job.names : job.inputs).push_back(line);
+    if (part > 1) job.optional.insert(line);
   }
   return job;
 }

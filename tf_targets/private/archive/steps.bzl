@@ -12,6 +12,10 @@ TENSORFLOW_SYMBOLS = [
 ]
 
 ARCHIVE_ATTRS = {
+    "check_unused": attr.bool(
+        default = True,
+        doc = "Whether `must_define` also holds for objects that no `alwayslink` object leads to.",
+    ),
     "checks": attr.label_list(allow_files = True, doc = "Targets that must build before the archive does."),
     "exports": attr.string_list(
         doc = """Symbols as the linker spells them, with * for any text. If given, the archive
@@ -40,12 +44,12 @@ def _word_file(ctx, name, words):
 def _paths(files):
     return [file.path for file in files]
 
-def _run_archiver(ctx, command, output, names, inputs, after = []):
-    job = _word_file(ctx, command + ".job", names + ["--"] + _paths(inputs))
+def _run_archiver(ctx, command, output, names, inputs, after = [], optional = []):
+    job = _word_file(ctx, command + ".job", names + ["--"] + _paths(inputs) + ["--"] + _paths(optional))
     ctx.actions.run(
         executable = ctx.executable._archiver,
         arguments = [command, output.path, job.path],
-        inputs = [job] + inputs + after,
+        inputs = [job] + inputs + optional + after,
         outputs = [output],
         mnemonic = "TflibsArchive" + command.title(),
         progress_message = "Archiving %s (%s)" % (ctx.label.name, command),
@@ -102,7 +106,8 @@ def make_archive(ctx, linker, always, on_demand, flags):
     lenient = [flag for flag in flags if "muldefs" in flag or "allow-multiple-definition" in flag]
     options = ["-z", "muldefs"] if lenient else []
 
-    checked = _run_archiver(ctx, "check", _work_file(ctx, "checked"), ctx.attr.must_define, always + on_demand)
+    judged, optional = (always + on_demand, []) if ctx.attr.check_unused else (always, on_demand)
+    checked = _run_archiver(ctx, "check", _work_file(ctx, "checked"), ctx.attr.must_define, judged, optional = optional)
     after = [checked] + ctx.files.checks
     if ctx.attr.exports:
         roots = _run_archiver(ctx, "roots", _work_file(ctx, "roots"), ctx.attr.exports, always + on_demand)

@@ -97,12 +97,11 @@ def full_labels(name, version, cuda, os, xla, labels, op_libraries):
             exports = _C_SYMBOLS if is_c else _CC_SYMBOLS,
             checks = [name + "_check"],
             archive = {
+                # TensorFlow's graph may hold objects that nothing links, with undefined symbols.
+                "check_unused": False,
                 "checks": [name + "_check"],
                 "deps": [label for label in deps if label not in op_libraries],
                 "exports": _C_SYMBOLS if is_c else [],
-                # TensorFlow's own links drop unreachable code first, so its graph may hold
-                # undefined symbols that do no harm. The check above rules out the harmful case.
-                "must_define": [],
                 "name": archive + "_static",
                 "out": archive + ".a",
                 "visibility": PUBLIC,

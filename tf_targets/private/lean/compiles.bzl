@@ -2,7 +2,7 @@
 
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "PRIVATE_NAMES", "RUNTIME")
+load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "HEADER_PREAMBLES", "PRIVATE_NAMES", "RUNTIME")
 
 # For targets that only the public ones need.
 INTERNAL = {"tags": ["manual"], "visibility": ["//visibility:private"]}
@@ -59,9 +59,9 @@ def lean_compiles(name, files, cpu_copts = []):
             name = target,
             srcs = [_source(path)],
             alwayslink = True,
-            preamble = preamble,
+            preamble = preamble + "".join([HEADER_PREAMBLES.get(each, "") for each in libraries]),
             prelude = name + "_prelude",
-            deps = _libraries(libraries),
+            deps = _libraries([each for each in libraries if each not in HEADER_PREAMBLES]),
             **INTERNAL
         )
     native.cc_library(name = name + "_runtime", deps = list(runtime), **INTERNAL)

@@ -22,7 +22,7 @@ _SUPPORT = re.compile(
     r"core/(data|example|framework|kernels|lib|platform|util)/(?!service/|autotune_maps/)"
     r"|core/common_runtime/(collective_util|ring_alg)|tsl/(lib|util)/|tsl/platform/[^/]*$"
 )
-# The start of a header's name, and the target of @tflibs_lean that has it.
+# The start of a header's name, and the target of @tflibs_lean or the key of HEADER_PREAMBLES.
 _LIBRARIES = {
     "double-conversion/": "double_conversion",
     "gif_lib.h": "gif",
@@ -30,6 +30,7 @@ _LIBRARIES = {
     "jpeglib.h": "jpeg",
     "png.h": "png",
     "public/gemmlowp.h": "gemmlowp",
+    "tensorflow/core/kernels/linalg/linalg_ops_common.h": "linalg",
     "third_party/fft2d/": "fft2d",
     "unicode/": "icu",
 }

@@ -471,3 +471,15 @@ COMPANIONS = {
         "core/ops/stateless_random_grad.cc",
     ],
 }
+
+# Libraries of the file map that are TensorFlow's own headers, and the C++ that precedes their users.
+HEADER_PREAMBLES = {
+    # These kernels' classes come in parentheses, which a template argument cannot have.
+    "linalg": """
+#include "tensorflow/core/kernels/linalg/linalg_ops_common.h"
+#define TFLIBS_UNWRAP(...) __VA_ARGS__
+#undef REGISTER_LINALG_OP_CPU
+#define REGISTER_LINALG_OP_CPU(op, kernel, type) \\
+  REGISTER_KERNEL_BUILDER(Name(op).Device(DEVICE_CPU).TypeConstraint<type>("T"), TFLIBS_UNWRAP kernel)
+""",
+}

@@ -135,6 +135,12 @@ SOURCES = {
                 "data::DatasetOpKernel::IsDatasetOp(dst->op_def())",
                 'dst->type_string().find("Dataset") != string::npos',
             ],
+            # The C API's import infers shapes inside every called function, even one that only
+            # saves. Where the build lacks an op of such a function, its shapes stay unknown.
+            "tensorflow/core/common_runtime/shape_refiner.cc": [
+                "return function_inference_status;",
+                "if (!errors::IsNotFound(function_inference_status)) return function_inference_status;",
+            ],
             # shims/proto_text.h stands for these generated parsers too.
             "tensorflow/core/framework/attr_value_util.cc": [
                 '#include "tensorflow/core/framework/tensor.pb_text.h"\n',
