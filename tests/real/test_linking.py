@@ -73,7 +73,7 @@ def test_both_apis_work_in_a_cc_binary_and_everything_builds(built, models, test
     for name in ("with_cc", "with_both"):
         assert run(programs / name, testdata / HALF_PLUS_TWO[0]).split() == CC_RESULTS
     # Two TensorFlows would each have this function.
-    assert run("nm", programs / "with_both").count(" TSL_NewStatus\n") == 1
+    assert run("nm", programs / "with_both").count(" _ZN10tensorflow10OpRegistry6GlobalEv\n") == 1
 
 
 def test_the_cxx_archive_links_outside_bazel(built, testdata, tmp_path):
