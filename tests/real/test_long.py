@@ -41,7 +41,7 @@ def test_the_maps_are_what_the_source_gives(tmp_path):
 
 
 def test_every_portable_kernel_links_and_is_registered(fresh, models, tmp_path):
-    """Unoptimised and with Clang, which takes a fifth of the time. The objects are the survey's."""
+    """Unoptimised and with Clang, which is far quicker. The objects are the survey's."""
     fresh.gen("--lean")
     fresh.bazel("build", *QUICK_FLAGS, STATIC)
     checked = (fresh.outputs / "tflibs_kernel_check.ops").read_text().split()

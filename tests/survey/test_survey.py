@@ -99,7 +99,7 @@ def test_the_maps_hold_what_links_and_say_why_the_rest_is_refused():
     ops = op_map(found)
     assert ops["A"]["kernels"] == {"a.cc": {"T": "half int32"}}
     assert (ops["A"]["definition"], ops["A"]["portable"]) == ("ops.cc", True)
-    assert [ops[op]["refused"].split()[0] for op in "BCD"] == ["b.cc", "c.cc", "TensorFlow's"]
+    assert [ops[op]["refused"].split()[0] for op in "BCD"] == ["b.cc", "c.cc", "the"]
     assert file_map(found).keys() == {"ops.cc", "a.cc", "helper.cc"}
     assert ast.literal_eval(as_starlark("OPS", "Summary.", ops).partition("OPS = ")[2]) == ops
 

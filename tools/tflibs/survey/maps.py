@@ -73,7 +73,7 @@ def op_map(found: Findings) -> Entries:
         elif op in unusable:
             entry["refused"] = f"{unusable[op]} needs more than the portable runtime"
         else:
-            entry["refused"] = "TensorFlow's core has no CPU kernel for it"
+            entry["refused"] = "the portable runtime has no CPU kernel for it"
     return entries
 
 
