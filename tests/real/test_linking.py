@@ -1,5 +1,7 @@
 """The real libraries link in every way that a user would try."""
 
+import subprocess
+
 import pytest
 
 from tests.real.support import (
@@ -56,7 +58,11 @@ def test_the_c_archive_exposes_only_the_c_api(built):
 
 
 def test_a_program_can_have_its_own_protobuf_and_abseil(built, models, tmp_path):
-    run("apt-get", "download", "libprotobuf-dev", "libabsl-dev", cwd=tmp_path)
+    # Package lists of our own, since the machine's may be missing or stale.
+    (tmp_path / "lists/partial").mkdir(parents=True)
+    apt = ["apt-get", f"-oDir::State::Lists={tmp_path}/lists", f"-oDir::Cache={tmp_path}"]
+    subprocess.run([*apt, "-qq", "update"], check=False)  # One unreachable source fails it.
+    run(*apt, "download", "libprotobuf-dev", "libabsl-dev", cwd=tmp_path)
     for package in tmp_path.glob("*.deb"):
         run("dpkg", "--extract", package, tmp_path)
     [protobuf] = tmp_path.glob("usr/lib/*/libprotobuf.a")

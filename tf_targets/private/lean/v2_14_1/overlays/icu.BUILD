@@ -17,7 +17,5 @@ cc_units(
     name = "icu",
     srcs = glob(["source/common/*.cpp"]) + ["source/stubdata/stubdata.cpp"],
     copts = ["-DU_COMMON_IMPLEMENTATION"],
-    files_per_unit = 12,
-    preamble = '#include "uposixdefs.h"',
     deps = [":headers"],
 )
