@@ -84,7 +84,11 @@ def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, 
         }
         write_files(workspace, files)
         monkeypatch.chdir(workspace)
+        # An earlier build has left a link into another output base.
+        write_files(tmp_path / "earlier", {"external/BUILD": "does_not_load()"})
+        (workspace / "bazel-workspace").symlink_to(tmp_path / "earlier")
         assert main(["fetch", "downloads", "--json"]) == 0
+        (workspace / "bazel-workspace").unlink()
 
     outcome = json.loads(capfd.readouterr().out)
     fetched = {download["hash"] for download in outcome["downloads"]}

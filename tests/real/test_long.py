@@ -18,6 +18,7 @@ from tflibs.survey.workspace import QUICK_FLAGS
 
 pytestmark = pytest.mark.long
 
+EXAMPLE = CHECKOUT / "examples/saved_model"
 STATIC = "//tf_targets:libtensorflow_static"
 # Outside the portable set, or with files that serve one type.
 FURTHER_OPS = ["Acos", "Log1p", "ResizeArea", "Tile", "Conv2DBackpropInput"]
@@ -70,8 +71,10 @@ def test_a_sample_of_other_ops_builds_and_each_has_all_that_it_needs(fresh, mode
     }
     in_some_file = frozenset().union(*(each.defined for each in symbols.values()))
     runtime = [read_symbols(path).defined for path in fresh.outputs.glob("libtflibs_runtime_*.lo")]
+    # The objects are compiled for the types of all the lines. `Const` adds those, and no file.
+    types = "Const dtype=" + "|".join(re.findall(r"=(\w+)", " ".join(lines)))
     for line in lines:
-        own = [symbols[path] for path in selected([line])]
+        own = [symbols[path] for path in selected([line, types])]
         missing = frozenset().union(*(each.undefined for each in own)) & in_some_file
         assert not missing.difference(*runtime, *(each.defined for each in own)), line
 
@@ -85,8 +88,8 @@ def test_a_debuggable_build_for_this_processor_runs(fresh, models, tmp_path):
     assert re.search(r"c_api\.cc:\d+", run("addr2line", "-e", program, address))
 
 
-def test_a_build_needs_no_network_after_fetch(fresh, models, tmp_path):
-    fresh.gen("--model", models / "dense")
+def test_a_build_needs_no_network_after_fetch(fresh, tmp_path):
+    fresh.gen("--model", EXAMPLE / "model")
     offline, env = tmp_path / "offline", checkout_env()
     run(sys.executable, "-m", "tflibs", "fetch", offline, cwd=fresh.root, env=env)
     # Nothing of this machine's caches helps, but for compiles that an earlier test has done.
@@ -95,11 +98,13 @@ def test_a_build_needs_no_network_after_fetch(fresh, models, tmp_path):
     assert run(*isolated, "ip", "route", "show", "table", "all") == ""
     startup = ["--batch", f"--output_user_root={tmp_path / 'root'}"]
     run(*isolated, "sh", offline / "bazel", *startup, "build", STATIC, cwd=fresh.root, env=env)
-    assert_matches_python(link(fresh, tmp_path / "program", *C_SOURCES), models, "dense")
+    example, expected = (EXAMPLE / "expected.txt").read_text().splitlines()
+    program = link(fresh, tmp_path / "predict", EXAMPLE / "predict.c")
+    assert run(program, EXAMPLE / "model", *example.split()).strip() == expected
 
 
 def test_the_demo_predicts_what_python_does():
     output = run(CHECKOUT / "scripts/demo")
-    expected = (CHECKOUT / "examples/saved_model/expected.txt").read_text().splitlines()[1]
+    expected = (EXAMPLE / "expected.txt").read_text().splitlines()[1]
     assert re.search(r"takes about \d+ minutes", output)
     assert re.search(rf"predicted by the C program: +{expected}\n", output)

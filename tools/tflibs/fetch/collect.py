@@ -22,18 +22,21 @@ _ROUNDING_SECONDS = 2
 
 def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bool) -> Contents:
     """Adds to `folder` what `bazel build ARGUMENTS` downloads in the workspace around `start`."""
-    _require_workspace(start)
+    root = _workspace_root(start)
     check_folder(folder)
     version = version_for(start)
     flags = [word for word in arguments if not word.startswith(_TARGET_STARTS)]
     targets = [word for word in arguments if word.startswith(_TARGET_STARTS)] or ["//..."]
+    # Bazel skips its `bazel-*` links only where they lead into its own output base.
+    targets += [f"-//{link.name}/..." for link in root.glob("bazel-*") if link.is_symlink()]
 
     began = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="tflibs-fetch-") as scratch:
         output_base, resolved = Path(scratch, "output"), Path(scratch, "resolved.bzl")
         with FreshBazel(version, start, output_base) as bazel:
             cache = bazel.repository_cache(flags)
-            bazel.analyse([*flags, f"--experimental_repository_resolved_file={resolved}", *targets])
+            record = f"--experimental_repository_resolved_file={resolved}"
+            bazel.analyse([*flags, record, "--", *targets])
         return write_folder(
             folder,
             downloads=_used_entries(cache, time.monotonic() - began),
@@ -45,11 +48,13 @@ def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bo
         )
 
 
-def _require_workspace(start: Path) -> None:
-    if not any((each / name).is_file() for each in (start, *start.parents) for name in _ROOT_FILES):
-        raise InputError(
-            f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
-        )
+def _workspace_root(start: Path) -> Path:
+    for folder in (start, *start.parents):
+        if any((folder / name).is_file() for name in _ROOT_FILES):
+            return folder
+    raise InputError(
+        f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
+    )
 
 
 def _used_entries(cache: Path, seconds: float) -> list[Path]:

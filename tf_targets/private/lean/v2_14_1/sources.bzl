@@ -147,6 +147,9 @@ SOURCES = {
                 "",
                 '#include "tensorflow/core/framework/types.pb_text.h"\n',
                 "",
+                # Unlike those, protobuf's parser refuses a line break in a string, as in PrintV2's default.
+                "ProtoParseFromString(to_parse, out)",
+                'ProtoParseFromString(str_util::StringReplace(to_parse, "\\n", "\\\\n", true), out)',
             ],
             # prelude.h reads the name of each kernel's op at compile time.
             "tensorflow/core/kernels/data/multi_device_iterator_ops.cc": _constexpr(
