@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 import time
 from collections.abc import Sequence
@@ -26,9 +27,7 @@ def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bo
     check_folder(folder)
     version = version_for(start)
     flags = [word for word in arguments if not word.startswith(_TARGET_STARTS)]
-    targets = [word for word in arguments if word.startswith(_TARGET_STARTS)] or ["//..."]
-    # Bazel skips its `bazel-*` links only where they lead into its own output base.
-    targets += [f"-//{link.name}/..." for link in root.glob("bazel-*") if link.is_symlink()]
+    targets = [word for word in arguments if word.startswith(_TARGET_STARTS)] or _every_target(root)
 
     began = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="tflibs-fetch-") as scratch:
@@ -55,6 +54,21 @@ def _workspace_root(start: Path) -> Path:
     raise InputError(
         f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
     )
+
+
+def _every_target(root: Path) -> list[str]:
+    """`//...`, spelt out where Bazel would follow `bazel-*` links into another output base."""
+    if not any(link.is_symlink() for link in root.glob("bazel-*")):
+        return ["//..."]
+    listing = root / ".bazelignore"
+    lines = listing.read_text("utf-8", errors="replace").splitlines() if listing.is_file() else []
+    ignored = {root / line.strip() for line in lines}
+    targets = []
+    for folder, children, files in os.walk(root):
+        children[:] = sorted(name for name in children if Path(folder, name) not in ignored)
+        if {"BUILD", "BUILD.bazel"} & set(files):
+            targets.append(f"//{'/'.join(Path(folder).relative_to(root).parts)}:all")
+    return targets
 
 
 def _used_entries(cache: Path, seconds: float) -> list[Path]:
