@@ -15,6 +15,11 @@ def parse_version(text: str) -> tuple[int, ...]:
     return tuple(int(part) for part in match[1].split(".")) if match else ()
 
 
+def major(version: str) -> str:
+    """The part before the first dot."""
+    return version.partition(".")[0]
+
+
 @cache
 def within(version: str, span: str) -> bool:
     """Whether a version lies in `2.5..2.17`, `2.18..`, `..1.13` or `2.20`, patches included."""

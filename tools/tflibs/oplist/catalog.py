@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypedDict
 
-import starlark_go
-
 from tflibs.errors import InputError, nearest
 from tflibs.oplist.dtypes import type_named
 from tflibs.oplist.needs import Needs
 from tflibs.oplist.userfiles import printable
 from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
 
 _MAP_FILE = "op_map.bzl"
 _FULL_BUILD = "make a full build, without --model, --ops and --lean"
@@ -142,6 +141,4 @@ def load_catalog(version: str) -> Catalog:
     if path is None:
         others = "".join(f", or use --tf {other}" for other in catalog_versions()[-1:])
         raise InputError(f"TensorFlow {version} has no lean build", _FULL_BUILD + others)
-    interpreter = starlark_go.Starlark()
-    interpreter.exec(path.read_text(encoding="utf-8"), filename=_MAP_FILE)
-    return Catalog(version, interpreter.eval("OPS"))
+    return Catalog(version, evaluate("OPS", path))

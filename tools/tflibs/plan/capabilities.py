@@ -9,7 +9,7 @@ from tflibs.errors import ChoiceError, InputError, nearest
 from tflibs.plan.releases import Release, load_releases
 from tflibs.plan.toolkits import Toolkit, has_feature, usable_toolkits
 from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.versions import major, parse_version, within
 
 _NUMBER = re.compile(r"(sm|compute)?[ _-]?([1-9]\d?)\.?(\d)", re.ASCII | re.IGNORECASE)
 _BRANDS = re.compile(r"nvidia|geforce|tesla|super")
@@ -87,12 +87,8 @@ def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> 
         if _supported(capability, other, kit)
     ]
     # A toolkit of the major version that upstream tested is the likeliest to work.
-    other, kit = min(pairs, key=lambda pair: _major(pair[0].cuda) != _major(pair[1].version))
+    other, kit = min(pairs, key=lambda pair: major(pair[0].cuda) != major(pair[1].version))
     flags = ("" if other == release else f"--tf {other.version} ") + f"--cuda {kit.version}"
     span = f"{toolkit.min_capability} to {toolkit.max_capability}"
     fix = f"use `{flags}`, or give --compute another capability ({span} at most)"
     return ChoiceError(cause, fix, "compute", "cuda")
-
-
-def _major(version: str) -> int:
-    return parse_version(version)[0]

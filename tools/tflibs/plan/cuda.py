@@ -11,7 +11,7 @@ from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
 from tflibs.plan.releases import Release
 from tflibs.plan.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
 from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.versions import major, parse_version, within
 
 NVCC = "nvcc"
 
@@ -73,14 +73,14 @@ def plan_lean_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
     """The same for a lean build, which has one toolkit of its own and only the headers of cuDNN."""
     lean = load_table("cuda")["lean"]
     tested, cudnn, named = lean["tested"], choices.cudnn or lean["cudnn"], choices.cuda_version
-    _, version = select_toolkit(named if named not in (None, _major(tested)) else tested, release)
+    _, version = select_toolkit(named if named not in (None, major(tested)) else tested, release)
     if not within(version, lean["toolkits"]):
         raise ChoiceError(
             f"a lean build cannot use CUDA {version}",
             f"use --cuda {tested}; its programs run with later drivers and libraries too",
             "cuda",
         )
-    if _major(cudnn) != _major(lean["cudnn"]):
+    if major(cudnn) != major(lean["cudnn"]):
         raise ChoiceError(
             f"a lean build cannot compile against cuDNN {cudnn}",
             f"use --cudnn {lean['cudnn']}; its programs run with cuDNN 9 too",
@@ -97,10 +97,6 @@ def lean_cuda_warnings(cuda: Cuda) -> list[str]:
     return [untested] if cuda.version != tested else []
 
 
-def _major(version: str) -> str:
-    return version.partition(".")[0]
-
-
 def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
     """What may work, though upstream never tested it."""
     warnings = []
@@ -108,7 +104,7 @@ def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
     if cuda.toolkit.version != release.cuda:
         warnings.append(f"CUDA {cuda.version} {untested} {release.cuda}")
     # Within one major version, cuDNN stays compatible.
-    if _major(cuda.cudnn) != _major(release.cudnn):
+    if major(cuda.cudnn) != major(release.cudnn):
         warnings.append(f"cuDNN {cuda.cudnn} {untested} {release.cudnn}")
     if cuda.compiler != NVCC and not release.compiler.startswith(CLANG):
         warnings.append(f"Clang is untested as the CUDA compiler of TensorFlow {release.version}")
@@ -118,7 +114,7 @@ def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
 def _cudnn_request(chosen: str | None, cudnn: str, hermetic: bool) -> str:
     if not hermetic:
         # Any installed cuDNN of the tested major version will do.
-        return chosen or _major(cudnn)
+        return chosen or major(cudnn)
     if "." not in cudnn:
         raise ChoiceError(
             f"cuDNN {cudnn} names no download", "give --cudnn all of it, as in 9.3.0", "cudnn"

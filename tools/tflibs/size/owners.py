@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-import starlark_go
-
 from tflibs.oplist import catalog_versions
 from tflibs.resources import lean_dir
+from tflibs.rule_data import evaluate
 from tflibs.size.build import Build, Object
 from tflibs.size.kernels import KernelGraph
 from tflibs.size.layout import Layout, Symbol
@@ -59,12 +58,9 @@ class _Maps:
 
     def __init__(self) -> None:
         folder = lean_dir(catalog_versions()[-1])
-        interpreter = starlark_go.Starlark()
-        for name in ("file_map.bzl", "op_map.bzl"):
-            interpreter.exec((folder / name).read_text(encoding="utf-8"), filename=name)
         # The files that are compiled only for some ops.
-        self.selectable = frozenset(interpreter.eval("list(FILES)"))
-        ops: dict[str, Any] = interpreter.eval("OPS")
+        self.selectable = frozenset(evaluate("list(FILES)", folder / "file_map.bzl"))
+        ops: dict[str, Any] = evaluate("OPS", folder / "op_map.bzl")
         self._kernels = {op: frozenset(entry.get("kernels", ())) for op, entry in ops.items()}
 
     def ops_in(self, sources: Collection[str]) -> set[str]:

@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import starlark_go
-
+from tflibs.rule_data import evaluate
 from tflibs.survey.candidates import Candidate, find_candidates
 from tflibs.survey.links import link_files
 from tflibs.survey.maps import Findings, as_starlark, file_map, op_map
@@ -67,9 +66,7 @@ class Survey:
         return [path for paths in self._setting("COMPANIONS.values()") for path in paths]
 
     def _setting(self, expression: str) -> list[list[str]]:
-        interpreter = starlark_go.Starlark()
-        interpreter.exec((self.release / "runtime.bzl").read_text(encoding="utf-8"))
-        return list(interpreter.eval(expression))
+        return list(evaluate(expression, self.release / "runtime.bzl"))
 
 
 def map_files(found: Findings) -> dict[str, str]:

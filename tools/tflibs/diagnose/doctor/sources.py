@@ -9,8 +9,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import starlark_go
-
 from tflibs.config.choices import DEBIAN, WHEEL, Choices
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
@@ -20,6 +18,7 @@ from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.build import FULL, LEAN
 from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
 
 _PIP = "pip"
 _HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"
@@ -108,7 +107,4 @@ def _pinned(pin: Mapping[str, str]) -> Download:
 
 
 def _evaluate(file: str, expression: str) -> Any:
-    interpreter = starlark_go.Starlark()
-    interpreter.exec("struct = dict")
-    interpreter.exec((rules_dir() / "private" / file).read_text(encoding="utf-8"), filename=file)
-    return interpreter.eval(expression)
+    return evaluate(expression, rules_dir() / "private" / file)
