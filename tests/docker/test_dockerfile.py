@@ -87,6 +87,12 @@ def test_gen_writes_the_headline_build(tmp_path):
         ({"tf": "2.21"}, "ubuntu:24.04", "g++"),
         (vars(LEAN), "debian:12", "python3-pip"),
         (vars(replace(LEAN, host_compiler="clang-16")), "debian:12", "clang-16"),
+        (vars(replace(LEAN, host_compiler="gcc-13")), "ubuntu:24.04", "python-apt-common"),
+        (
+            vars(replace(LEAN, device="cuda", kernels=Kernels(op_lists=("ops.txt",)))),
+            "nvidia/cuda:12.2.2-cudnn8-devel-ubuntu22.04",
+            "python-apt-common",
+        ),
     ],
 )
 def test_the_image_fits_the_plan(choices, base, package):

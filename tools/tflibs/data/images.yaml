@@ -20,8 +20,10 @@ preferred:
   - {kernels: full, releases: 2.18.., image: "ubuntu:24.04"}
 
 packages:
-  # pip brings the wheel that holds Eigen's headers.
-  - {kernels: lean, releases: 2.14.., names: [ca-certificates, curl, g++, python3-pip]}
+  # pip brings the wheel with Eigen's headers. On Ubuntu, python-apt-common names Debian's mirror.
+  - kernels: lean
+    releases: 2.14..
+    names: [ca-certificates, curl, g++, python-apt-common, python3-pip]
   - kernels: full
     releases: 1.8..
     names: [ca-certificates, curl, g++, git, patch, python3, unzip, zip]

@@ -10,9 +10,10 @@ from typing import Any
 from tflibs.config.choices import is_absolute
 from tflibs.errors import InputError
 from tflibs.plan import Plan
+from tflibs.plan.build import LEAN
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
 from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.versions import major, parse_version, within
 
 _Row = Mapping[str, Any]
 _IMAGE = re.compile(r"[A-Za-z0-9][\w./:@-]*", re.ASCII)
@@ -38,7 +39,8 @@ def select_image(plan: Plan, base: str | None) -> Image:
     table = load_table("images")
     systems = _by_preference(plan, table)
     nvidia_packages: list[str] = []
-    if base is None and plan.cuda and not plan.cuda.hermetic:
+    # A lean build would download its toolkit from the user's conda channel, which no image knows.
+    if base is None and plan.cuda and (plan.build.kernels == LEAN or not plan.cuda.hermetic):
         systems, nvidia_packages = _cuda_images(plan, table, systems)
 
     compiler = _host_compiler(plan)
@@ -74,7 +76,7 @@ def _cuda_images(plan: Plan, table: _Row, systems: list[_Row]) -> tuple[list[_Ro
     assert plan.cuda
     if plan.cuda.tensorrt:
         raise _no_image("TensorRT")
-    version, cudnn = plan.cuda.toolkit.version, plan.cuda.cudnn.partition(".")[0]
+    version, cudnn = plan.cuda.toolkit.version, major(plan.cuda.cudnn)
     row = table["cuda"].get(version)
     if row is None or cudnn not in row["cudnn"]:
         raise _no_image(f"CUDA {version} and cuDNN {cudnn}")
@@ -105,8 +107,8 @@ def _compiler_package(system: _Row, compiler: Compiler, limit: int | None) -> st
     if compiler == Compiler(GCC):
         return stem if limit is None or int(system["default_gcc"]) <= limit else None
     for version in reversed(system[compiler.family]):
-        major = parse_version(version)[0]
-        if major == compiler.major if compiler.major else limit is None or major <= limit:
+        number = parse_version(version)[0]
+        if number == compiler.major if compiler.major else limit is None or number <= limit:
             return f"{stem}-{version}"
     return None
 
