@@ -14,6 +14,7 @@ import re
 import shutil
 import struct
 import sys
+import threading
 import zipfile
 import zlib
 
@@ -87,6 +88,29 @@ def create(path):
     return path
 
 
+def extract(wheel, members):
+    # type: (zipfile.ZipFile, dict[str, str]) -> None
+    """The first library is most of the bytes, so a second thread writes it meanwhile."""
+    errors = []  # type: list[Exception]
+
+    def write(places):
+        # type: (list[str]) -> None
+        try:
+            for place in places:
+                with wheel.open(members[place]) as source, open(create(place), "wb") as target:
+                    shutil.copyfileobj(source, target, 1 << 20)
+        except Exception as error:
+            errors.append(error)
+
+    largest = create("lib/" + LIBRARIES[0])
+    thread = threading.Thread(target=write, args=([largest],))
+    thread.start()
+    write([place for place in members if place not in ("", largest)])
+    thread.join()
+    if errors:
+        raise errors[0]
+
+
 def dynamic_strings(library):
     # type: (str) -> bytes
     """The names of the symbols and libraries that a 64-bit ELF library exports or needs."""
@@ -149,10 +173,7 @@ def unpack(wheel, version, device, our_headers):
     # type: (zipfile.ZipFile, str, str, str) -> None
     members = {place_of(name): name for name in sorted(wheel.namelist(), reverse=True)}
     check_contents(wheel, version, device)
-    for place, name in members.items():
-        if place:
-            with wheel.open(name) as source, open(create(place), "wb") as target:
-                shutil.copyfileobj(source, target, 1 << 20)
+    extract(wheel, members)
     if NOTICES not in members:
         collect_notices(wheel)
 
