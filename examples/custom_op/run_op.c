@@ -2,6 +2,8 @@
  *
  *   run_loaded LIBRARY    loads the op
  *   run_linked            has it linked in
+ *
+ * With OP_DEVICE=/GPU:0 in the environment, the op runs there or the program fails.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +37,7 @@ int main(int argc, char** argv) {
   const TF_Output x = finish(node);
   node = TF_NewOperation(graph, "SoftShrink", "y");
   TF_AddInput(node, x);
+  if (getenv("OP_DEVICE")) TF_SetDevice(node, getenv("OP_DEVICE"));
   TF_SetAttrFloat(node, "threshold", 1);
   const TF_Output y = finish(node);
   TF_Session* session = TF_NewSession(graph, TF_NewSessionOptions(), status);

@@ -6,8 +6,10 @@ import shutil
 import struct
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
+from tests.wheel.support import copy_custom_op
 from tests.workspaces import run
 from tflibs.host.machine import cache_dir
 
@@ -47,6 +49,22 @@ def link(workspace, output, *inputs, archive="libtensorflow.a"):
     archive, include = workspace.outputs / archive, workspace.outputs / "include"
     run("cc", *inputs, f"-I{include}", archive, *SYSTEM_LIBRARIES, "-o", output)
     return output
+
+
+@contextmanager
+def custom_op_in(workspace):
+    """Builds examples/custom_op there, also as `libproduct.a`. Gives the outputs' folder."""
+    package = workspace.root / "custom_op"
+    copy_custom_op(package)
+    text = (package / "BUILD.bazel").read_text()
+    loading = text.replace('"tflibs_op_library")', '"static_archive", "tflibs_op_library")')
+    archive = 'static_archive(name = "product", exports = ["TF_*"], deps = [":soft_shrink"])'
+    (package / "BUILD.bazel").write_text(f"{loading}\n{archive}\n")
+    try:
+        workspace.bazel("build", "//custom_op:product", "//custom_op:run_linked")
+        yield workspace.root / "bazel-bin/custom_op"
+    finally:
+        shutil.rmtree(package)
 
 
 def predict(program, model, output, *feeds):

@@ -1,4 +1,4 @@
-"""The lean CUDA build. Only the last test needs a GPU."""
+"""The lean CUDA build. Only the last two tests need a GPU."""
 
 import os
 import re
@@ -11,7 +11,8 @@ from benchmarks.gpu.proof import prove
 from benchmarks.programs import TIMING, Case, config
 from tests.generator.support import CHECKOUT
 from tests.lean_rules import data, with_cuda
-from tests.real.support import PROGRAMS, SYSTEM, export_models, link, needed_libraries
+from tests.real.support import PROGRAMS, SYSTEM, custom_op_in, export_models, link, needed_libraries
+from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
 from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary
@@ -26,6 +27,7 @@ STATIC = "//tf_targets:libtensorflow_gpu_static"
 ARCHIVE = "libtensorflow_gpu.a"
 SOFT_PLACEMENT = config({7: 1})
 NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "1"}
+ON_GPU = {"OP_DEVICE": "/GPU:0"}
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +47,16 @@ def cuda(tmp_path_factory, gpu_models):
 @pytest.fixture(scope="module")
 def timing(cuda, tmp_path_factory):
     return link(cuda, tmp_path_factory.mktemp("program") / "timing", TIMING, archive=ARCHIVE)
+
+
+@pytest.fixture(scope="module")
+def with_op(cuda, tmp_path_factory):
+    """A C program on one archive that has TensorFlow and examples/custom_op."""
+    program = tmp_path_factory.mktemp("op") / "run_op"
+    with custom_op_in(cuda) as outputs:
+        assert run(outputs / "run_linked") == SHRUNK
+        source = cuda.root / "custom_op/run_op.c"
+        return link(cuda, program, source, archive=outputs / "libproduct.a")
 
 
 def capabilities_in(path):
@@ -145,6 +157,16 @@ def test_the_archive_has_device_code_and_ptx(cuda):
     assert capabilities_in(cuda.outputs / ARCHIVE) == {"sm_90", "compute_90"}
 
 
+def test_a_custom_ops_cuda_kernel_is_built_with_the_builds_own_toolkit(cuda, with_op):
+    [compiled] = cuda.root.glob("bazel-bin/custom_op/_cuda/*/*/*.o")
+    assert capabilities_in(compiled) == {"sm_90", "compute_90"}
+    assert "SoftShrinkKernel" in run("nm", "--demangle", with_op)
+    assert needed_libraries(with_op) <= SYSTEM
+    assert run(with_op, env=NO_GPU) == SHRUNK
+    insisting = subprocess.run([with_op], env=NO_GPU | ON_GPU, capture_output=True, text=True)
+    assert insisting.returncode == 1 and "GPU:0" in insisting.stderr
+
+
 def test_each_capability_gets_its_code_and_the_newest_gets_ptx(tmp_path):
     with workspace_in(tmp_path) as workspace:
         (tmp_path / "ops.txt").write_text("Tanh T=float")
@@ -183,7 +205,15 @@ def has_gpu():
     return found and subprocess.run([found, "-L"], capture_output=True).returncode == 0
 
 
-@pytest.mark.skipif(not has_gpu(), reason="needs a GPU of capability 9.0 or later")
+needs_gpu = pytest.mark.skipif(not has_gpu(), reason="needs a GPU of capability 9.0 or later")
+
+
+@needs_gpu
+def test_on_a_gpu_the_custom_op_runs_there(with_op):
+    assert run(with_op, env=os.environ | ON_GPU) == SHRUNK
+
+
+@needs_gpu
 @pytest.mark.parametrize("name", MODELS)
 def test_on_a_gpu_every_op_runs_there_and_matches_python(timing, gpu_models, name):
     ops, _ = prove(timing, gpu_models / name)

@@ -41,16 +41,15 @@ def _cc_units_impl(ctx):
         others = " and %d more" % (len(sources) - 1) if len(sources) > 1 else ""
         step = {
             "context": visible.compilation_context,
-            "copts": copts,
             "inputs": sources + prelude_files,
             "message": "Compiling " + sources[0].short_path.split("/", 2)[-1] + others,
             "output": objects[-1],
             "source": unit,
         }
         if ctx.attr.nvcc:
-            run_nvcc(ctx, cc, **step)
+            run_nvcc(ctx, cc, ctx.attr.nvcc[NvccInfo], ctx.attr.compute, flags = ["-w"] + ["-Xcompiler=" + flag for flag in copts], **step)
         else:
-            run_compiler(ctx, cc, heavy = ctx.attr.prelude != None, **step)
+            run_compiler(ctx, cc, copts = copts, heavy = ctx.attr.prelude != None, **step)
 
     linking_context, _ = cc_common.create_linking_context_from_compilation_outputs(
         actions = ctx.actions,

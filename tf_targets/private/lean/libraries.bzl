@@ -10,6 +10,7 @@ load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units", "gpu_ops")
 load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
+load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
 load(":compiles.bzl", "lean_compiles")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
@@ -95,7 +96,17 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     # A C++ program calls protobuf and Abseil too.
     shared_library(name = "libtensorflow_cc", exports = ["*"], version = RELEASE["version"], **cc_api)
     native.alias(name = "c_api", actual = "libtensorflow%s_static" % gpu, visibility = _PUBLIC)
-    native.alias(name = "cc_api", actual = "libtensorflow_cc%s_static" % gpu, visibility = _PUBLIC)
+    if compute:
+        api_with_cuda(
+            name = "cc_api",
+            compute = compute,
+            headers = "@tflibs_lean//:cuda_headers",
+            library = "libtensorflow_cc_gpu_static",
+            nvcc = "@tflibs_lean//:nvcc",
+            visibility = _PUBLIC,
+        )
+    else:
+        native.alias(name = "cc_api", actual = "libtensorflow_cc_static", visibility = _PUBLIC)
     lean_sdk(
         name = name + "_sdk",
         code = code,

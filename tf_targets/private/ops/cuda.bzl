@@ -1,26 +1,29 @@
-"""Compiles an op's CUDA files with this machine's nvcc."""
+"""Compiles an op's CUDA files, with this machine's nvcc or that of a lean build."""
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc", "merged_cc_info")
+load("//tf_targets/private/compile:nvcc.bzl", "NvccInfo", "installed_nvcc", "run_nvcc")
 
-NvccInfo = provider(
-    doc = "What find_nvcc.bzl found.",
+CudaInfo = provider(
+    doc = "What an op's CUDA files are built with.",
     fields = {
-        "architectures": "Each is sm_NN for machine code, or compute_NN for that and PTX.",
-        "nvcc": "Its path.",
-        "problem": "Why it cannot be used, with the fix, or nothing.",
-        "runtime": "The `CcInfo` of CUDA's headers and static runtime.",
-        "version": "Its build.",
+        "compute": "Each is sm_NN for machine code, or compute_NN for that and PTX.",
+        "problem": "Why they cannot be built, with the fix, or nothing.",
+        "runtime": "The `CcInfo` of CUDA's headers, and of its static runtime unless TensorFlow brings that.",
+        "toolkit": "An `NvccInfo`.",
     },
 )
 
-def _nvcc_toolkit_impl(ctx):
+def _installed_cuda_impl(ctx):
     attr = ctx.attr
-    return [NvccInfo(architectures = attr.architectures, nvcc = attr.nvcc, problem = attr.problem, runtime = attr.runtime[CcInfo], version = attr.version)]
+    toolkit = installed_nvcc(attr.nvcc, attr.capabilities, attr.version)
+    return [CudaInfo(compute = attr.compute, problem = attr.problem, runtime = attr.runtime[CcInfo], toolkit = toolkit)]
 
-nvcc_toolkit = rule(
-    implementation = _nvcc_toolkit_impl,
+installed_cuda = rule(
+    implementation = _installed_cuda_impl,
+    doc = "What find_nvcc.bzl found.",
     attrs = {
-        "architectures": attr.string_list(),
+        "capabilities": attr.string_list(),
+        "compute": attr.string_list(),
         "nvcc": attr.string(),
         "problem": attr.string(),
         "runtime": attr.label(providers = [CcInfo]),
@@ -28,52 +31,39 @@ nvcc_toolkit = rule(
     },
 )
 
-_MODE_FLAGS = {"dbg": ["-g", "-lineinfo"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG"]}
+def _api_with_cuda_impl(ctx):
+    attr = ctx.attr
+    headers = CcInfo(compilation_context = attr.headers[CcInfo].compilation_context)
+    return [
+        DefaultInfo(files = attr.library[DefaultInfo].files),
+        attr.library[CcInfo],
+        CudaInfo(compute = attr.compute, problem = "", runtime = headers, toolkit = attr.nvcc[NvccInfo]),
+    ]
 
-def _gencode(architecture):
-    kind, _, number = architecture.partition("_")
-    code = "[sm_{0},compute_{0}]" if kind == "compute" else "sm_{0}"
-    return ("-gencode=arch=compute_{0},code=" + code).format(number)
+api_with_cuda = rule(
+    implementation = _api_with_cuda_impl,
+    doc = "A TensorFlow that holds CUDA's runtime. A program can have only one, so its ops need the same toolkit.",
+    attrs = {
+        "compute": attr.string_list(),
+        "headers": attr.label(providers = [CcInfo]),
+        "library": attr.label(providers = [CcInfo]),
+        "nvcc": attr.label(providers = [NvccInfo]),
+    },
+)
 
 def _cuda_objects_impl(ctx):
-    if NvccInfo not in ctx.attr.host:
+    if CudaInfo not in ctx.attr.host:
         # `cc_library` refuses a source that gives no file.
         nothing = ctx.actions.declare_file("_cuda/%s/nothing.h" % ctx.label.name)
         ctx.actions.write(nothing, "")
         return [DefaultInfo(files = depset([nothing]))]
-    toolkit, cc = ctx.attr.host[NvccInfo], configure_cc(ctx)
+    cuda, cc = ctx.attr.host[CudaInfo], configure_cc(ctx)
     context = merged_cc_info([ctx.attr.host] + ctx.attr.deps).compilation_context
-    cpp = ctx.fragments.cpp
-    defines = ["-D" + define for define in context.defines.to_list()] + [flag for flag in cpp.copts + cpp.cxxopts if flag.startswith(("-D", "-U"))]
-
-    args = ctx.actions.args()
-    args.add_all(["-c", "-x", "cu", "-std=c++17", "-ccbin", cc.toolchain.compiler_executable, "-Xcompiler", "-fPIC"])
-
-    # Eigen and Abseil call constexpr functions of the host from device code.
-    args.add("--expt-relaxed-constexpr")
-    args.add_all(_MODE_FLAGS[ctx.var["COMPILATION_MODE"]])
-    args.add_all(toolkit.architectures, map_each = _gencode)
-
-    # To nvcc, a comma parts two values.
-    args.add_all([flag.replace(",", "\\,") for flag in defines])
-    args.add_all(depset([".", ctx.bin_dir.path], transitive = [context.quote_includes, context.includes]), format_each = "-I%s")
-    args.add_all(context.system_includes, before_each = "-isystem")
-    args.add_all(ctx.attr.copts)
-
     objects = []
     for index, source in enumerate(ctx.files.srcs):
         objects.append(ctx.actions.declare_file("_cuda/%s/%d/%s.o" % (ctx.label.name, index, source.basename)))
-        ctx.actions.run(
-            executable = toolkit.nvcc,
-            arguments = [args, source.path, "-o", objects[-1].path],
-            # With the version here, no cache serves another nvcc's code.
-            env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "TFLIBS_NVCC_VERSION": toolkit.version},
-            execution_requirements = {"no-remote-exec": "1"},
-            inputs = depset([source] + ctx.files.hdrs, transitive = [context.headers, cc.files]),
-            outputs = objects[-1:],
-            mnemonic = "TflibsNvcc",
-            progress_message = "Compiling %s with nvcc" % source.short_path,
-        )
+        message = "Compiling %s with nvcc" % source.short_path
+        run_nvcc(ctx, cc, cuda.toolkit, cuda.compute, source, objects[-1], context, ctx.attr.copts, ctx.files.hdrs, message)
     return [DefaultInfo(files = depset(objects))]
 
 cuda_objects = rule(
@@ -82,7 +72,7 @@ cuda_objects = rule(
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
         "hdrs": attr.label_list(allow_files = True),
-        "host": attr.label(providers = [CcInfo], doc = "Without an `NvccInfo`, nothing is compiled."),
+        "host": attr.label(providers = [CcInfo], doc = "Without a `CudaInfo`, nothing is compiled."),
         "srcs": attr.label_list(allow_files = True),
     },
     fragments = ["cpp"],

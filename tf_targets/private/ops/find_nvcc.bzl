@@ -51,7 +51,8 @@ def _describe(repository_ctx):
         return {"problem": "%s cannot compile for %s. Fix: give `tflibs gen --compute` some of %s, or name another toolkit with --cuda-path." %
                            (nvcc, ", ".join(unknown) or "the usual cards", ", ".join(["sm_" + number for number in known]))}
     return {
-        "architectures": chosen or ["sm_" + number for number in usable[:-1]] + ["compute_" + usable[-1]],
+        "capabilities": known,
+        "compute": chosen or ["sm_" + number for number in usable[:-1]] + ["compute_" + usable[-1]],
         "nvcc": str(nvcc),
         "version": repository_ctx.execute([nvcc, "--version"]).stdout.strip().splitlines()[-1],
     }
@@ -61,7 +62,7 @@ def _find_nvcc_impl(repository_ctx):
     template = repository_ctx.path(label)
     found = _describe(repository_ctx)
     values = {'"{%s}"' % name: repr(found.get(name, "")) for name in ["nvcc", "problem", "version"]}
-    values['["{architectures}"]'] = repr(found.get("architectures", []))
+    values.update({'["{%s}"]' % name: repr(found.get(name, [])) for name in ["capabilities", "compute"]})
     values['"@tflibs//'] = '"%s//' % str(label).split("//")[0]
     repository_ctx.template("BUILD.bazel", template, values, executable = False)
 

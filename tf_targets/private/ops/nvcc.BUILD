@@ -1,4 +1,4 @@
-load("@tflibs//tf_targets/private/ops:cuda.bzl", "nvcc_toolkit")
+load("@tflibs//tf_targets/private/ops:cuda.bzl", "installed_cuda")
 
 cc_library(
     name = "runtime",
@@ -22,9 +22,10 @@ cc_library(
     ),
 )
 
-nvcc_toolkit(
+installed_cuda(
     name = "nvcc",
-    architectures = ["{architectures}"],
+    capabilities = ["{capabilities}"],
+    compute = ["{compute}"],
     nvcc = "{nvcc}",
     problem = "{problem}",
     runtime = ":runtime",

@@ -2,27 +2,27 @@
 
 load("//tf_targets/private:cc_compat.bzl", "archive_of", "link_inputs", "linking_context", "merged_cc_info")
 load("//tf_targets/private/wheel:import.bzl", "WheelInfo")
-load(":cuda.bzl", "NvccInfo", "cuda_objects")
+load(":cuda.bzl", "CudaInfo", "cuda_objects")
 
 _TENSORFLOW = {"tensorflow": attr.label(providers = [CcInfo], mandatory = True)}
 
 def _has_cuda(tensorflow):
     if WheelInfo in tensorflow:
         return tensorflow[WheelInfo].cuda
-    return "GOOGLE_CUDA" in [define.partition("=")[0] for define in tensorflow[CcInfo].compilation_context.defines.to_list()]
+    return CudaInfo in tensorflow or "GOOGLE_CUDA" in [define.partition("=")[0] for define in tensorflow[CcInfo].compilation_context.defines.to_list()]
 
 def _host_impl(ctx):
     headers = CcInfo(compilation_context = ctx.attr.tensorflow[CcInfo].compilation_context)
     if not ctx.attr.nvcc or not _has_cuda(ctx.attr.tensorflow):
         return [headers]
-    toolkit = ctx.attr.nvcc[NvccInfo]
-    if toolkit.problem:
-        fail(toolkit.problem)
+    cuda = (ctx.attr.tensorflow if CudaInfo in ctx.attr.tensorflow else ctx.attr.nvcc)[CudaInfo]
+    if cuda.problem:
+        fail(cuda.problem)
     switch = CcInfo(compilation_context = cc_common.create_compilation_context(defines = depset(["GOOGLE_CUDA=1"])))
-    return [cc_common.merge_cc_infos(cc_infos = [switch, toolkit.runtime, headers]), toolkit]
+    return [cc_common.merge_cc_infos(cc_infos = [switch, cuda.runtime, headers]), cuda]
 
 # TensorFlow's headers without its code. Where both it and the op have CUDA, also the toolkit.
-_host = rule(implementation = _host_impl, attrs = _TENSORFLOW | {"nvcc": attr.label(providers = [NvccInfo])})
+_host = rule(implementation = _host_impl, attrs = _TENSORFLOW | {"nvcc": attr.label(providers = [CudaInfo])})
 
 def _shared_only_impl(ctx):
     inputs = link_inputs(ctx.attr.tensorflow[CcInfo].linking_context)

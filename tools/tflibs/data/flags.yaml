@@ -62,7 +62,7 @@ every_build:
     when: [remote, not lean]
     flags: [--incompatible_strict_action_env]
   - why: The nvcc that compiles your own ops, and the cards that it compiles for.
-    when: [cuda, not full]
+    when: [cuda, prebuilt]
     env: {TFLIBS_NVCC_ROOT: "{cuda_path}", TFLIBS_NVCC_ARCHS: "{chosen_capabilities}"}
 
 prebuilt:

@@ -4,7 +4,7 @@ load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "runtime_unit", "tensorflow_files")
-load("//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_DEVICE", "GPU_RUNTIME", "WITH_THRUST")
+load("//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_DEVICE", "GPU_RUNTIME")
 load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "DEVICE_RUNTIME", "PRIVATE_NAMES")
 
 def _capabilities(compute):
@@ -57,7 +57,8 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
             srcs = tensorflow_files(unit["paths"]),
             alwayslink = True,
             compute = compute,
-            copts = COPTS + (["-fexceptions"] if [path for path in unit["paths"] if path in WITH_THRUST] else []),
+            # Thrust does not compile without exceptions.
+            copts = COPTS + ["-fexceptions"],
             files_per_unit = len(unit["paths"]),
             nvcc = "@tflibs_lean//:nvcc",
             preamble = unit["preamble"],

@@ -153,9 +153,6 @@ GPU_FAMILIES = {
     "layouts": (3, _TRANSPOSE + _kernels("conv_2d_gpu_float.cu")),
 }
 
-# The files for nvcc that include Thrust, which does not compile without exceptions.
-WITH_THRUST = _kernels("bias_op_gpu.cu", "fused_batch_norm_op.cu", "reduction_ops_gpu_float.cu", "softmax_op_gpu.cu")
-
 # The files for nvcc that register kernels, and for which ops.
 DEVICE_REGISTRATIONS = {"core/kernels/softmax_op_gpu.cu.cc": ["LogSoftmax", "Softmax"]}
 
