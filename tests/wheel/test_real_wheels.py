@@ -162,9 +162,10 @@ def test_the_cuda_wheel_loads_an_op_with_a_cuda_kernel(tmp_path, version):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("version", [each for each in VERSIONS if each not in PROVEN])
-def test_every_other_release_runs_the_examples(tmp_path, version):
-    with example_on(tmp_path, version, "--cpu") as workspace:
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_wheel_runs_the_examples(tmp_path, version, device):
+    with example_on(tmp_path, version, f"--{device}") as workspace:
         workspace.bazel("build", "//tf_targets:sdk")
         for program in build_examples("make", workspace.outputs / "sdk", tmp_path):
             assert_predicts_the_example(program)
