@@ -594,6 +594,7 @@ signs:
   architecture-rejected:
     - Unsupported gpu architecture
     - unsupported CUDA gpu architecture
+    - GPU arch sm_\w+ (?:is supported by|requires) CUDA version
     - (?:Invalid|Unsupported|Unknown) (?:CUDA )?compute capability
     - is not defined for option '(?:gpu-name|gpu-architecture|arch)'
   driver-compiles:
