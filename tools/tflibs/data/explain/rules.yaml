@@ -201,7 +201,7 @@ link:
   - kind: framework-not-linked
     when: [some-timeless]
   - kind: header-library-mismatch
-    when: [tensorflow-symbol|abseil-symbol|protobuf-symbol, add-on]
+    when: [tensorflow-symbol|abseil-symbol|protobuf-symbol|bundled-symbol, add-on]
     unless: [only-old-string]
     cause: The add-on package was compiled for another release of TensorFlow than the installed one.
     fix: Install the version of the package that is made for this TensorFlow, or build it from source against it.

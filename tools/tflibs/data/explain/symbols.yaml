@@ -20,6 +20,8 @@ owners:
   tensorflow: '(?:tensorflow|tsl|stream_executor|perftools|xla)::|(?-i:TFE?_[A-Z])|tf_git_version'
   protobuf: 'google::protobuf::'
   abseil: 'absl::'
+  # TensorFlow's libraries hold these too, but so do libraries that have nothing to do with it.
+  bundled: '(?:tflite|mlir|llvm|Eigen|nsync)::'
   cuda: '(?-i:(?:cudnn|cublas|cufft|curand|cusolver|cusparse|cuda)[A-Z])'
 
 # Searched for in the whole declaration.
