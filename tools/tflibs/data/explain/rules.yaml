@@ -81,10 +81,15 @@ set-up:
     cause: The build lacks a setting from TensorFlow's own .bazelrc, which Bazel does not read for a dependency.
   - kind: python-setup
     when: [python-rule]
+    unless: [bash-missing]
   - kind: bazel-version
     when: [bazel-dialect, about-tensorflow]
     cause: &dialect This Bazel does not understand the Starlark of the checkout, which was written for another.
   - {kind: bazel-version, when: [starlark-error, in-their-starlark], cause: *dialect}
+  # The rule's name alone counts only if nothing else accounts for its failure.
+  - kind: python-setup
+    when: [python-repository]
+    unless: [bash-missing, disk-full]
   - kind: python-setup
     when: [python-missing, about-bazel, summary]
   - kind: python-setup

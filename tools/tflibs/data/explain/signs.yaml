@@ -283,8 +283,15 @@ signs:
     - Could not find python binary
     - (?:TF|HERMETIC)_PYTHON_VERSION.{0,60}(?:not supported|unsupported|must be|invalid)
     - (?:Unknown|Unsupported|Invalid) Python version
+  python-repository:
     - during the fetch of repository '(?:local_(?:execution_)?config_python|python_version_repo)'
     - no such package '@+local_(?:execution_)?config_python//
+  bash-missing:
+    - Cannot find bash in PATH
+    - ', in _?get_bash_bin'
+    - Cannot run program '[^']*\bbash(?:\.exe)?'
+    - execvp\(\S*\bbash,
+    - CreateProcess\w*\(\W*\S*\bbash(?:\.exe)?'
   python-missing:
     - Python was not found; run without arguments
     - "'python[\\d.]*(?:\\.exe)?' is not recognized as"
