@@ -32,6 +32,8 @@ DISGUISES = {
     "actions": _each_line(lambda x: f"2025-03-01T10:00:00.1234567Z {x}"),
     "buildkit in jenkins": _each_line(lambda x: f"[2025-03-01T10:00:00.123Z] #14 81.25 {x}"),
     "compose": _each_line(lambda x: f"worker-1  | {x}"),
+    "ctest": _each_line(lambda x: f"7: {x}"),
+    "mpirun": _each_line(lambda x: f"[1,3]<stderr>:{x}"),
     "cut at 80": _each_line(lambda x: _cut(x, 80)),
     "cut at 120, with a prefix": _each_line(lambda x: _cut(x, 120, "#7 1.250 ")),
     "filled to 72": _each_line(lambda x: _fill(x, 72)),

@@ -13,6 +13,8 @@ prefixes:
   - '[\w.-]{0,60} {1,20}\| '                                              # Compose
   - '\[(?:pod/|rank ?\d)[^\]\n]{0,80}\]:? '
   - ' {0,4}\d{1,3}>'                                                      # MSBuild
+  - ' {0,4}\d{1,5}: '                                                     # ctest -V, srun -l
+  - '\[\d{1,6},\d{1,5}\]<std(?:out|err)>: ?'                              # mpirun
   - '\#\#\[(?:error|warning)\]'
   - '(?:remote:|>) '
   # An earlier explanation goes whole, since its advice would read like a link line.
@@ -25,7 +27,7 @@ starts:
   - '(?:/\S{1,80}/)?(?:g?make(?:\[\d{1,2}\])?|ninja|collect2|ld(?:\.\w{1,4})?|cc1\w{0,4}|gcc|[cg]\+\+|clang[\d+-]{0,5}): '
   - '(?:/\S{1,80}/)?(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|nvcc)(?:-\d{1,2})? -'
   - '[^\s:]{1,200}(?::\d{1,6}[:,]|\(\d{1,6}(?:,\d{1,4})?\) ?:|:\(\.|\.obj : |\.o:)'
-  - '[\w.]{0,80}(?:Error|Exception): '
+  - '[\w.]{0,80}(?:Error|Exception):(?!\S)'
   - '\d{4}-\d\d-\d\d |[IWEF]\d{4} \d|[IWEF] \w{1,20}/'
   - '\[[ \d,]{1,9}(?:%|/)|\[libprotobuf|>>>|[$+] |\S{1,60}@\S{1,100}[$#] |PS [A-Z]:'
   - '"[^"\n]{1,600}", referenced|undefined symbol: '

@@ -65,7 +65,7 @@ def _match(block: Block, index: int, sign: Sign, pattern: Pattern) -> Hit | None
             if not first <= index <= last or (values := _values(match, shown)) is None:
                 continue
             if sign.never:
-                so_far = _unwrapped(block, range(block.message_start(index), last + 1))
+                so_far = _unwrapped(block, range(block.likely_start(index), last + 1))
                 if sign.never.regex.search(normal("".join(so_far))):
                     return None
             if not sign.where or sign.where.regex.search(text):

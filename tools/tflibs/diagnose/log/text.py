@@ -59,13 +59,27 @@ class Block:
             room -= max(len(self.lines[start]), _NARROWEST_WRAP)
         return start
 
+    def likely_start(self, index: int) -> int:
+        """As `message_start`, but a line is not taken for wrapped just for being the longest."""
+        start = self.message_start(index)
+        if self._has_margin:
+            return start
+        begins = load_rules().start.match
+        return next((at for at in range(index, start, -1) if begins(self.lines[at])), start)
+
     def message_stop(self, index: int) -> int:
-        """The line after the last of them."""
+        """The line after the last that may be one wrapped message with line `index`."""
         stop, room = index + 1, _REACH_CHARS
         while room > 0 and self._continues(stop):
             room -= max(len(self.lines[stop]), _NARROWEST_WRAP)
             stop += 1
         return stop
+
+    @cached_property
+    def _has_margin(self) -> bool:
+        """Whether lines were cut at the greatest width: several that differ end there."""
+        widest = {line for line in self._whole if len(line) == self._width}
+        return len(widest) > 1 or self._width == _LONGEST_LINE
 
     @cached_property
     def _numbers(self) -> list[int]:
