@@ -81,10 +81,15 @@ set-up:
     cause: The build lacks a setting from TensorFlow's own .bazelrc, which Bazel does not read for a dependency.
   - kind: python-setup
     when: [python-rule]
+    unless: [bash-missing]
   - kind: bazel-version
     when: [bazel-dialect, about-tensorflow]
     cause: &dialect This Bazel does not understand the Starlark of the checkout, which was written for another.
   - {kind: bazel-version, when: [starlark-error, in-their-starlark], cause: *dialect}
+  # The rule's name alone counts only if nothing else accounts for its failure.
+  - kind: python-setup
+    when: [python-repository]
+    unless: [bash-missing, disk-full]
   - kind: python-setup
     when: [python-missing, about-bazel, summary]
   - kind: python-setup
@@ -201,7 +206,7 @@ link:
   - kind: framework-not-linked
     when: [some-timeless]
   - kind: header-library-mismatch
-    when: [tensorflow-symbol|abseil-symbol|protobuf-symbol, add-on]
+    when: [tensorflow-symbol|abseil-symbol|protobuf-symbol|bundled-symbol, add-on]
     unless: [only-old-string]
     cause: The add-on package was compiled for another release of TensorFlow than the installed one.
     fix: Install the version of the package that is made for this TensorFlow, or build it from source against it.
