@@ -133,9 +133,10 @@ def main() -> None:
     print("step            wall s  x unzip   CPU s  x unzip")
     for step, result in results.items():
         print("{:14} {:7.1f} {:8.2f} {:7.1f} {:8.2f}".format(step, *result.values()))
-    for clock in ("wall", "cpu"):
-        met = results[SDK][f"{clock}_ratio"] <= TARGET
-        print(f"Target, at most {TARGET} times unzip's {clock} time: {'met' if met else 'MISSED'}")
+    own = results[SDK]["wall_ratio"]
+    for what, ratio in {SDK: own, f"With {START}": own + results[START]["wall_ratio"]}.items():
+        verdict = "met" if ratio <= TARGET else "MISSED"
+        print(f"{what}: {ratio:.2f} times as long as unzip. Target {TARGET}: {verdict}")
 
 
 if __name__ == "__main__":

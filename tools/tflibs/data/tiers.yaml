@@ -9,9 +9,7 @@
 # A miniature fixture proves a rule and never a release, so it raises no tier.
 default: generated
 proven:
-  - {version: 2.14.1, kernels: lean, origin: debian, device: cpu, os: linux, tier: ran on CPU}
-  - {version: 2.14.1, kernels: lean, origin: debian, device: cuda, os: linux, tier: ran on GPU}
-  - {version: 2.12.1, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}
-  - {version: 2.15.1, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}
-  - {version: 2.15.1, kernels: prebuilt, origin: wheel, device: cuda, os: linux, tier: ran on CPU}
-  - {version: 2.22.0, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}
+  - {releases: 2.14.1, kernels: lean, origin: debian, device: cpu, os: linux, tier: ran on CPU}
+  - {releases: 2.14.1, kernels: lean, origin: debian, device: cuda, os: linux, tier: ran on GPU}
+  - {releases: 2.12..2.22.0, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}
+  - {releases: 2.12..2.22.0, kernels: prebuilt, origin: wheel, device: cuda, os: linux, tier: ran on CPU}

@@ -7,10 +7,11 @@ from dataclasses import asdict
 from tflibs.plan.build import Build
 from tflibs.plan.releases import Release
 from tflibs.tables import load_table
+from tflibs.versions import within
 
 
 def tier_of(release: Release, build: Build) -> str:
     table = load_table("tiers")
-    key = {"version": release.version, **asdict(build)}
-    proven = (row["tier"] for row in table["proven"] if key.items() <= row.items())
+    rows = (row for row in table["proven"] if asdict(build).items() <= row.items())
+    proven = (row["tier"] for row in rows if within(release.version, row["releases"]))
     return str(next(proven, table["default"]))
