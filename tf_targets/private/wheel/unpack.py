@@ -88,17 +88,19 @@ def create(path):
     return path
 
 
-def extract(wheel, members):
-    # type: (zipfile.ZipFile, dict[str, str]) -> None
+def extract(path, members):
+    # type: (str, dict[str, str]) -> None
     """The first library is most of the bytes, so a second thread writes it meanwhile."""
     errors = []  # type: list[Exception]
 
     def write(places):
         # type: (list[str]) -> None
         try:
-            for place in places:
-                with wheel.open(members[place]) as source, open(create(place), "wb") as target:
-                    shutil.copyfileobj(source, target, 1 << 20)
+            # Threads cannot safely share a ZipFile.
+            with zipfile.ZipFile(path) as wheel:
+                for place in places:
+                    with wheel.open(members[place]) as source, open(create(place), "wb") as target:
+                        shutil.copyfileobj(source, target, 1 << 20)
         except Exception as error:
             errors.append(error)
 
@@ -173,7 +175,7 @@ def unpack(wheel, version, device, our_headers):
     # type: (zipfile.ZipFile, str, str, str) -> None
     members = {place_of(name): name for name in sorted(wheel.namelist(), reverse=True)}
     check_contents(wheel, version, device)
-    extract(wheel, members)
+    extract(str(wheel.filename), members)
     if NOTICES not in members:
         collect_notices(wheel)
 
