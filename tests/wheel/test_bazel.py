@@ -172,7 +172,8 @@ def test_a_full_disk_while_unpacking_and_while_assembling(miniature, tmp_path, o
     bazel.startup.append(f"--output_base={tmp_path}/disk/base")
     script = f"""
         for size in 30m 70m; do
-          mount -o remount,size=$size "$DISK"
+          # The mount's present options name the owner's ID outside this namespace.
+          mount --options-mode=ignore -o remount,size=$size "$DISK" || exit
           "$@" 2>&1 | grep Fix: | tail -n 1
           find "$DISK" -path '*/bin/tf_targets/sdk*'
         done
