@@ -9,7 +9,7 @@ from functools import cache
 from tflibs.errors import ChoiceError
 from tflibs.plan.releases import Release
 from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.versions import major, parse_version, within
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ def load_toolkits() -> tuple[Toolkit, ...]:
     """Every known toolkit, oldest first."""
     table = load_table("cuda")
     return tuple(
-        Toolkit(**row, **table["majors"][row["version"].partition(".")[0]])
-        for row in table["toolkits"]
+        Toolkit(**row, **table["majors"][major(row["version"])]) for row in table["toolkits"]
     )
 
 

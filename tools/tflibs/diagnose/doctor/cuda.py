@@ -17,6 +17,7 @@ from tflibs.host.gpu import find_cards
 from tflibs.plan import Plan
 from tflibs.plan.build import LEAN, PREBUILT
 from tflibs.plan.cuda import Cuda
+from tflibs.versions import major
 
 _CUDNN_HEADERS = [f"{x}/cudnn*.h" for x in ("include", ".", "include/*-linux-gnu", "include/cuda")]
 _CUDNN_VERSION = re.compile(rb"#define CUDNN_MAJOR (\d+)\s+#define CUDNN_MINOR (\d+)")
@@ -47,15 +48,15 @@ def check_toolkit(plan: Plan, choices: Choices) -> Check:
 
 
 def _judge_cudnn(cuda: Cuda, folders: Sequence[str]) -> Finding | Note:
-    major = cuda.cudnn.partition(".")[0]
+    wanted = major(cuda.cudnn)
     found = dict(_cudnn_headers(folders))
     for header, version in found.items():
-        if version.partition(".")[0] == major:
+        if major(version) == wanted:
             return Note("cuDNN", f"{version}, by {header}")
     evidence = tuple(f"{header} is cuDNN {version}" for header, version in found.items())
     return Finding(
         CUDA_SETUP,
-        f"this machine has no cuDNN {major}",
+        f"this machine has no cuDNN {wanted}",
         "install it, or name its folder with `tflibs gen --cudnn-path`",
         evidence or (f"searched: {', '.join(dict.fromkeys(folders))}",),
     )

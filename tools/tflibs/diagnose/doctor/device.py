@@ -10,7 +10,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.host.gpu import Card
 from tflibs.plan.toolkits import Toolkit, load_toolkits
 from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.versions import major, parse_version, within
 
 NO_CARD = "nvidia-smi shows no driver and card"
 RUNTIME_MISMATCH = "cuda-runtime-mismatch"
@@ -38,8 +38,8 @@ def judge_driver(card: Card, toolkit: Toolkit, codes: Collection[DeviceCode]) ->
     needs_ptx = bool(usable) and all(code.ptx for code in usable)
     least = toolkit.min_driver
     if within(toolkit.version, load_table("doctor")["minor_compatibility"]) and not needs_ptx:
-        major = toolkit.version.partition(".")[0]
-        least = next(each for each in load_toolkits() if within(each.version, major)).min_driver
+        series = major(toolkit.version)
+        least = next(each for each in load_toolkits() if within(each.version, series)).min_driver
     if parse_version(card.driver) >= parse_version(least):
         return Note("Driver", f"{card.driver} serves CUDA {toolkit.version}")
     return Finding(

@@ -7,7 +7,7 @@ import platform
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tflibs.config.choices import DEBIAN, WHEEL, Choices
 from tflibs.diagnose.doctor.report import Check, Note
@@ -17,7 +17,7 @@ from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.build import FULL, LEAN
-from tflibs.resources import rules_dir
+from tflibs.resources import lean_dir, rules_dir
 from tflibs.rule_data import evaluate
 
 _PIP = "pip"
@@ -83,12 +83,11 @@ def _downloads(plan: Plan) -> Iterator[Download]:
     version = plan.release.version
     yield from (Download(each.urls[-1].rpartition("/")[2], each.sha256) for each in plan.archives)
     if plan.build.kernels == LEAN:
-        folder = f"lean/v{version.replace('.', '_')}"
-        for key, pin in _evaluate(f"{folder}/sources.bzl", "SOURCES").items():
+        for key, pin in evaluate("SOURCES", lean_dir(version) / "sources.bzl").items():
             if key != "lean" or plan.build.origin == DEBIAN:
                 yield _pinned(pin)
     elif plan.build.origin == WHEEL:
-        pins = _evaluate("wheel/pins.bzl", "WHEELS")
+        pins = evaluate("WHEELS", rules_dir() / "private/wheel/pins.bzl")
         files = [file for file in pins if f"-{version}-" in file and platform.machine() in file]
         files.sort(key=lambda file: ("_cpu-" in file) == bool(plan.cuda))
         yield from (Download(file, pins[file], _PIP) for file in files[:1])
@@ -96,7 +95,7 @@ def _downloads(plan: Plan) -> Iterator[Download]:
 
 def _lean_cuda_downloads(plan: Plan, choices: Choices) -> Iterator[Download]:
     if plan.cuda and plan.build.kernels == LEAN:
-        toolkits, cudnn = _evaluate("lean/cuda/pins.bzl", "[TOOLKITS, CUDNN]")
+        toolkits, cudnn = evaluate("[TOOLKITS, CUDNN]", rules_dir() / "private/lean/cuda/pins.bzl")
         yield from map(_pinned, toolkits[plan.cuda.version] if plan.cuda.hermetic else ())
         if not choices.cudnn_path:
             yield _pinned(cudnn)
@@ -104,7 +103,3 @@ def _lean_cuda_downloads(plan: Plan, choices: Choices) -> Iterator[Download]:
 
 def _pinned(pin: Mapping[str, str]) -> Download:
     return Download(pin["file"], pin["sha256"], pin["registry"])
-
-
-def _evaluate(file: str, expression: str) -> Any:
-    return evaluate(expression, rules_dir() / "private" / file)
