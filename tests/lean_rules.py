@@ -1,30 +1,16 @@
 """The pure functions and the data of the lean rules, run without Bazel."""
 
 import functools
-import re
 
-import starlark_go
+from tflibs.oplist.lean_rules import lean_rules
+from tflibs.resources import lean_dir
 
-from tflibs.resources import rules_dir
-
-LEAN = rules_dir() / "private/lean"
-RELEASE = LEAN / "v2_14_1"
-FILES = [
-    *(RELEASE / f"{name}.bzl" for name in ("runtime", "gpu", "file_map", "op_map", "release")),
-    *(LEAN / f"{name}.bzl" for name in ("types", "selection", "grouping", "cuda/selection")),
-]
-
-
-@functools.cache
-def _interpreter():
-    interpreter = starlark_go.Starlark()
-    text = "\n".join(path.read_text(encoding="utf-8") for path in FILES)
-    interpreter.exec(re.sub(r"^load\(.*\)$", "", text, flags=re.MULTILINE))
-    return interpreter
+RELEASE = lean_dir("2.14.1")
+LEAN = RELEASE.parent
 
 
 def evaluate(expression):
-    return _interpreter().eval(expression)
+    return lean_rules("2.14.1").eval(expression)
 
 
 @functools.cache
@@ -49,8 +35,13 @@ def selected(lines, portable=False):
 
 def with_cuda(lines):
     """The ops on the GPU, and the units for the CPU, for the host with CUDA, and for nvcc."""
-    on_gpu = f"gpu_ops(RELEASE, parse_ops({list(lines)!r}, OPS), {_selection(lines)}[0])"
-    return evaluate(on_gpu), *evaluate(f"cuda_units(RELEASE, {on_gpu}, *{_selection(lines)})")
+    return evaluate(f"""[
+        [on_gpu] + list(cuda_units(release, on_gpu, types, files))
+        for release in [dict(RELEASE, ops = known_ops(RELEASE))]
+        for ops in [parse_ops({list(lines)!r}, release["ops"])]
+        for types, files in [select_files(release, ops, False)]
+        for on_gpu in [place(release, ops, types)[0]]
+    ][0]""")
 
 
 def cheapest_line(op):

@@ -6,6 +6,7 @@ that Python's TensorFlow gives for them.
 """
 
 import argparse
+import functools
 import json
 import os
 import shutil
@@ -17,6 +18,7 @@ from pathlib import Path
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
+import networks
 import numpy as np
 import tensorflow as tf
 from tensorflow.core.protobuf import saved_model_pb2
@@ -145,18 +147,6 @@ def export_convolutional(folder, rng):
     ]
 
 
-def export_wide(folder, rng):
-    """Eight dense layers of width 4,096. A matrix repeats one row, shifted, so it compresses."""
-    width = 4096
-    y = x = layers.Input((width,), name="x")
-    for _ in range(8):
-        layer = layers.Dense(width, activation="relu", kernel_initializer="zeros")
-        y = layer(y)
-        row = random_floats(rng, width) * np.sqrt(6 / width, dtype=np.float32)
-        layer.kernel.assign(np.stack([np.roll(row - row.mean(), shift) for shift in range(width)]))
-    return save_keras(tf.keras.Model(x, y), folder, rng)
-
-
 class Lookup(tf.Module):
     """Embeds words by their line in a vocabulary file. Unknown words share the last row."""
 
@@ -197,7 +187,11 @@ EXPORTERS = {
 FOR_THE_GPU = {
     "arithmetic": export_arithmetic,
     "convolutional": export_convolutional,
-    "wide": export_wide,
+    **{
+        name + suffix: functools.partial(networks.export, name, policy)
+        for name in networks.NETWORKS
+        for suffix, policy in (("", "float32"), ("_half", "mixed_float16"))
+    },
 }
 
 

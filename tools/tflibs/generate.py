@@ -45,7 +45,7 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
     if choices.march == NATIVE and not choices.march_flags:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
     plan = make_plan(choices)
-    plan = with_ops(plan, _read_ops(root, choices.kernels, plan.release.version))
+    plan = with_ops(plan, _read_ops(root, choices.kernels, plan))
 
     update = plan_update(root, plan, rules_dir())
     changes = list(update.changes)
@@ -93,14 +93,14 @@ def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**pins, **given}
 
 
-def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
+def _read_ops(root: Path, kernels: Kernels, plan: Plan) -> list[str]:
     if not kernels.models and not kernels.op_lists:
         return []
     # Imported here, so that a full build does not pay for the model reader.
     from tflibs.model import read_model
     from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
 
-    catalog = load_catalog(version)
+    catalog = load_catalog(plan.release.version, cuda=bool(plan.cuda))
     found: list[Needs] = []
     for name in kernels.models:
         found.append(read_model(_locate(root, name), catalog))
@@ -114,11 +114,12 @@ def _read_ops(root: Path, kernels: Kernels, version: str) -> list[str]:
 def _device_warnings(plan: Plan) -> list[str]:
     if not plan.cuda or not plan.ops:
         return []
-    from tflibs.oplist.devices import ops_left_on_the_cpu
+    from tflibs.oplist.devices import left_on_the_cpu
 
-    left = ops_left_on_the_cpu(plan.release.version, plan.ops)
-    warning = f"these ops have no GPU kernel here, and will run on the CPU: {', '.join(left)}"
-    return [warning] if left else []
+    return [
+        f"these will run on the CPU: {', '.join(parts)} ({reason})"
+        for reason, parts in left_on_the_cpu(plan.release.version, plan.ops).items()
+    ]
 
 
 def _locate(root: Path, name: str) -> Path:

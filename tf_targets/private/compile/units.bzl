@@ -1,8 +1,8 @@
 """A C++ library whose files are compiled several to a translation unit."""
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
+load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "run_nvcc")
 load(":command.bzl", "OPTIMISE", "is_plain", "optimisation", "run_compiler")
-load(":nvcc.bzl", "NvccInfo", "run_nvcc")
 load(":prelude.bzl", "PreludeInfo")
 
 def _unit_text(attr, sources):
@@ -47,7 +47,8 @@ def _cc_units_impl(ctx):
             "source": unit,
         }
         if ctx.attr.nvcc:
-            run_nvcc(ctx, cc, ctx.attr.nvcc[NvccInfo], ctx.attr.compute, flags = ["-w"] + ["-Xcompiler=" + flag for flag in copts], **step)
+            flags = ["-w"] + ["-Xcompiler=" + flag for flag in copts]
+            run_nvcc(ctx, cc, ctx.attr.nvcc[NvccInfo], ctx.attr.compute, flags = flags, dropped = ctx.attr.dropped, **step)
         else:
             run_compiler(ctx, cc, copts = copts, heavy = ctx.attr.prelude != None, **step)
 
@@ -81,6 +82,7 @@ cc_units = rule(
         compute = attr.string_list(doc = 'For `nvcc`: such as "sm_80", or "compute_90" for PTX too.'),
         copts = attr.string_list(),
         deps = attr.label_list(providers = [CcInfo]),
+        dropped = attr.string_list(doc = "For `nvcc`: explicit instantiations that name one of these words are left out."),
         files_per_unit = attr.int(default = 1, doc = "How many of `srcs`, in order, share a compile."),
         needs_prelude = attr.bool(default = True, doc = "False where the prelude only saves time."),
         nvcc = attr.label(providers = [NvccInfo], doc = "An `nvcc_toolkit`, which then compiles the files."),

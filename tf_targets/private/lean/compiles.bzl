@@ -69,7 +69,7 @@ def lean_compiles(name, units, cpu_copts = []):
     # Of an inline function's copies the linker keeps the first, so the quick ones come first.
     parts = [(paths, hot) for paths in HOT_RUNTIME] + [(paths, cold) for paths in COLD_RUNTIME]
     runtime = [runtime_unit("%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
-    inlining = Label("//tf_targets/private/lean:inline_calls.cc")
+    inlining = Label("//tf_targets/private/runtime:inline_calls.cc")
     cc_units(name = name + "_runtime_inlining", srcs = [inlining], alwayslink = True, needs_prelude = False, prelude = cold, **INTERNAL)
     native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_inlining"], **INTERNAL)
     runtime_unit(name + "_cpu_runtime", DEVICE_RUNTIME, cold)

@@ -20,7 +20,7 @@ def recorded_with_float_only(attrs):
     """For the survey: records all that a file has, but compiles `attrs` for float alone."""
     return registering([("*", name, type_set(["float"])) for name in attrs], TYPES, _RECORDED)
 
-def _templates(template):
+def templates(template):
     """Includes a header of templates, whose own instantiations then loop over no type."""
     _, rank, header = template
     loops = ["TF_CALL_" + name for name in TYPES + ["tstring"]]
@@ -78,7 +78,7 @@ def group_files(release, types, files):
         preamble = EVERYTHING
         if files[paths[0]] != None:
             preamble = registering([want for path in paths for want in files[path]], types)
-            preamble += "".join([_templates(release["templates"][path]) for path in paths if path in release["templates"]])
+            preamble += "".join([templates(release["templates"][path]) for path in paths if path in release["templates"]])
         units[name] = {
             "cold": name.startswith("definitions_"),
             "libraries": sorted({each: None for path in paths for each in release["files"].get(path, {}).get("libraries", [])}),

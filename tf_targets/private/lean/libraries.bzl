@@ -8,14 +8,15 @@ load("//tf_targets/private:unavailable.bzl", "unavailable")
 load("//tf_targets/private/archive:static_archive.bzl", "TENSORFLOW_SYMBOLS", "static_archive")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
-load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units", "gpu_ops")
+load("//tf_targets/private/lean/cuda:placement.bzl", "known_ops", "place")
+load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
 load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
 load(":compiles.bzl", "lean_compiles")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
 load(":sdk.bzl", "lean_sdk")
-load(":selection.bzl", "needed_ops", "parse_ops", "select_files")
+load(":selection.bzl", "needed_ops", "op_line", "parse_ops", "select_files")
 
 _PUBLIC = ["//visibility:public"]
 
@@ -38,20 +39,21 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
     if portable and compute:
         fail("A CUDA build cannot have every portable kernel. Fix: give `ops` alone.")
-    wanted = parse_ops(ops, RELEASE["ops"])
-    types, files = select_files(RELEASE, wanted, portable)
-    on_gpu = gpu_ops(RELEASE, wanted, types) if compute else {}
+    release = dict(RELEASE, ops = known_ops(RELEASE)) if compute else RELEASE
+    wanted = parse_ops(ops, release["ops"])
+    types, files = select_files(release, wanted, portable)
+    on_gpu = place(release, wanted, types)[0] if compute else {}
     if compute:
-        units, host, device = cuda_units(RELEASE, on_gpu, types, files)
+        units, host, device = cuda_units(release, on_gpu, types, files)
         cuda_compiles(name, host, device, compute, cpu_copts)
 
         # nvcc turns Eigen's vector code off for the host, so its copies of inline functions come last.
         parts = ["_kernels", "_gpu_kernels", "_runtime", "_gpu_runtime", "_device_code"]
     else:
-        units = group_files(RELEASE, types, files)
+        units = group_files(release, types, files)
         parts = ["_kernels", "_runtime", "_cpu_runtime"]
     lean_compiles(name = name, cpu_copts = cpu_copts, units = units)
-    lines = needed_ops(RELEASE, wanted, portable)
+    lines = needed_ops(release, wanted, portable)
     cc_units(
         name = name + "_op_list",
         srcs = [Label("//tf_targets/private/lean:op_list.cc")],
@@ -62,7 +64,8 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     code = [name + suffix for suffix in parts + ["_op_list"]]
     kernel_check(
         name = name + "_kernel_check",
-        ops = lines + ["GPU:" + op for op in on_gpu if op in wanted],
+        ops = [line for line in lines if release["ops"][line.partition(" ")[0]]["kernels"]] +
+              ["GPU:" + op_line(op, {name: attrs[name] for name in wanted[op]}) for op, attrs in on_gpu.items() if op in wanted],
         prelude = name + "_prelude",
         deps = code,
         **INTERNAL

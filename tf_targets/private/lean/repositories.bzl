@@ -1,11 +1,11 @@
 """Declares the repositories of a lean build."""
 
 load("//tf_targets/private/fetch:pinned_source.bzl", "pinned_source")
-load("//tf_targets/private/lean/cuda:toolkit.bzl", "cuda_toolkit")
+load("//tf_targets/private/cuda:toolkit.bzl", "cuda_toolkit")
 load("//tf_targets/private/lean/v2_14_1:sources.bzl", "SOURCES")
 
 def _ours(path):
-    return Label("//tf_targets/private/lean/v2_14_1:" + path)
+    return Label(path if path.startswith("//") else "//tf_targets/private/lean/v2_14_1:" + path)
 
 # buildifier: disable=unnamed-macro
 def lean_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = ""):

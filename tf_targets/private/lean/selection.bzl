@@ -31,7 +31,8 @@ def parse_ops(lines, known):
         ops[op] = {name: [each for each in TYPES if each in attrs[name]] for name in sorted(attrs)}
     return ops
 
-def _types_in_use(ops, known):
+def types_in_use(ops, known):
+    """The types that the result of `parse_ops` names, and those that every build has."""
     used = list(BASE_TYPES)
     for op, attrs in ops.items():
         for name in known[op]["attrs"]:
@@ -46,7 +47,18 @@ def accepts(constraints, attrs):
         if attrs.get(name)
     ])
 
-def _closure(roots, release, types, whole):
+def with_needs(release, roots, types, whole = {}):
+    """Adds to some files all that they need on the CPU.
+
+    Args:
+      release: As for `select_files`.
+      roots: Their paths.
+      types: The types in use.
+      whole: The files that register all that they have.
+
+    Returns:
+      The sorted paths.
+    """
     files = release["files"]
     found = {path: None for path in roots}
     pending = list(found)
@@ -75,7 +87,7 @@ def select_files(release, ops, portable):
       The types in use, and for each path the ops and types that it registers, as the fields of
       `tflibs::Want`. None stands for all that the file has.
     """
-    types = TYPES if portable else _types_in_use(ops, release["ops"])
+    types = TYPES if portable else types_in_use(ops, release["ops"])
     wants = {}
     for op, attrs in sorted(dict(ops, **{op: {} for op in release["runtime_ops"]}).items()):
         entry = release["ops"][op]
@@ -92,8 +104,12 @@ def select_files(release, ops, portable):
     whole = {path: None for path, entry in release["files"].items() if portable and entry.get("portable")}
     return types, {
         path: None if path in whole else wants.get(path, [])
-        for path in _closure(list(wants) + list(whole), release, types, whole)
+        for path in with_needs(release, list(wants) + list(whole), types, whole)
     }
+
+def op_line(op, attrs):
+    """The line from which `parse_ops` reads these types."""
+    return " ".join([op] + ["%s=%s" % (name, "|".join(types)) for name, types in attrs.items()])
 
 def needed_ops(release, ops, portable):
     """The lines, as `parse_ops` reads them, of every op that must have a kernel in the build.
@@ -107,7 +123,4 @@ def needed_ops(release, ops, portable):
       The sorted lines.
     """
     implied = release["runtime_ops"] + [op for op, entry in release["ops"].items() if portable and entry.get("portable")]
-    return sorted([
-        " ".join([op] + ["%s=%s" % (name, "|".join(types)) for name, types in attrs.items()])
-        for op, attrs in dict({op: {} for op in implied}, **ops).items()
-    ])
+    return sorted([op_line(op, attrs) for op, attrs in dict({op: {} for op in implied}, **ops).items()])

@@ -1,7 +1,7 @@
 """Compiles an op's CUDA files, with this machine's nvcc or that of a lean build."""
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc", "merged_cc_info")
-load("//tf_targets/private/compile:nvcc.bzl", "NvccInfo", "installed_nvcc", "run_nvcc")
+load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "installed_nvcc", "run_nvcc")
 
 CudaInfo = provider(
     doc = "What an op's CUDA files are built with.",

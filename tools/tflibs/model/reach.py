@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from tflibs.model import limits
+from tflibs.model.implementations import gpu_implementations
 from tflibs.model.limits import DamagedError, LimitError
 from tflibs.model.message import Field, Message
 from tflibs.model.node import Node, decode_node
@@ -48,11 +49,14 @@ class Collector:
 
     def _add_functions(self, pending: list[str], library: Mapping[str, Message]) -> None:
         seen = set()
+        for_gpu = gpu_implementations(library) if self._catalog.cuda else {}
         while pending:
             name = pending.pop()
             if name in seen:
                 continue
             seen.add(name)
+            if name in for_gpu:
+                pending.append(for_gpu[name])
             if name in library:
                 for message in self._nodes(library[name], FunctionDef.NODES):
                     pending += self._add_node(decode_node(message), library)

@@ -74,6 +74,7 @@ class FunctionDefLibrary:
 class FunctionDef:
     SIGNATURE = _field(1, "signature")
     NODES = _field(3, "node_def")
+    ATTRS = _field(5, "attr")
 
 
 class OpDef:
@@ -89,6 +90,7 @@ class NodeDef:
 
 class AttrValue:
     LIST = _field(1, "list")
+    STRING = _field(2, "s")
     BOOL = _field(5, "b")
     TYPE = _field(6, "type")
     FUNC = _field(10, "func")

@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from tflibs.errors import InputError, nearest
 from tflibs.oplist.dtypes import type_named
+from tflibs.oplist.lean_rules import lean_rules
 from tflibs.oplist.needs import Needs
 from tflibs.oplist.userfiles import printable
 from tflibs.resources import rules_dir
@@ -31,8 +32,9 @@ class OpEntry(TypedDict, total=False):
 class Catalog:
     """Answers questions about the op map of the release `version`."""
 
-    def __init__(self, version: str, ops: Mapping[str, OpEntry]) -> None:
+    def __init__(self, version: str, ops: Mapping[str, OpEntry], *, cuda: bool = False) -> None:
         self.version = version
+        self.cuda = cuda
         self._ops = ops
         self.type_attrs: Mapping[str, Mapping[str, tuple[str, ...] | None]] = {
             op: {name: _default_types(types) for name, types in entry.get("attrs", {}).items()}
@@ -69,6 +71,12 @@ class Catalog:
         refused = [op for op in sorted(needs) if "refused" in self._ops[op]]
         if refused:
             reasons = ", ".join(f"{op} ({self._ops[op]['refused']})" for op in refused)
+            with_cuda = load_catalog(self.version, cuda=True)._ops
+            if not self.cuda and not any("refused" in with_cuda.get(op, self._ops[op]) for op in refused):
+                raise InputError(
+                    f"{source} needs {_ops_phrase(refused)} that only a GPU runs: {', '.join(refused)}",
+                    "use --cuda, or export the model on a machine without a GPU",
+                )
             raise InputError(
                 f"{source} needs {_ops_phrase(refused)} that a lean build cannot hold: {reasons}",
                 f"{_FULL_BUILD}, or export the model without {', '.join(refused)}",
@@ -135,10 +143,11 @@ def catalog_versions() -> list[str]:
 
 
 @functools.cache
-def load_catalog(version: str) -> Catalog:
-    """The catalog of a release such as "2.14.1"."""
+def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
+    """The catalog of a release such as "2.14.1". With `cuda`, it has the ops of the GPU alone too."""
     path = _maps().get(version)
     if path is None:
         others = "".join(f", or use --tf {other}" for other in catalog_versions()[-1:])
         raise InputError(f"TensorFlow {version} has no lean build", _FULL_BUILD + others)
-    return Catalog(version, evaluate("OPS", path))
+    ops = lean_rules(version).eval("known_ops(RELEASE)") if cuda else evaluate("OPS", path)
+    return Catalog(version, ops, cuda=cuda)

@@ -10,41 +10,57 @@ from pathlib import Path
 from tflibs.errors import TflibsError
 from tflibs.resources import lean_dir
 from tflibs.survey.derive import Survey, map_files
+from tflibs.survey.gpu.compiler import Compiler
+from tflibs.survey.gpu.derive import GpuSurvey
 from tflibs.survey.maps import require_portable_files
+from tflibs.survey.objects import read_symbols
 from tflibs.survey.workspace import SurveyWorkspace
+
+
+def _for_cpu(workspace: SurveyWorkspace, version: str, _: Path) -> dict[str, str]:
+    found = Survey(workspace.fetch_source(), lean_dir(version)).examine(workspace.compile)
+    require_portable_files(found)
+    return map_files(found)
+
+
+def _for_gpu(workspace: SurveyWorkspace, version: str, folder: Path) -> dict[str, str]:
+    survey = GpuSurvey(workspace.fetch_source(), version)
+    runtime, toolkit, flags = workspace.build_for_gpu()
+    results = survey.compile(Compiler(folder / "modules", survey.source, toolkit, flags))
+    return {"gpu_map.bzl": survey.map_text(results, read_symbols(runtime).defined)}
+
+
+_SURVEYS = {"cpu": _for_cpu, "gpu": _for_gpu}
 
 
 def main() -> int:
     """Rewrites the maps. Under --check, exits with 1 if they would change."""
     parser = argparse.ArgumentParser(
         prog="python -m tflibs.survey",
-        description="Derives a release's op map and file map. Needs clang-16, and hours when cold.",
+        description="Derives a release's maps of ops and files. Needs clang-16, and hours when cold.",
     )
     parser.add_argument("version", help="the release, such as 2.14.1")
     parser.add_argument("folder", type=Path, help="where to put the workspace that it builds in")
     parser.add_argument("--check", action="store_true", help="report drift and write nothing")
+    parser.add_argument("--only", choices=_SURVEYS, help="derive the maps of one device")
     args = parser.parse_args()
-    release = lean_dir(args.version)
+    release, drifted = lean_dir(args.version), False
     try:
         with closing(SurveyWorkspace(args.folder, args.version)) as workspace:
-            survey = Survey(workspace.fetch_source(), release)
-            found = survey.examine(workspace.compile)
-        require_portable_files(found)
+            # The GPU's survey reads the maps that the CPU's writes.
+            for device in [args.only] if args.only else _SURVEYS:
+                for name, text in _SURVEYS[device](workspace, args.version, args.folder).items():
+                    path = release / name
+                    if not args.check:
+                        path.write_text(text, encoding="utf-8")
+                    elif path.read_text(encoding="utf-8") != text:
+                        drifted = True
+                        fix = "run this command without --check"
+                        print(f"{path} has drifted. Fix: {fix}.", file=sys.stderr)
     except TflibsError as error:
         print(error, file=sys.stderr)
         return error.exit_code
-
-    changed = {
-        release / name: text
-        for name, text in map_files(found).items()
-        if (release / name).read_text(encoding="utf-8") != text
-    }
-    for path, text in changed.items():
-        if args.check:
-            print(f"{path} has drifted. Fix: run this command without --check.", file=sys.stderr)
-        else:
-            path.write_text(text, encoding="utf-8")
-    return int(args.check and bool(changed))
+    return int(drifted)
 
 
 if __name__ == "__main__":

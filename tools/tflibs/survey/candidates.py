@@ -61,7 +61,7 @@ def find_candidates(root: Path, runtime: set[str], extra: Iterable[str]) -> dict
     found: dict[str, Candidate] = {}
     while pending := pending - runtime - found.keys():
         path = pending.pop()
-        headers = _reached(root, f"tensorflow/{path}")
+        headers = headers_reached(root, f"tensorflow/{path}")
         libraries = {
             library
             for start, library in _LIBRARIES.items()
@@ -86,7 +86,7 @@ def _includes(root: Path, path: str) -> frozenset[str]:
     return frozenset(_INCLUDE.findall((root / path).read_text("utf-8", errors="replace")))
 
 
-def _reached(root: Path, path: str) -> set[str]:
+def headers_reached(root: Path, path: str) -> set[str]:
     """Every header that `path` may include, whatever is defined."""
     seen: set[str] = set()
     pending = [path]

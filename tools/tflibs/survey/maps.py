@@ -14,6 +14,8 @@ from tflibs.survey.objects import Constraints, Registrations
 
 Entries = dict[str, dict[str, object]]
 
+NO_CPU_KERNEL = "the portable runtime has no CPU kernel for it"
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -73,7 +75,7 @@ def op_map(found: Findings) -> Entries:
         elif op in unusable:
             entry["refused"] = f"{unusable[op]} needs more than the portable runtime"
         else:
-            entry["refused"] = "the portable runtime has no CPU kernel for it"
+            entry["refused"] = NO_CPU_KERNEL
     return entries
 
 
@@ -109,14 +111,21 @@ def file_map(found: Findings) -> Entries:
 
 
 def as_starlark(name: str, summary: str, entries: Entries) -> str:
-    """A .bzl file with one assignment, and one line for each entry."""
-
-    def literal(value: object) -> str:
-        if isinstance(value, dict):
-            pairs = (f"{literal(key)}: {literal(value[key])}" for key in sorted(value))
-            return "{" + ", ".join(pairs) + "}"
-        return json.dumps(value) if isinstance(value, str | list) else repr(value)
-
-    rows = "".join(f"    {literal(key)}: {literal(entries[key])},\n" for key in sorted(entries))
+    """A .bzl file with one assignment."""
     header = f'"""{summary}\n\nWritten by `python -m tflibs.survey` from TensorFlow\'s source.\n"""'
-    return f"{header}\n\n{name} = {{\n{rows}}}\n"
+    return f"{header}\n\n{as_assignment(name, entries)}"
+
+
+def as_assignment(name: str, entries: Entries) -> str:
+    """It has one line for each entry."""
+    rows = "".join(f"    {_literal(key)}: {_literal(entries[key])},\n" for key in sorted(entries))
+    return f"{name} = {{\n{rows}}}\n"
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_literal(key)}: {_literal(value[key])}" for key in sorted(value))
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return json.dumps(value) if isinstance(value, str) else repr(value)

@@ -43,6 +43,30 @@ static_archive(name = "runtime", deps = [":tflibs_runtime", ":tflibs_cpu_runtime
 """
 
 
+_GPU_BUILD = """\
+load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
+load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
+load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
+
+lean_compiles(name = "tflibs", units = {})
+
+cuda_compiles(name = "tflibs", host = {}, device = {}, compute = ["compute_90"], cpu_copts = [])
+
+static_archive(name = "runtime", deps = [":tflibs_runtime", ":tflibs_gpu_runtime"])
+
+cc_library(
+    name = "headers",
+    deps = ["@tflibs_lean//:cuda_headers", "@tflibs_lean//:gemmlowp", "//tf_targets/private/lean:preludes"],
+)
+"""
+_FLAGS = """\
+def format(target):
+    context = providers(target)["CcInfo"].compilation_context
+    folders = context.includes.to_list() + context.system_includes.to_list()
+    return "\\n".join(["-D" + each for each in context.defines.to_list()] + folders)
+"""
+
+
 class SurveyWorkspace:
     """A generated workspace in `root`, whose targets the survey replaces with its own."""
 
@@ -75,6 +99,20 @@ class SurveyWorkspace:
             for path in candidates
             for compiled in (outputs / "_units" / "tflibs" / path.removesuffix(".cc")).glob("*.o")
         }
+
+    def build_for_gpu(self) -> tuple[Path, Path, list[str]]:
+        """The archive of a CUDA build's runtime, the toolkit, and the flags for the headers."""
+        (self._root / "tf_targets" / "BUILD.bazel").write_text(_GPU_BUILD, encoding="utf-8")
+        (self._root / "flags.cquery").write_text(_FLAGS, encoding="utf-8")
+        self._bazel("build", "//tf_targets:runtime", "//tf_targets:headers", "//tf_targets/private/lean:preludes")
+        query = ["//tf_targets:headers", "--output=starlark", "--starlark:file=flags.cquery"]
+        words = self._bazel("cquery", *query).splitlines()
+        base, outputs = (Path(self._bazel("info", key)) for key in ("output_base", "execution_root"))
+        flags = [
+            word if word.startswith("-D") else f"-isystem{(base if word.startswith('external/') else outputs) / word}"
+            for word in words
+        ]
+        return self._root / "bazel-bin/tf_targets/libruntime.a", base / "external/tflibs_cuda", flags
 
     def close(self) -> None:
         """Removes the outputs, which the disk cache has too, and stops Bazel's server."""

@@ -4,6 +4,8 @@ load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "runtime_unit", "tensorflow_files")
+load("//tf_targets/private/lean:grouping.bzl", "registering", "want_list")
+load("//tf_targets/private/lean:types.bzl", "TYPES")
 load("//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_DEVICE", "GPU_RUNTIME")
 load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "DEVICE_RUNTIME", "PRIVATE_NAMES")
 
@@ -16,6 +18,32 @@ def _capabilities(compute):
     return "#define TF_CUDA_COMPUTE_CAPABILITIES %s\n#define TFLIBS_OLDEST_PTX %d" % (
         ", ".join(numbers.values()),
         min(with_ptx) if with_ptx else 1000,
+    )
+
+def _ours(*names):
+    return [Label("//tf_targets/private/runtime:%s.cc" % name) for name in names]
+
+def _regions(name, prelude, compute):
+    """Defines the libraries NAME and NAME_device_code, with which a GPU runs steps as CUDA graphs."""
+    headers = Label("//tf_targets/private/runtime:headers")
+    every = [("*", "", "0")]
+    cc_units(
+        name = name,
+        srcs = _ours("steps", "plan", "primitives", "fusion", "region", "form_regions", "choose_implementations", "cuda/program_op", "cuda/region_op"),
+        alwayslink = True,
+        files_per_unit = 5,
+        preamble = registering(every, TYPES) + "\n" + want_list("kWantedOnGpu", every),
+        prelude = prelude,
+        private_hdrs = [headers],
+        **INTERNAL
+    )
+    cc_units(
+        name = name + "_device_code",
+        srcs = _ours("cuda/program_kernel.cu"),
+        compute = compute,
+        nvcc = "@tflibs_lean//:nvcc",
+        private_hdrs = [headers, "@tflibs_lean//:toolkit_headers"],
+        **INTERNAL
     )
 
 def cuda_compiles(name, host, device, compute, cpu_copts):
@@ -45,9 +73,10 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
         prelude = prelude,
         **INTERNAL
     )
+    _regions(name + "_regions", prelude, compute)
     native.cc_library(
         name = name + "_gpu_runtime",
-        deps = runtime + [name + "_gpu_device", "@tflibs_lean//:cuda_runtime"],
+        deps = runtime + [name + suffix for suffix in ["_gpu_device", "_regions", "_regions_device_code"]] + ["@tflibs_lean//:cuda_runtime"],
         **INTERNAL
     )
 
@@ -59,11 +88,12 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
             compute = compute,
             # Thrust does not compile without exceptions.
             copts = COPTS + ["-fexceptions"],
+            dropped = unit["dropped"],
             files_per_unit = len(unit["paths"]),
             nvcc = "@tflibs_lean//:nvcc",
             preamble = unit["preamble"],
             private_names = PRIVATE_NAMES,
-            deps = headers + [Label("//tf_targets/private/lean/cuda:cusparse")],
+            deps = headers,
             **INTERNAL
         )
 

@@ -79,7 +79,16 @@ bool HasCodeFor(const std::string& card, int major, int minor) {
   for (int capability : built) {
     if (capability / 10 == major && capability % 10 <= minor) return true;
   }
-  if (TFLIBS_OLDEST_PTX <= major * 10 + minor) return true;
+  if (TFLIBS_OLDEST_PTX <= major * 10 + minor) {
+    // A driver runs the machine code of later toolkits, but compiles none of their PTX.
+    int driver = 0;
+    if (cuDriverGetVersion(&driver) != CUDA_SUCCESS || driver >= CUDA_VERSION) return true;
+    LOG(WARNING) << "tflibs: not using the " << card << ", since this build has only PTX of CUDA "
+                 << CudaName(CUDA_VERSION) << " for it and the driver serves CUDA " << CudaName(driver)
+                 << ". Fix: update the driver, or run `tflibs gen --compute " << major << "." << minor
+                 << "` and build again.";
+    return false;
+  }
   const auto dotted = [](std::string* out, int n) { absl::StrAppend(out, n / 10, ".", n % 10); };
   LOG(WARNING) << "tflibs: not using the " << card << ", since it has compute capability " << major
                << "." << minor << " and this build has code for " << absl::StrJoin(built, ", ", dotted)
@@ -103,6 +112,8 @@ StatusOr<void*> GetCublasLtDsoHandle() {
 }
 
 StatusOr<void*> GetCudnnDsoHandle() { return tflibs::Load("cudnn", 8, "--cudnn-path"); }
+
+StatusOr<void*> GetCufftDsoHandle() { return tflibs::Load("cufft", tflibs::kCudaMajor - 1, "--cuda"); }
 
 Status MaybeTryDlopenGPULibraries() { return OkStatus(); }
 

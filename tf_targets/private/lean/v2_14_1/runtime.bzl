@@ -520,5 +520,8 @@ HEADER_PREAMBLES = {
 #undef REGISTER_LINALG_OP_CPU
 #define REGISTER_LINALG_OP_CPU(op, kernel, type) \\
   REGISTER_KERNEL_BUILDER(Name(op).Device(DEVICE_CPU).TypeConstraint<type>("T"), TFLIBS_UNWRAP kernel)
+#undef REGISTER_LINALG_OP_GPU
+#define REGISTER_LINALG_OP_GPU(op, kernel, type) \\
+  REGISTER_KERNEL_BUILDER(Name(op).Device(DEVICE_GPU).TypeConstraint<type>("T"), TFLIBS_UNWRAP kernel)
 """,
 }

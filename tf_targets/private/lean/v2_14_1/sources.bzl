@@ -29,6 +29,24 @@ _MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
 _LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
 _C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
 _LIST_KERNELS = '#include "tensorflow/core/kernels/list_kernels.h"\n'
+_EQUAL_LENGTHS = """
+    RNNDataDescriptor data_desc = CreateRNNDataDescriptor();
+    RETURN_IF_CUDNN_ERROR(cudnnSetRNNDataDescriptor(
+        data_desc.get(), data_type, CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED, max_seq_length, batch_size,
+        data_size, std::vector<int>(batch_size, max_seq_length).data(), nullptr));
+"""
+_CUB_VERSIONS = """
+#if CUB_VERSION >= 200700
+#define TFLIBS_CUB_CONST const
+#else
+#define TFLIBS_CUB_CONST
+#endif
+#if CUB_VERSION >= 200800
+#define TFLIBS_CUB_TRUE ::cuda::std::true_type
+#else
+#define TFLIBS_CUB_TRUE Int2Type<true>
+#endif
+"""
 
 SOURCES = {
     "absl": _debian(
@@ -110,10 +128,12 @@ SOURCES = {
         "9dfff0627def4e999f66a80d0fb57fd0651d12d525dcd67d6c24f1e9bca72b93",
         "tensorflow-2.14.1",
         add = {
+            "//tf_targets/private/runtime:api/options.h": "tflibs/options.h",
             "shims/cuda_config.h": "third_party/gpus/cuda/cuda_config.h",
             "shims/options.h": "tensorflow/core/framework/registration/options.h",
             "shims/proto_text.h": "tensorflow/core/framework/attr_value.pb_text.h",
             "shims/rdft.cc": "third_party/fft2d/rdft.cc",
+            "shims/rnn_weights.h": "tflibs/rnn_weights.h",
         },
         checkout_folders = ["tensorflow", "third_party", "LICENSE"],
         edits = {
@@ -140,6 +160,20 @@ SOURCES = {
                 '    std::string serialized_graph) {\n  return tsl::errors::Unimplemented("No cuDNN front end.");\n#if 0\n',
                 "      kind, input_type, op_graph_and_uids.second, use_fallback, out_exec_plans,\n      /*need_side_input=*/false, numeric_options);",
                 "#endif",
+                # cuDNN 9 has renumbered its errors.
+                "std::string CudnnStatusToString(cudnnStatus_t status) {\n",
+                "std::string CudnnStatusToString(cudnnStatus_t status) {\n  return cudnnGetErrorString(status);\n",
+                "CHECK_EQ(expr, CUDNN_STATUS_SUCCESS)",
+                'if (cudnnStatus_t _status = (expr)) LOG(FATAL) << #expr ": " << cudnnGetErrorString(_status)',
+                # It has only the newer interface for recurrent networks, which takes each sequence's length.
+                "// clang-format on\n\n#ifdef __clang__",
+                '#include "tflibs/rnn_weights.h"\n#ifdef __clang__',
+                "    return CudnnRnnSequenceTensorDescriptor(parent, max_seq_length, batch_size,\n" + " " * 44 + "data_size, nullptr,",
+                _EQUAL_LENGTHS + "    return CudnnRnnSequenceTensorDescriptor(parent, max_seq_length, batch_size, data_size, std::move(data_desc),",
+            ] + [
+                "#if %s\n  if (input_desc.is_var_seq_lengths()) {\n    DeviceMemory<uint8_t> workspace;\n    %s" % (condition, following)
+                for following in ["DeviceMemory", "size_t"]
+                for condition in ["CUDNN_VERSION >= 8100 && TF_ENABLE_CUDNN_FRONTEND", "1"]
             ],
             # The prelude includes the CUDA runtime's header, of which this file calls nothing.
             "tensorflow/compiler/xla/stream_executor/cuda/cuda_gpu_executor.cc": ["#ifdef __CUDA_RUNTIME_H__", "#if 0"],
@@ -192,11 +226,28 @@ SOURCES = {
                 "static const char* const kDeviceRetOp",
                 "static const char* const kRetOp",
             ),
-            # Inline and unused, these need no device code for bfloat16.
+            # From CUDA 12.8 on, these specialise functions that CUB declares otherwise.
+            "tensorflow/core/kernels/gpu_prim.h": [
+                "// Required for sorting Eigen::half and bfloat16.\nnamespace cub {\n",
+                _CUB_VERSIONS + "namespace cub {\n",
+                "    Eigen::half *ptr, Eigen::half val, Int2Type<true>",
+                "    Eigen::half *ptr, Eigen::half val, TFLIBS_CUB_TRUE",
+                "    Eigen::half *ptr, Int2Type<true>",
+                "    TFLIBS_CUB_CONST Eigen::half *ptr, TFLIBS_CUB_TRUE",
+                "Eigen::bfloat16 val,\n    Int2Type<true>",
+                "Eigen::bfloat16 val,\n    TFLIBS_CUB_TRUE",
+                "(Eigen::bfloat16 *ptr,\n" + " " * 43 + "Int2Type<true>",
+                "(TFLIBS_CUB_CONST Eigen::bfloat16 *ptr,\nTFLIBS_CUB_TRUE",
+            ] + [
+                "<%svolatile uint16_t *>(ptr);\n  return Eigen::numext::bit_cast<Eigen::%s>" % (qualifier, name)
+                for name in ["half", "bfloat16"]
+                for qualifier in ["", "const "]
+            ],
+            # gpu_preambles.bzl defines the macro.
             "tensorflow/core/kernels/pooling_ops_common.cc": [
                 prefix + "void %s<Eigen::bfloat16>::Compute(" % name
                 for name in ["DnnPoolingOp", "DnnPoolingGradOp"]
-                for prefix in ["", "inline "]
+                for prefix in ["", "TFLIBS_INLINE_IF_UNUSED "]
             ],
             # Our RE2 has a string view of its own, which needs one more conversion.
             "tensorflow/core/kernels/checkpoint_callback_manager.cc": _converted(

@@ -95,7 +95,7 @@ def _downloads(plan: Plan) -> Iterator[Download]:
 
 def _lean_cuda_downloads(plan: Plan, choices: Choices) -> Iterator[Download]:
     if plan.cuda and plan.build.kernels == LEAN:
-        toolkits, cudnn = evaluate("[TOOLKITS, CUDNN]", rules_dir() / "private/lean/cuda/pins.bzl")
+        toolkits, cudnn = evaluate("[TOOLKITS, CUDNN]", rules_dir() / "private/cuda/pins.bzl")
         yield from map(_pinned, toolkits[plan.cuda.version] if plan.cuda.hermetic else ())
         if not choices.cudnn_path:
             yield _pinned(cudnn)

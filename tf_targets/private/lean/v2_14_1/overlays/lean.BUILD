@@ -46,7 +46,7 @@ cc_units(
 
 cc_library(
     name = "c_headers",
-    hdrs = ["tensorflow/" + path for path in C_HEADERS],
+    hdrs = ["tensorflow/" + path for path in C_HEADERS] + ["tflibs/options.h"],
     includes = ["."],
 )
 
@@ -135,9 +135,19 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "rnn_weights",
+    textual_hdrs = ["tflibs/rnn_weights.h"],
+)
+
 alias(
     name = "cuda_runtime",
     actual = "@tflibs_cuda//:runtime",
+)
+
+alias(
+    name = "toolkit_headers",
+    actual = "@tflibs_cuda//:headers",
 )
 
 alias(

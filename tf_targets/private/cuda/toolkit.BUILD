@@ -1,4 +1,4 @@
-load("@tflibs//tf_targets/private/compile:nvcc.bzl", "nvcc_toolkit")
+load("@tflibs//tf_targets/private/cuda:nvcc.bzl", "nvcc_toolkit")
 
 package(default_visibility = ["//visibility:public"])
 

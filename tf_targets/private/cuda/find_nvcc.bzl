@@ -68,7 +68,7 @@ def _find_nvcc_impl(repository_ctx):
 
 find_nvcc = repository_rule(
     implementation = _find_nvcc_impl,
-    attrs = {"_build_file": attr.label(default = Label("//tf_targets/private/ops:nvcc.BUILD"))},
+    attrs = {"_build_file": attr.label(default = Label("//tf_targets/private/cuda:nvcc.BUILD"))},
     configure = True,
     environ = ["CUDA_PATH", "PATH", "TFLIBS_NVCC_ARCHS", "TFLIBS_NVCC_ROOT"],
     local = True,

@@ -109,6 +109,6 @@ def _cuda_toolkit_impl(repository_ctx):
 
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit_impl,
-    attrs = DOWNLOAD_ATTRS | {"_build_file": attr.label(default = Label("//tf_targets/private/lean/cuda:toolkit.BUILD"))},
+    attrs = DOWNLOAD_ATTRS | {"_build_file": attr.label(default = Label("//tf_targets/private/cuda:toolkit.BUILD"))},
     environ = ["CC", "TFLIBS_CUDA_PATH", "TFLIBS_CUDA_VERSION", "TFLIBS_CUDNN_PATH"],
 )

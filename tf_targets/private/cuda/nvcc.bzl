@@ -4,8 +4,9 @@ NvccInfo = provider(
     doc = "A CUDA toolkit's compiler.",
     fields = {
         "capabilities": "What it compiles for, such as `90`.",
-        "flags": "What it needs in every command.",
         "files": "All that it reads, as far as Bazel knows the files.",
+        "filter": "The program instantiation_filter.cc, or None.",
+        "flags": "What it needs in every command.",
         "run": "The `executable`, the `env` and what else an action needs to run it.",
         "version": "The toolkit's version.",
     },
@@ -18,6 +19,7 @@ def installed_nvcc(path, capabilities, version):
     return NvccInfo(
         capabilities = capabilities,
         files = depset(),
+        filter = None,
         flags = [],
         run = {
             # With the version here, no cache serves another nvcc's code.
@@ -33,6 +35,7 @@ def _nvcc_toolkit_impl(ctx):
     return [NvccInfo(
         capabilities = ctx.attr.capabilities,
         files = depset(ctx.files.files),
+        filter = ctx.executable._filter,
         # The profile would look for the toolkit's parts where its installer put them.
         flags = ["--dont-use-profile", "--libdevice-directory", root + "/nvvm/libdevice"],
         run = {
@@ -49,10 +52,9 @@ nvcc_toolkit = rule(
         "files": attr.label_list(allow_files = True),
         "nvcc": attr.label(allow_single_file = True, doc = "In a folder bin/ beside nvvm/."),
         "version": attr.string(),
+        "_filter": attr.label(default = Label(":instantiation_filter"), executable = True, cfg = "exec"),
     },
 )
-
-_MODE_FLAGS = {"dbg": ["-g", "-lineinfo"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG"]}
 
 def _memory(_os, _inputs):
     return {"cpu": 1, "memory": 3500}
@@ -68,7 +70,25 @@ def _architectures(toolkit, compute):
         flags.append("--generate-code=arch=compute_%s,code=%s" % (number, code))
     return flags
 
-def run_nvcc(ctx, cc, toolkit, compute, source, output, context, flags, inputs, message):
+# nvcc chooses the standard and the language itself, and its generated code draws warnings.
+_NOT_FOR_THE_HOST = ("-std=", "--std=", "-x", "-W", "-pedantic", "-flto")
+
+def _toolchain_flags(ctx, cc):
+    """What the C++ toolchain, with its sysroot, and then the user give to any compile."""
+    variables = cc_common.create_compile_variables(
+        feature_configuration = cc.features,
+        cc_toolchain = cc.toolchain,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts,
+    )
+    flags = cc_common.get_memory_inefficient_command_line(action_name = "c++-compile", feature_configuration = cc.features, variables = variables)
+    return [flag for flag in flags if not flag.startswith(_NOT_FOR_THE_HOST)]
+
+def _for_the_host(flag):
+    """nvcc splits the value at commas, and then gives it to a shell."""
+    quoted = "'%s'" % flag.replace("'", "'\\''")
+    return "-Xcompiler=" + quoted.replace("\\", "\\\\").replace(",", "\\,").replace('"', '\\"')
+
+def run_nvcc(ctx, cc, toolkit, compute, source, output, context, flags, inputs, message, dropped = []):
     """Compiles one CUDA file.
 
     Args:
@@ -82,10 +102,13 @@ def run_nvcc(ctx, cc, toolkit, compute, source, output, context, flags, inputs, 
       flags: Further flags for nvcc.
       inputs: Files read besides `source` and the headers.
       message: What Bazel shows meanwhile.
+      dropped: Explicit instantiations that name one of these words are left out.
     """
     host = cc_common.get_tool_for_action(action_name = "c++-compile", feature_configuration = cc.features)
-    users = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
-    defines = ["-D" + define for define in context.defines.to_list()] + [flag for flag in users if flag.startswith(("-D", "-U"))]
+    run = toolkit.run
+    if dropped:
+        run = dict(run, env = dict(run["env"], TFLIBS_DROPPED_WORDS = " ".join(dropped), TFLIBS_HOST_COMPILER = host), tools = [toolkit.filter])
+        host = toolkit.filter
     arguments = ctx.actions.args()
     arguments.add_all(["-x", "cu", "-c", source, "-o", output, "-ccbin", host, "-std=c++17", "-Xcompiler=-fPIC"] + toolkit.flags)
 
@@ -95,10 +118,9 @@ def run_nvcc(ctx, cc, toolkit, compute, source, output, context, flags, inputs, 
     # Eigen and Abseil call constexpr functions of the host from device code.
     arguments.add("--expt-relaxed-constexpr")
     arguments.add_all(["-D_FORCE_INLINES", "-Xfatbin=-compress-all"])
-    arguments.add_all(_architectures(toolkit, compute) + _MODE_FLAGS[ctx.var["COMPILATION_MODE"]])
-
-    # To nvcc, a comma parts two values.
-    arguments.add_all([flag.replace(",", "\\,") for flag in defines])
+    arguments.add_all(_architectures(toolkit, compute) + (["-lineinfo"] if ctx.var["COMPILATION_MODE"] == "dbg" else []))
+    defines = ["-D" + define for define in context.defines.to_list()]
+    arguments.add_all([_for_the_host(flag) for flag in _toolchain_flags(ctx, cc) + defines + ["-fno-lto"]])
     arguments.add_all(depset([".", ctx.bin_dir.path], transitive = [context.quote_includes, context.includes]), format_each = "-I%s")
     arguments.add_all(context.system_includes, before_each = "-isystem")
     arguments.add_all(flags)
@@ -109,5 +131,5 @@ def run_nvcc(ctx, cc, toolkit, compute, source, output, context, flags, inputs, 
         mnemonic = "TflibsNvcc",
         progress_message = message,
         resource_set = _memory,
-        **toolkit.run
+        **run
     )

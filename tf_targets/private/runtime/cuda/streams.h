@@ -1,0 +1,25 @@
+// Between StreamExecutor and CUDA's own interface.
+#ifndef TFLIBS_RUNTIME_CUDA_STREAMS_H_
+#define TFLIBS_RUNTIME_CUDA_STREAMS_H_
+
+#include <cuda_runtime.h>
+
+#include "../steps.h"
+#include "tensorflow/compiler/xla/stream_executor/gpu/gpu_stream.h"
+
+namespace tflibs {
+
+inline cudaStream_t StreamOf(tensorflow::DeviceContext* context) {
+  return stream_executor::gpu::AsGpuStreamValue(context->stream());
+}
+
+inline Status Checked(cudaError_t error) {
+  if (error == cudaSuccess) return tensorflow::OkStatus();
+  // The next kernel would report it again.
+  cudaGetLastError();
+  return tensorflow::errors::Internal("CUDA: ", cudaGetErrorString(error));
+}
+
+}  // namespace tflibs
+
+#endif  // TFLIBS_RUNTIME_CUDA_STREAMS_H_

@@ -1,0 +1,320 @@
+// Replaces the parts of a step's graph that only compute, on one device, with one op each. That op
+// sees the real shapes and the variables' values, which no pass over the graph can.
+//
+// It does nothing for a device without a kernel for that op, or in a step that writes a variable.
+#include <atomic>
+#include <map>
+#include <set>
+
+#include "absl/strings/str_split.h"
+#include "region.h"
+#include "region_ops.h"
+#include "tensorflow/core/common_runtime/optimization_registry.h"
+#include "tensorflow/core/framework/graph.pb.h"
+#include "tensorflow/core/framework/memory_types.h"
+#include "tensorflow/core/graph/algorithm.h"
+#include "tensorflow/core/graph/node_builder.h"
+#include "tensorflow/core/protobuf/rewriter_config.pb.h"
+#include "tensorflow/core/public/session_options.h"
+
+namespace tflibs {
+namespace {
+
+using tensorflow::Edge;
+using tensorflow::Graph;
+using tensorflow::Node;
+using tensorflow::OkStatus;
+
+// With fewer ops at work, copying the inputs and outputs costs as much as a plan saves.
+constexpr int kFewestOps = 2;
+
+bool IsRegionOp(const Node* node) {
+  static const auto* const ops = new std::set<absl::string_view>(absl::StrSplit(kRegionOps, ' '));
+  return ops->count(node->type_string());
+}
+
+// Whether anything is done to a variable but to read it, or to pass it into a loop.
+bool MayWrite(const Node* handle, std::set<const Node*>* seen) {
+  for (const Edge* edge : handle->out_edges()) {
+    const Node* user = edge->dst();
+    if (edge->IsControlEdge() || !seen->insert(user).second) continue;
+    if (user->IsIdentity() || user->IsControlFlow() ? MayWrite(user, seen) : !IsRegionOp(user)) return true;
+  }
+  return false;
+}
+
+bool MustStayAsItIs(const Graph& graph) {
+  std::set<const Node*> seen;
+  for (const Node* node : graph.op_nodes()) {
+    // A partial run gets its feeds one by one, and a region would wait for them all.
+    if (node->IsRecv() || (node->type_string() == "VarHandleOp" && MayWrite(node, &seen))) return true;
+  }
+  return false;
+}
+
+struct Traits {
+  tensorflow::MemoryTypeVector input_memory, output_memory;
+  bool on_cpu = false;
+  bool in_flow = false;   // It is control flow, or follows it. So it may not run, or run often.
+  bool able = false;      // Its op and device allow it into a region.
+  bool pure = false;      // Neither it nor anything before it has an effect.
+  bool fixed = false;     // It follows from constants and variables. Each region has a copy.
+  bool known = false;     // It follows from those and from shapes.
+  bool member = false;
+  // Members of one level form a region. A path that leaves a region leads to a higher level.
+  int level = 0;
+};
+
+class Former {
+ public:
+  explicit Former(Graph* graph) : graph_(graph), traits_(graph->num_node_ids()) {
+    tensorflow::GetReversePostOrder(*graph, &order_, tensorflow::NodeComparatorName());
+    order_.erase(std::remove_if(order_.begin(), order_.end(), [](Node* node) { return !node->IsOp(); }), order_.end());
+  }
+
+  Status Run() {
+    for (Node* node : order_) Describe(node);
+    if (device_.empty()) return OkStatus();
+    for (Node* node : order_) Loosen(node);
+    RemoveUnused();
+    std::map<int, std::vector<Node*>> levels;
+    for (Node* node : order_) {
+      Classify(node);
+      if (Of(node).member) levels[Of(node).level].push_back(node);
+    }
+    for (const auto& [level, members] : levels) TF_RETURN_IF_ERROR(Replace(members));
+    RemoveUnused();
+    tensorflow::FixupSourceAndSinkEdges(graph_);
+    return OkStatus();
+  }
+
+ private:
+  Traits& Of(const Node* node) {
+    if (node->id() >= traits_.size()) traits_.resize(node->id() + 1);
+    return traits_[node->id()];
+  }
+
+  static std::vector<const Edge*> EdgesInto(const Node* node) {
+    std::vector<const Edge*> edges;
+    for (const Edge* edge : node->in_edges()) {
+      if (edge->src()->IsOp()) edges.push_back(edge);
+    }
+    std::sort(edges.begin(), edges.end(), [](const Edge* a, const Edge* b) { return a->dst_input() < b->dst_input(); });
+    return edges;
+  }
+
+  void Describe(const Node* node) {
+    tensorflow::DeviceNameUtils::ParsedName device;
+    tensorflow::DeviceNameUtils::ParseFullName(node->assigned_device_name(), &device);
+    Traits& traits = Of(node);
+    traits.on_cpu = device.type == tensorflow::DEVICE_CPU;
+    const bool described = tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device.type), node->def(),
+                                                          &traits.input_memory, &traits.output_memory).ok();
+    traits.output_memory.resize(node->num_outputs());
+    traits.in_flow = node->IsControlFlow();
+    for (const Edge* edge : EdgesInto(node)) traits.in_flow |= Of(edge->src()).in_flow;
+    if (!described || traits.in_flow || !IsRegionOp(node) || !HasPlainTypes(node)) return;
+    if (device_.empty() && HasRegions(device.type)) device_ = node->assigned_device_name();
+    traits.able = node->assigned_device_name() == device_;
+  }
+
+  static bool HasRegions(const std::string& device_type) {
+    const tensorflow::KernelList kernels = tensorflow::GetRegisteredKernelsForOp(kRegionOp);
+    return std::any_of(kernels.kernel().begin(), kernels.kernel().end(), [&](const auto& kernel) { return kernel.device_type() == device_type; });
+  }
+
+  // Numbers, or the handle of a variable that has a name.
+  static bool HasPlainTypes(const Node* node) {
+    if (node->type_string() == "VarHandleOp") {
+      return tensorflow::GetNodeAttrString(node->attrs(), "shared_name") != tensorflow::ResourceHandle::ANONYMOUS_NAME;
+    }
+    const auto plain = [](tensorflow::DataType type) {
+      return type == tensorflow::DT_RESOURCE || (!tensorflow::IsRefType(type) && tensorflow::DataTypeCanUseMemcpy(type));
+    };
+    const std::vector<const Edge*> edges = EdgesInto(node);
+    return std::all_of(node->output_types().begin(), node->output_types().end(), plain) &&
+           std::all_of(edges.begin(), edges.end(), [&](const Edge* edge) {
+             return edge->IsControlEdge() || plain(edge->src()->output_type(edge->src_output()));
+           });
+  }
+
+  // Nothing need wait for a pure node, or pass a variable's handle through an Identity.
+  void Loosen(Node* node) {
+    Traits& traits = Of(node);
+    traits.pure = node->IsArg() || (IsRegionOp(node) && !traits.in_flow);
+    for (const Edge* edge : EdgesInto(node)) {
+      Node* source = edge->src();
+      traits.pure &= Of(source).pure;
+      if (edge->IsControlEdge()) {
+        if (Of(source).pure) graph_->RemoveControlEdge(edge);
+      } else if (source->IsIdentity() && Of(source).pure && source->output_type(0) == tensorflow::DT_RESOURCE) {
+        const Edge* handle = EdgesInto(source)[0];
+        graph_->UpdateEdge(handle->src(), handle->src_output(), node, edge->dst_input()).IgnoreError();
+      }
+    }
+  }
+
+  void RemoveUnused() {
+    for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
+      Node* node = *each;
+      if (node && Of(node).pure && !node->IsArg() &&
+          std::all_of(node->out_nodes().begin(), node->out_nodes().end(), [](Node* user) { return user->IsSink(); })) {
+        graph_->RemoveNode(std::exchange(*each, nullptr));
+      }
+    }
+    order_.erase(std::remove(order_.begin(), order_.end(), nullptr), order_.end());
+  }
+
+  bool ComesFromHost(const Edge* edge) {
+    const Traits& source = Of(edge->src());
+    return source.on_cpu || source.output_memory[edge->src_output()] == tensorflow::HOST_MEMORY;
+  }
+
+  bool CanBeKey(const Edge* edge) {
+    const tensorflow::DataType type = edge->src()->output_type(edge->src_output());
+    return ComesFromHost(edge) && (type == tensorflow::DT_INT32 || type == tensorflow::DT_INT64);
+  }
+
+  void Classify(const Node* node) {
+    Traits& traits = Of(node);
+    if (traits.in_flow) return;
+    const std::vector<const Edge*> edges = EdgesInto(node);
+    const bool only_shapes = ReadsOnlyShapes(node->type_string());
+    for (const Edge* edge : edges) traits.level = std::max(traits.level, Of(edge->src()).level);
+    traits.fixed = traits.member = traits.able;
+    traits.known = IsRegionOp(node);
+    for (const Edge* edge : edges) {
+      const Traits& source = Of(edge->src());
+      traits.fixed &= source.fixed && !edge->IsControlEdge();
+      if (edge->IsControlEdge()) continue;
+      const bool at_hand = source.fixed || (source.member && source.level == traits.level);
+      const bool known = source.known && (at_hand || CanBeKey(edge));
+      traits.known &= known || only_shapes;
+      if (node->input_type(edge->dst_input()) == tensorflow::DT_RESOURCE) {
+        traits.member &= source.fixed;
+      } else if (traits.able && !only_shapes && traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY) {
+        traits.member &= known;
+      }
+    }
+    const bool gives_handle = node->num_outputs() && node->output_type(0) == tensorflow::DT_RESOURCE;
+    traits.member &= !traits.fixed && !gives_handle;
+    if (traits.member || traits.fixed) return;
+    for (const Edge* edge : edges) {
+      if (Of(edge->src()).member) traits.level = std::max(traits.level, Of(edge->src()).level + 1);
+    }
+  }
+
+  static std::string NameOf(const Node* node, int output) { return absl::StrCat(node->name(), ":", output); }
+
+  Status Replace(const std::vector<Node*>& members) {
+    const auto works = [&](const Node* node) { return !Of(node).known && !node->IsIdentity(); };
+    if (std::count_if(members.begin(), members.end(), works) < kFewestOps) return OkStatus();
+    const std::set<const Node*> own(members.begin(), members.end());
+    std::set<const Node*> inside = own;
+    for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
+      if (!inside.count(*each)) continue;
+      for (const Edge* edge : EdgesInto(*each)) {
+        if (Of(edge->src()).fixed) inside.insert(edge->src());
+      }
+    }
+
+    enum { kUploads, kTensors, kKeys, kInputKinds };
+    std::map<std::string, tensorflow::NodeBuilder::NodeOut> inputs[kInputKinds];
+    std::vector<Node*> before;
+    tensorflow::GraphDef body;
+    for (const Node* node : order_) {
+      if (!inside.count(node)) continue;
+      tensorflow::NodeDef def = node->def();
+      def.clear_input();
+      for (const Edge* edge : EdgesInto(node)) {
+        Node* source = edge->src();
+        if (!edge->IsControlEdge()) def.add_input(NameOf(source, edge->src_output()));
+        if (inside.count(source)) continue;
+        if (edge->IsControlEdge()) {
+          before.push_back(source);
+          continue;
+        }
+        const int kind = !ComesFromHost(edge) ? kTensors : IsKnown(edge) && CanBeKey(edge) ? kKeys : kUploads;
+        inputs[kind][NameOf(source, edge->src_output())] = {source, edge->src_output()};
+      }
+      if (node->num_outputs()) *body.add_node() = std::move(def);
+    }
+
+    // By whether they are on the host, and by name.
+    std::map<std::string, std::vector<const Edge*>> outputs[2];
+    std::set<Node*> after;
+    for (const Node* node : members) {
+      for (const Edge* edge : node->out_edges()) {
+        if (own.count(edge->dst())) continue;
+        if (edge->IsControlEdge()) {
+          after.insert(edge->dst());
+        } else {
+          outputs[Of(node).output_memory[edge->src_output()] == tensorflow::HOST_MEMORY][NameOf(node, edge->src_output())].push_back(edge);
+        }
+      }
+    }
+
+    // A session keeps one kernel for each name of a stateful op, across all its steps.
+    static std::atomic<int> regions;
+    tensorflow::NodeBuilder builder(absl::StrCat("tflibs/region_", regions++), kRegionOp);
+    std::vector<std::string> input_names, output_names;
+    for (const auto& kind : inputs) {
+      std::vector<tensorflow::NodeBuilder::NodeOut> list;
+      for (const auto& [name, source] : kind) {
+        input_names.push_back(name);
+        list.push_back(source);
+      }
+      builder.Input(list);
+    }
+    for (bool on_host : {false, true}) {
+      tensorflow::DataTypeVector types;
+      for (const auto& [name, edges] : outputs[on_host]) {
+        output_names.push_back(name);
+        types.push_back(edges[0]->src()->output_type(edges[0]->src_output()));
+      }
+      builder.Attr(on_host ? "Thost_results" : "Tresults", types);
+    }
+    builder.Attr("graph", body.SerializeAsString()).Attr("inputs", input_names).Attr("outputs", output_names);
+    TF_ASSIGN_OR_RETURN(Node* region, builder.AssignedDevice(device_).Finalize(graph_));
+
+    for (Node* source : before) graph_->AddControlEdge(source, region);
+    for (Node* user : after) graph_->AddControlEdge(region, user);
+    int index = 0;
+    for (bool on_host : {false, true}) {
+      for (const auto& [name, edges] : outputs[on_host]) {
+        Of(region).output_memory.push_back(on_host ? tensorflow::HOST_MEMORY : tensorflow::DEVICE_MEMORY);
+        if (Of(edges[0]->src()).known) known_outputs_.insert({region, index});
+        for (const Edge* edge : edges) TF_RETURN_IF_ERROR(graph_->UpdateEdge(region, index, edge->dst(), edge->dst_input()));
+        ++index;
+      }
+    }
+    order_.erase(std::remove_if(order_.begin(), order_.end(), [&](Node* node) { return own.count(node); }), order_.end());
+    for (Node* node : members) graph_->RemoveNode(node);
+    return OkStatus();
+  }
+
+  bool IsKnown(const Edge* edge) { return Of(edge->src()).known || known_outputs_.count({edge->src(), edge->src_output()}); }
+
+  Graph* graph_;
+  std::vector<Node*> order_;
+  std::vector<Traits> traits_;
+  std::set<std::pair<const Node*, int>> known_outputs_;
+  std::string device_;
+};
+
+class FormRegionsPass : public tensorflow::GraphOptimizationPass {
+ public:
+  Status Run(const tensorflow::GraphOptimizationPassOptions& options) override {
+    if (options.is_function_graph || !options.session_options) return OkStatus();
+    const tensorflow::RewriterConfig& rewriting = options.session_options->config.graph_options().rewrite_options();
+    if (rewriting.disable_meta_optimizer() || rewriting.remapping() == tensorflow::RewriterConfig::OFF) return OkStatus();
+    Graph* graph = options.graph->get();
+    return MustStayAsItIs(*graph) ? OkStatus() : Former(graph).Run();
+  }
+};
+
+using tensorflow::OptimizationPassRegistry;
+REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, 10, FormRegionsPass);
+
+}  // namespace
+}  // namespace tflibs

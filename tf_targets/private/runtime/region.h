@@ -1,0 +1,84 @@
+// A region is a part of a step's graph that one op runs: see form_regions.cc.
+//
+// The first run with inputs of some shapes goes op by op. If those shapes come again and no
+// variable has changed, the region makes a plan for them, which serves from then on.
+#ifndef TFLIBS_RUNTIME_REGION_H_
+#define TFLIBS_RUNTIME_REGION_H_
+
+#include <map>
+#include <string>
+
+#include "plan.h"
+#include "tensorflow/core/framework/resource_handle.h"
+#include "tensorflow/core/platform/mutex.h"
+
+namespace tflibs {
+
+// Its inputs are `uploads` from the host, `tensors` on the device, and `keys`: values on the host,
+// such as shapes, on which a plan depends. Its outputs are `results` and `host_results`.
+inline constexpr char kRegionOp[] = "_TflibsRegion";
+
+// Runs one plan, again and again.
+class Replay {
+ public:
+  virtual ~Replay() = default;
+
+  // The inputs are the region's uploads and tensors. The outputs are the caller's to keep.
+  virtual Status Run(const Place& place, const Values& inputs, Values* outputs) = 0;
+};
+
+// Launches each step of the plan each time.
+std::unique_ptr<Replay> ReplayBySteps(Plan plan, std::vector<int> outputs);
+
+class RegionKernel : public tensorflow::OpKernel {
+ public:
+  explicit RegionKernel(tensorflow::OpKernelConstruction* construction);
+  void Compute(tensorflow::OpKernelContext* context) override;
+
+ protected:
+  // Brings an input to the device.
+  virtual Status Upload(const Place& place, Value* input) { return MoveValue(place, false, input); }
+
+  // The inputs, which are on the device, are the plan's first values.
+  virtual StatusOr<std::unique_ptr<Replay>> Prepare(const Place& place, Plan plan, const Values& inputs,
+                                                    const std::vector<int>& outputs) {
+    return ReplayBySteps(std::move(plan), outputs);
+  }
+
+ private:
+  struct Variable {
+    int handle_value;
+    tensorflow::ResourceHandle handle;
+    // While this is held, an update gives the variable another buffer,
+    Tensor tensor;
+    // unless it has had a sparse access. Then it may change in place, and is no constant.
+    bool in_place = false;
+  };
+  struct Case {
+    int runs = 0;
+    std::unique_ptr<Replay> replay;
+  };
+
+  Status Load(tensorflow::OpKernelConstruction* construction);
+  Status Run(const Place& place, Values* outputs);
+  Status RunByOps(const Place& place, Values inputs, Values* outputs, Trace* trace);
+  Status MakeReplay(const Place& place, const Values& inputs, Trace trace, Case* shapes);
+  Status NoticeChanges(tensorflow::OpKernelContext* context);
+  std::vector<bool> Constants(bool with_shapes) const;
+
+  std::vector<Step> steps_;
+  std::vector<int> outputs_;
+  int value_count_, upload_count_, key_count_;
+
+  tensorflow::mutex mutex_;
+  std::vector<Variable> variables_;
+  bool has_handles_ = false;
+  std::map<std::string, Case> cases_;  // By the inputs' shapes and the keys' values.
+  int plan_count_ = 0;
+  int patience_ = 1;  // The runs that a case needs before it gets a plan.
+  Values shared_;     // The constants that are the same in all plans.
+};
+
+}  // namespace tflibs
+
+#endif  // TFLIBS_RUNTIME_REGION_H_

@@ -1,0 +1,33 @@
+"""The functions that a GPU runs in place of others, as cuDNN's for the loop of a Keras LSTM.
+
+tf_targets/private/runtime/choose_implementations.cc makes the same choice at run time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from tflibs.model.message import Message
+from tflibs.model.schema import AttrValue, FunctionDef, MapEntry
+
+_INTERFACE, _DEVICE = "api_implements", "api_preferred_device"
+# The halves of a gradient have other signatures.
+_HALVES = {"forward_function_name", "backward_function_name"}
+
+
+def gpu_implementations(library: Mapping[str, Message]) -> dict[str, str]:
+    """For the name of each function that has one, the name of its counterpart."""
+    described = {name: _describe(function) for name, function in library.items()}
+    for_gpu = {each: name for name, (each, device) in described.items() if each and device == "GPU"}
+    return {name: for_gpu[each] for name, (each, _) in described.items() if each in for_gpu}
+
+
+def _describe(function: Message) -> tuple[str, str]:
+    attrs = {entry.string(MapEntry.KEY): entry for entry in function.messages(FunctionDef.ATTRS)}
+    if _INTERFACE not in attrs or _DEVICE not in attrs or _HALVES & attrs.keys():
+        return "", ""
+    return _text(attrs[_INTERFACE]), _text(attrs[_DEVICE])
+
+
+def _text(entry: Message) -> str:
+    return "".join(value.string(AttrValue.STRING) for value in entry.messages(MapEntry.VALUE))

@@ -1,0 +1,143 @@
+"""Resolves the calls of kernels and files to other files, and finds what cannot be linked."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from tflibs.survey.gpu.ir import Calls, Constraints, Module
+from tflibs.survey.gpu.words import words_of
+from tflibs.survey.objects import demangle
+
+# For each file that is needed, the words of the instantiations that are needed from it.
+Needs = dict[str, frozenset[str]]
+Types = frozenset[str]
+
+# StreamExecutor finds these files in a registry. The patterns match its functions that ask for them.
+PLUGINS = {
+    f"compiler/xla/stream_executor/cuda/cuda_{name}.cc": re.compile(
+        rf"^_ZNK?15stream_executor(6Stream|14StreamExecutor).*(As{name.title()}|{len(name)}{name})"
+    )
+    for name in ("blas", "dnn", "fft")
+}
+# The map for the CPU covers its own code, and a thread-local variable may have no initialiser.
+_NO_LACK = re.compile("ThreadPoolDevice|^_ZTH")
+_LIBRARIES = {"cusolver": "cuSOLVER", "cusparse": "cuSPARSE", "nccl": "NCCL"}
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A file with every type, and with only those that every build has."""
+
+    every_type: Module
+    base_types: Module
+
+
+def reason_for(lack: str) -> str:
+    """Why a kernel is left out, from a missing symbol or the compiler's error."""
+    for word, library in _LIBRARIES.items():
+        if word in lack.lower():
+            return f"needs {library}"
+    return "needs code that only the full runtime or LLVM provides"
+
+
+class Linker:
+    """Links as a build does: whole files, but for the instantiations that nvcc leaves out."""
+
+    def __init__(
+        self, files: Mapping[str, Compiled], runtime: Collection[str], optional: Types
+    ) -> None:
+        self._files, self._runtime, self._optional = files, runtime, optional
+        modules = [module for each in files.values() for module in vars(each).values()]
+        called = {name for module in modules for calls in _all_calls(module) for name in calls}
+        symbols = sorted(called.union(*(module.definitions for module in modules)))
+        self._words = dict(zip(symbols, map(words_of, demangle(symbols)), strict=True))
+        self._definers = defaultdict(list)
+        for path, each in files.items():
+            for symbol in each.every_type.definitions.keys() & called:
+                self._definers[symbol].append(path)
+        self._vocabularies = {path: self._vocabulary(path) for path in files}
+        self._conditions = {path: self._calls_by_condition(path) for path in files}
+        self._resolved = {
+            path: {types: self._resolve(calls, path) for types, calls in conditions.items()}
+            for path, conditions in self._conditions.items()
+        }
+
+    def kernels(self, path: str) -> Iterator[tuple[str, Constraints, Needs, str | None]]:
+        """Each GPU kernel of a file, what it needs, and a symbol that it lacks."""
+        file = self._files[path]
+        for (op, constraints), calls in file.every_type.kernels.items():
+            calls |= file.base_types.kernels.get((op, constraints), frozenset())
+            needs, lack = self._resolve(calls, path)
+            types = frozenset(name for _, each in constraints if len(each) == 1 for name in each)
+            yield op, constraints, needs, lack or self._lack([path, *needs], types)
+
+    def file_needs(self, path: str) -> dict[Types, Needs]:
+        """What a file needs whichever kernels are wanted, by the types for which it does."""
+        return {types: needs for types, (needs, _) in self._resolved[path].items() if needs}
+
+    def vocabulary(self, path: str) -> frozenset[str]:
+        """The words that only some of the instantiations of a file for nvcc have."""
+        return self._vocabularies[path]
+
+    def _vocabulary(self, path: str) -> frozenset[str]:
+        each = [self._words[name] for name in self._files[path].every_type.instantiated]
+        if not path.endswith(".cu.cc") or not each:
+            return frozenset()
+        every = frozenset.union(*each)
+        # A type also decides which of TensorFlow's for-each-type macros the file is compiled with.
+        return every - (frozenset.intersection(*each) - self._optional)
+
+    def _calls_by_condition(self, path: str) -> dict[Types, set[str]]:
+        file = self._files[path]
+        filtered = file.every_type.instantiated if path.endswith(".cu.cc") else frozenset()
+        found = defaultdict(set)
+        for name, calls in file.every_type.definitions.items():
+            base = file.base_types.definitions.get(name, frozenset())
+            always = frozenset() if name in filtered else base
+            for call in calls | base:
+                types = self._words[name] & self._optional
+                if not types and call not in base:
+                    types = self._words[call] & self._optional
+                found[frozenset() if call in always else types].add(call)
+        return found
+
+    def _resolve(self, calls: Iterable[str], user: str) -> tuple[Needs, str | None]:
+        needs: Needs = defaultdict(frozenset)
+        lack = None
+        for symbol in sorted(calls):
+            for plugin, asks in PLUGINS.items():
+                if plugin != user and asks.search(symbol):
+                    needs[plugin] = frozenset()
+            if symbol in self._runtime:
+                continue
+            if symbol in self._definers:
+                path = min(self._definers[symbol], key=self._rank)
+                instantiated = symbol in self._files[path].every_type.instantiated
+                words = self._words[symbol] if instantiated else frozenset()
+                needs[path] |= words & self._vocabularies[path]
+            elif not _NO_LACK.search(symbol):
+                lack = lack or symbol
+        return dict(needs), lack
+
+    def _rank(self, path: str) -> tuple[int, str]:
+        return len(self._files[path].every_type.definitions), path
+
+    def _lack(self, paths: Iterable[str], types: Types) -> str | None:
+        pending, seen = sorted(paths), set()
+        while pending:
+            if (path := pending.pop()) in seen:
+                continue
+            seen.add(path)
+            for condition, (needs, lack) in self._resolved[path].items():
+                if condition <= types:
+                    if lack:
+                        return lack
+                    pending += sorted(needs)
+        return None
+
+
+def _all_calls(module: Module) -> list[Calls]:
+    return [*module.definitions.values(), *module.kernels.values()]
