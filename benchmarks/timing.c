@@ -2,9 +2,9 @@
  *
  *   timing FOLDER INPUT OUTPUT SHAPE FILE CONFIG SECONDS RESULT
  *
- * FILE holds the input's raw floats, and CONFIG a ConfigProto in hexadecimal. The first output goes
- * to the file RESULT. If SECONDS is not 0, the model then runs for that long, and the median time
- * of a run is printed, in seconds.
+ * FILE holds the input's raw floats, and CONFIG a ConfigProto in hexadecimal. If SECONDS is not 0,
+ * the model warms up on zeros and then runs for that long, and the median time of a run is printed,
+ * in seconds. The last output goes to the file RESULT.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 
 #include "tensorflow/c/c_api.h"
 
-enum { kMostRuns = 1 << 20 };
+enum { kMostRuns = 1 << 20, kWarmUpRuns = 2 };
 
 static void require(int condition, const char* message) {
   if (condition) return;
@@ -52,6 +52,14 @@ static TF_Tensor* input_from(char* shape, const char* path) {
   return tensor;
 }
 
+static TF_Tensor* run(TF_Session* session, TF_Output input, TF_Tensor* value, TF_Output output,
+                      TF_Status* status) {
+  TF_Tensor* result;
+  TF_SessionRun(session, NULL, &input, &value, 1, &output, &result, 1, NULL, 0, NULL, status);
+  require(TF_GetCode(status) == TF_OK, TF_Message(status));
+  return result;
+}
+
 int main(int argc, char** argv) {
   require(argc == 9, "usage: timing FOLDER INPUT OUTPUT SHAPE FILE CONFIG SECONDS RESULT");
   TF_Status* status = TF_NewStatus();
@@ -68,28 +76,35 @@ int main(int argc, char** argv) {
       TF_LoadSessionFromSavedModel(options, NULL, argv[1], &tag, 1, graph, NULL, status);
   require(TF_GetCode(status) == TF_OK, TF_Message(status));
   TF_Output input = port(graph, argv[2]), output = port(graph, argv[3]);
-  TF_Tensor *value = input_from(argv[4], argv[5]), *result;
+  TF_Tensor *value = input_from(argv[4], argv[5]), *result = NULL;
+
+  /* A result that was kept from these runs would be wrong for the real input. */
+  const double seconds = atof(argv[7]);
+  if (seconds) {
+    int64_t dims[8];
+    for (int i = 0; i < TF_NumDims(value); ++i) dims[i] = TF_Dim(value, i);
+    TF_Tensor* zeros = TF_AllocateTensor(TF_FLOAT, dims, TF_NumDims(value), TF_TensorByteSize(value));
+    memset(TF_TensorData(zeros), 0, TF_TensorByteSize(zeros));
+    for (int i = 0; i < kWarmUpRuns; ++i) TF_DeleteTensor(run(session, input, zeros, output, status));
+    TF_DeleteTensor(zeros);
+  }
 
   static double times[kMostRuns];
   int runs = 0;
-  double end = 0;
+  const double end = now() + seconds;
   do {
-    const double start = now();
-    TF_SessionRun(session, NULL, &input, &value, 1, &output, &result, 1, NULL, 0, NULL, status);
-    require(TF_GetCode(status) == TF_OK, TF_Message(status));
-    times[runs] = now() - start;
-    if (runs++ == 0) {
-      FILE* file = fopen(argv[8], "wb");
-      require(file && fwrite(TF_TensorData(result), TF_TensorByteSize(result), 1, file), argv[8]);
-      fclose(file);
-      end = now() + atof(argv[7]);
-    }
     TF_DeleteTensor(result);
+    const double start = now();
+    result = run(session, input, value, output, status);
+    times[runs++] = now() - start;
   } while (now() < end && runs < kMostRuns);
 
-  if (runs > 1) {
-    qsort(times + 1, runs - 1, sizeof *times, ascending);
-    printf("%.9f\n", times[1 + (runs - 1) / 2]);
+  FILE* file = fopen(argv[8], "wb");
+  require(file && fwrite(TF_TensorData(result), TF_TensorByteSize(result), 1, file), argv[8]);
+  fclose(file);
+  if (seconds) {
+    qsort(times, runs, sizeof *times, ascending);
+    printf("%.9f\n", times[runs / 2]);
   }
   TF_DeleteSession(session, status);
   return 0;

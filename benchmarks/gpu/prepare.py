@@ -13,16 +13,18 @@ from benchmarks.programs import TIMING
 from tests.real.support import export_models, link
 from tests.workspaces import workspace_in
 
-MODELS = ("arithmetic", "convolutional", "wide")
+NETWORKS = ("resnet50", "mobilenet", "bert")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu.prepare")
     parser.add_argument("folder", type=Path)
     parser.add_argument("compute", help="the card, as for `tflibs gen --compute`")
+    parser.add_argument("networks", nargs="*", default=NETWORKS, help="of tests/real/networks.py")
     args = parser.parse_args()
-    folder = export_models(args.folder.absolute(), *MODELS)
-    models = [word for name in MODELS for word in ("--model", folder / name)]
+    names = [name + suffix for name in args.networks for suffix in ("", "_half")]
+    folder = export_models(args.folder.absolute(), *names)
+    models = [word for name in names for word in ("--model", folder / name)]
     with tempfile.TemporaryDirectory() as scratch, workspace_in(Path(scratch)) as workspace:
         workspace.gen(*models, "--compute", args.compute, device="--cuda")
         workspace.bazel("build", "//tf_targets:libtensorflow_gpu_static")

@@ -7,13 +7,7 @@
 #include <string.h>
 
 #include "tensorflow/c/c_api.h"
-
-/* A ConfigProto: gpu_options { per_process_gpu_memory_fraction: 0.25, visible_device_list: "0" } */
-static const unsigned char kConfig[] = {
-    0x32, 12,                           /* gpu_options, and its length */
-    0x09, 0,  0,   0, 0, 0, 0, 0xd0, 0x3f, /* the fraction, as a double */
-    0x2a, 1,  '0',                      /* the card's number, as text */
-};
+#include "tflibs/options.h"
 
 static void fail_if(int failed, const char* message) {
   if (!failed) return;
@@ -39,7 +33,7 @@ int main(int argc, char** argv) {
 
   TF_Status* status = TF_NewStatus();
   TF_SessionOptions* options = TF_NewSessionOptions();
-  TF_SetConfig(options, kConfig, sizeof kConfig, status);
+  tflibs_set_options(options, &(tflibs_options){.memory_growth = 1}, status);
   fail_if(TF_GetCode(status), TF_Message(status));
   TF_Graph* graph = TF_NewGraph();
   TF_Session* session = TF_LoadSessionFromSavedModel(

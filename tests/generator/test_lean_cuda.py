@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.generator.support import CHECKOUT, write_files
 from tflibs.cli import main
 
 LEAN = ["gen", "--tf", "2.14", "--from", "debian", "--ops", "ops.txt"]
@@ -9,7 +10,7 @@ LEAN = ["gen", "--tf", "2.14", "--from", "debian", "--ops", "ops.txt"]
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    (tmp_path / "ops.txt").write_text("MatMul T=float\nOneHot T=float\nRestoreV2\n")
+    (tmp_path / "ops.txt").write_text("MatMul T=float\nRelu T=half|int16\nRestoreV2\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", "https://user:secret@mirror.example")
     return tmp_path
@@ -18,11 +19,51 @@ def folder(tmp_path, monkeypatch):
 def test_the_default_toolkit_is_the_one_that_can_be_downloaded(folder, capsys):
     assert main([*LEAN, "--compute", "A100,9.0"]) == 0
     build = (folder / "tf_targets/BUILD.bazel").read_text()
-    assert all(text in build for text in ('"sm_80"', '"compute_90"', 'cuda = "12.2"'))
+    assert all(text in build for text in ('"sm_80"', '"compute_90"'))
     assert "TFLIBS_CUDA_VERSION=12.2" in (folder / ".bazelrc").read_text()
     warnings = capsys.readouterr().err
-    assert "will run on the CPU: OneHot." in warnings
+    assert "will run on the CPU: Relu T=int16 (" in warnings
     assert "has no CUDA" not in warnings
+
+
+@pytest.mark.parametrize(
+    ("flags", "toolkit"),
+    [
+        ("--cuda 12.8 --compute 12.0", "12.8"),
+        ("--compute 8.0,12.0", "12.8"),
+        ("--compute GB10", "12.9"),
+    ],
+)
+def test_blackwell_gets_a_toolkit_that_is_downloaded(folder, capsys, flags, toolkit):
+    assert main([*LEAN, *flags.split()]) == 0
+    assert f"TFLIBS_CUDA_VERSION={toolkit}" in (folder / ".bazelrc").read_text()
+    assert "CONDA" in (folder / "tf_targets/machine.bazelrc").read_text()
+    assert "untested" not in capsys.readouterr().err
+
+
+def test_cudnns_ops_need_cuda(folder, capsys):
+    (folder / "ops.txt").write_text("CudnnRNNV3 T=float\n")
+    assert main([*LEAN, "--cpu"]) == 2
+    assert "only a GPU runs: CudnnRNNV3. Fix: use --cuda" in capsys.readouterr().err
+    assert main([*LEAN, "--cuda"]) == 0
+    assert "CPU" not in capsys.readouterr().err
+
+
+def test_a_model_in_half_precision_leaves_nothing_to_the_cpu(capsys):
+    model = CHECKOUT.parent / "shared/cases/half-precision/model"
+    if not model.exists():
+        pytest.skip("the shared cases are absent")
+    assert main([*LEAN[:-2], "--cuda", "--model", str(model)]) == 0
+    assert "CPU" not in capsys.readouterr().err
+
+
+def test_an_installed_toolkit_is_found_where_the_build_looks(folder, capsys, monkeypatch):
+    assert main([*LEAN, "--cuda", "12.4"]) == 0
+    assert "has no CUDA 12.4" in capsys.readouterr().err
+    write_files(folder / "kit", {"include/cuda.h": "#define CUDA_VERSION 12040\n"})
+    monkeypatch.setenv("CUDA_PATH", str(folder / "kit"))
+    assert main(["gen"]) == 0
+    assert "has no CUDA" not in capsys.readouterr().err
 
 
 def test_the_conda_mirror_goes_only_into_the_file_that_git_ignores(folder):
@@ -43,8 +84,9 @@ def test_an_installed_toolkit_needs_no_conda(folder, capsys):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--compute 10.0", "cannot compile for 10.0"),
-        ("--compute 3.5", "cannot compile for 3.5"),
+        ("--cuda 12.2 --compute 12.0", "cannot compile for 12.0. Fix: use --cuda 12.8"),
+        ("--compute 3.5", "cannot compile for 3.5. Fix: give --compute another capability (5.0 to"),
+        ("--compute 11.0", "cannot compile for 11.0. Fix: give --compute another"),
         ("--host-compiler gcc-13", "GCC 13 is too new for the nvcc of CUDA 12.2"),
         ("--cuda 13.0", "cannot use CUDA 13.0. Fix: use --cuda 12.2"),
         ("--cudnn 9.3", "cannot compile against cuDNN 9.3. Fix: use --cudnn 8.9"),

@@ -40,6 +40,25 @@ def test_each_way_of_naming_a_function_is_followed(read, caller):
     assert not {"hidden", "empty"} & set(ops)
 
 
+@pytest.mark.parametrize(("cuda", "added"), [(False, set()), (True, {"CudnnRNN"})])
+def test_with_cuda_a_functions_counterpart_for_the_gpu_counts(
+    read, catalog, monkeypatch, cuda, added
+):
+    def implementation(op, interface, device, **more):
+        attrs = {"api_implements": p.string(interface), "api_preferred_device": p.string(device)}
+        return p.function(op.lower(), p.node("n", op), **attrs, **more)
+
+    functions = [
+        implementation("Tanh", b"lstm_1", b"CPU"),
+        implementation("CudnnRNN", b"lstm_1", b"GPU"),
+        implementation("Exp", b"lstm_1", b"GPU", backward_function_name=p.string(b"other")),
+        implementation("Log", b"lstm_2", b"GPU"),
+    ]
+    monkeypatch.setattr(catalog, "cuda", cuda)
+    ops = read(served(p.call("out", "tanh"), functions=functions))
+    assert set(ops) == {"StatefulPartitionedCall", "Tanh", *added}
+
+
 def test_a_plain_op_may_stand_for_a_function(read):
     assert read(served(p.node("out", "Map", f=p.func("MatMul")))) == {"Map": {}, "MatMul": {}}
 

@@ -83,6 +83,11 @@ def export_lstm(folder, rng):
     return save_keras(tf.keras.Model(x, layers.Dense(4)(layers.LSTM(16)(x))), folder, rng)
 
 
+def export_gru(folder, rng):
+    x = layers.Input((12, 8), name="x")
+    return save_keras(tf.keras.Model(x, layers.Dense(4)(layers.GRU(16)(x))), folder, rng)
+
+
 def export_attention(folder, rng):
     x = layers.Input((6, 16), name="x")
     attended = layers.LayerNormalization()(x + layers.MultiHeadAttention(2, 8)(x, x))
@@ -187,6 +192,7 @@ EXPORTERS = {
 FOR_THE_GPU = {
     "arithmetic": export_arithmetic,
     "convolutional": export_convolutional,
+    "gru": export_gru,
     **{
         name + suffix: functools.partial(networks.export, name, policy)
         for name in networks.NETWORKS

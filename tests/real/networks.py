@@ -50,6 +50,11 @@ NETWORKS = {
     "resnet50": (application("ResNet50"), images),
     "mobilenet": (application("MobileNetV2"), images),
     "bert": (encoder, sentences),
+    "efficientnet": (
+        application("EfficientNetB0"),
+        lambda rng, count: 128 + 127 * images(rng, count),
+    ),
+    "densenet": (application("DenseNet121"), images),
 }
 
 

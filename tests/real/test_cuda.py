@@ -1,5 +1,6 @@
-"""The lean CUDA build. Only the last two tests need a GPU."""
+"""Larger lean CUDA builds than that of test_cuda_small.py. The last tests need a GPU."""
 
+import json
 import os
 import re
 import shutil
@@ -8,25 +9,24 @@ import subprocess
 import pytest
 
 from benchmarks.gpu.proof import prove
-from benchmarks.programs import TIMING, Case, config
+from benchmarks.programs import TIMING, Case
 from tests.generator.support import CHECKOUT
-from tests.lean_rules import data, with_cuda
-from tests.real.support import PROGRAMS, SYSTEM, custom_op_in, export_models, link, needed_libraries
+from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
+from tests.real.support import (
+    PROGRAMS,
+    SYSTEM,
+    custom_op_in,
+    export_models,
+    link,
+    needed_libraries,
+    python_with,
+)
 from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
-from tflibs.binary.fatbin import device_code
-from tflibs.binary.files import Binary
-from tflibs.model import read_model
-from tflibs.oplist import format_op_list, load_catalog, merge
-from tflibs.survey.objects import read_symbols
 
 pytestmark = pytest.mark.long
 
-MODELS = ("arithmetic", "convolutional")
-STATIC = "//tf_targets:libtensorflow_gpu_static"
-ARCHIVE = "libtensorflow_gpu.a"
-SOFT_PLACEMENT = config({7: 1})
-NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "1"}
+MODELS = ("arithmetic", "convolutional", "lstm", "gru")
 ON_GPU = {"OP_DEVICE": "/GPU:0"}
 
 
@@ -59,49 +59,9 @@ def with_op(cuda, tmp_path_factory):
         return link(cuda, program, source, archive=outputs / "libproduct.a")
 
 
-def capabilities_in(path):
-    return {str(code) for elf in Binary(path, path.name).elves() for code in device_code(elf)}
-
-
-def files_for(line):
-    return {path for part in with_cuda([line])[1:] for u in part.values() for path in u["paths"]}
-
-
-def falls_back(program, model, **variables):
-    """The one line that a run on the CPU logs."""
-    cost, error = Case.of(model).run([program], SOFT_PLACEMENT, env={**NO_GPU, **variables})
-    assert error <= 1e-4
-    [line] = cost.stderr.splitlines()
-    return line
-
-
-def test_the_models_use_every_op_that_has_device_code(gpu_models):
-    catalog = load_catalog("2.14.1")
-    used = {op for name in MODELS for op in read_model(gpu_models / name, catalog)}
-    assert {op for op, files in data("GPU_OPS").items() if files} <= used
-
-
-def test_the_program_needs_no_library_of_nvidias(timing):
-    assert needed_libraries(timing) <= SYSTEM
-
-
 @pytest.mark.parametrize("name", MODELS)
 def test_without_a_gpu_the_model_runs_on_the_cpu_after_one_line(timing, gpu_models, name):
     assert "tflibs: running on the CPU, since " in falls_back(timing, gpu_models / name)
-
-
-@pytest.mark.parametrize(
-    ("version", "status", "message"),
-    [
-        (11080, 0, r"serves CUDA 11\.8 and this build has CUDA 12\.2 .*`tflibs gen --cuda 11\.8`"),
-        (12020, 100, "the NVIDIA driver shows no GPU"),
-    ],
-)
-def test_an_unfit_driver_is_named(timing, gpu_models, tmp_path, version, status, message):
-    defines = [f"-DVERSION={version}", f"-DSTATUS={status}"]
-    run("cc", "-shared", *defines, PROGRAMS / "fake_driver.c", "-o", tmp_path / "libcuda.so.1")
-    line = falls_back(timing, gpu_models / "convolutional", LD_LIBRARY_PATH=str(tmp_path))
-    assert re.search(message, line)
 
 
 def test_a_model_that_asks_for_the_gpu_fails_without_one(timing, gpu_models):
@@ -121,42 +81,6 @@ def test_the_other_labels_work_with_cuda(cuda, gpu_models, tmp_path):
     assert "generated for CUDA. Fix: build libtensorflow_gpu_static" in error
 
 
-def test_a_card_without_code_is_named_with_the_flag_for_it(cuda, tmp_path):
-    cuda.bazel("build", "//tf_targets:libtensorflow_cc_gpu_static")
-    archive = cuda.outputs / "libtensorflow_cc_gpu.a"
-    run("c++", PROGRAMS / "ask_for_cards.cc", archive, "-fuse-ld=lld", "-o", tmp_path / "ask")
-    result = subprocess.run([tmp_path / "ask"], capture_output=True, text=True)
-    assert result.stdout.split() == ["0", "1", "1"]
-    [line] = result.stderr.splitlines()
-    assert re.search(r"T4.* capability 7\.5 .* code for 9\.0\. .*gen --compute 7\.5", line)
-
-
-def test_each_op_alone_has_all_the_files_that_it_needs(cuda, gpu_models):
-    """Built together, one op's files could make up for another's."""
-    catalog = load_catalog("2.14.1")
-    lines = format_op_list(merge(*(read_model(gpu_models / name, catalog) for name in MODELS)))
-    symbols, alone = {}, set()
-    for folder, found in zip(("", "_host", "_device"), with_cuda(lines)[1:], strict=True):
-        for name, unit in found.items():
-            [compiled] = (cuda.outputs / f"_units/tflibs{folder}" / name).glob("*.o")
-            symbols.update(dict.fromkeys(unit["paths"], read_symbols(compiled)))
-            if len(unit["paths"]) == 1 or name.startswith(("autotuning", "cublas")):
-                alone.update(unit["paths"])
-    in_some_file = frozenset().union(*(each.defined for each in symbols.values()))
-    runtime = [read_symbols(path).defined for path in cuda.outputs.glob("libtflibs*_runtime*.lo")]
-    # A file of every build, such as the one with Const, may hold another op's kernel too.
-    alone -= files_for("NoOp")
-    for line in lines:
-        own = files_for(line)
-        used = frozenset().union(*(symbols[path].undefined for path in own & alone))
-        defined = (symbols[path].defined for path in own & symbols.keys())
-        assert not (used & in_some_file).difference(*runtime, *defined), line
-
-
-def test_the_archive_has_device_code_and_ptx(cuda):
-    assert capabilities_in(cuda.outputs / ARCHIVE) == {"sm_90", "compute_90"}
-
-
 def test_a_custom_ops_cuda_kernel_is_built_with_the_builds_own_toolkit(cuda, with_op):
     [compiled] = cuda.root.glob("bazel-bin/custom_op/_cuda/*/*/*.o")
     assert capabilities_in(compiled) == {"sm_90", "compute_90"}
@@ -174,6 +98,19 @@ def test_each_capability_gets_its_code_and_the_newest_gets_ptx(tmp_path):
         workspace.bazel("build", "//tf_targets:tflibs_device/element_wise_0")
         [compiled] = workspace.outputs.glob("_units/tflibs_device/*/*.o")
         assert capabilities_in(compiled) == {"sm_75", "sm_90", "compute_90"}
+
+
+@pytest.mark.parametrize("toolkit", ["12.8", "12.9"])
+def test_later_toolkits_build_for_blackwell(tmp_path, gpu_models, toolkit):
+    model = gpu_models / "convolutional"
+    with workspace_in(tmp_path) as workspace:
+        workspace.gen("--model", model, "--compute", "12.0", device=f"--cuda={toolkit}")
+        workspace.bazel("build", STATIC, "//tf_targets:sdk")
+        assert capabilities_in(workspace.outputs / ARCHIVE) == {"sm_120", "compute_120"}
+        manifest = json.loads((workspace.outputs / "sdk/manifest.json").read_text())
+        assert manifest["cuda"]["version"] == toolkit
+        program = link(workspace, tmp_path / "timing", TIMING, archive=ARCHIVE)
+        assert "running on the CPU" in falls_back(program, model)
 
 
 def test_what_the_machine_lacks_stops_the_build_before_any_compile(cuda, tmp_path):
@@ -217,4 +154,17 @@ def test_on_a_gpu_the_custom_op_runs_there(with_op):
 @pytest.mark.parametrize("name", MODELS)
 def test_on_a_gpu_every_op_runs_there_and_matches_python(timing, gpu_models, name):
     ops, _ = prove(timing, gpu_models / name)
-    assert {"MatMul", "BiasAdd", "Mean", "ReadVariableOp"} <= set(ops)
+    assert {"MatMul", "BiasAdd", "ReadVariableOp"} <= set(ops)
+    assert ("CudnnRNN" in ops) == (name in ("lstm", "gru"))
+
+
+@needs_gpu
+def test_on_a_gpu_each_family_of_ops_matches_the_cpu(tmp_path):
+    graphs = tmp_path / "graphs"
+    run(python_with(), PROGRAMS.with_name("op_families.py"), graphs)
+    with workspace_in(tmp_path) as workspace:
+        models = [word for graph in graphs.glob("*/*.pb") for word in ("--model", graph)]
+        workspace.gen(*models, "--compute", "9.0", device="--cuda")
+        workspace.bazel("build", STATIC)
+        program = link(workspace, tmp_path / "run", PROGRAMS / "run_graphs.c", archive=ARCHIVE)
+    run(python_with(), "-m", "benchmarks.gpu.families", program, graphs, cwd=CHECKOUT)

@@ -1,15 +1,39 @@
-"""Which files a lean CUDA build gives to which compiler."""
+"""Which ops of a lean CUDA build run on the GPU, and which files go to which compiler."""
 
 import random
+import re
+
+import pytest
 
 from tests.lean_rules import cheapest_line, data, selected, units, with_cuda
+from tflibs.oplist.devices import left_on_the_cpu
+from tflibs.resources import rules_dir
 
 KERNELS = "core/kernels/"
-VARIABLES = ["VarHandleOp dtype=float", "ReadVariableOp dtype=float"]
+VARIABLES = ["VarHandleOp dtype=float|int64", "ReadVariableOp dtype=float|int64"]
+FIRST = """DepthwiseConv2dNative Einsum ConcatV2 Pad StridedSlice Pack Split Cast GatherV2
+ResourceGather AvgPool Erfc Conv2DBackpropInput ResizeBilinear Select TensorListStack
+TensorListSetItem FFT RFFT Conv2DBackpropFilter ReluGrad UnsortedSegmentSum
+ResourceApplyAdam Where"""
 
 
 def paths_of(found):
     return [path for unit in found.values() for path in unit["paths"]]
+
+
+def dropped_from(name, *lines):
+    [unit] = [u for u in with_cuda(lines)[3].values() if f"{KERNELS}{name}.cu.cc" in u["paths"]]
+    return set(unit["dropped"])
+
+
+def left(*lines):
+    return {part: why for why, parts in left_on_the_cpu("2.14.1", lines).items() for part in parts}
+
+
+def test_the_ops_that_models_need_first_have_kernels_for_all_their_types():
+    entries = {op: data("GPU_OPS")[op] for op in FIRST.split()}
+    assert [op for op, entry in entries.items() if entry.keys() != {"kernels"}] == []
+    assert not left("Conv2D T=float|half|bfloat16|double", "AddV2 T=half|int64|uint8|complex64")
 
 
 def test_an_op_brings_its_device_code_and_only_the_libraries_that_it_calls():
@@ -17,36 +41,79 @@ def test_an_op_brings_its_device_code_and_only_the_libraries_that_it_calls():
     assert {"MatMul", "Tanh", "Const"} <= on_gpu.keys()
     assert KERNELS + "cwise_op_gpu_tanh.cu.cc" in paths_of(device)
     assert {KERNELS + "matmul_op_real.cc", "tsl/cuda/cublas_stub.cc"} <= set(paths_of(host))
-    assert not any("dnn" in path for path in paths_of(host))
+    assert not any("dnn" in path or "fft" in path for path in paths_of(host))
+
+
+def test_nvcc_gets_only_the_wanted_kernels_and_types():
+    dropped = dropped_from("relu_op_gpu", "Relu T=half", "Elu T=half")
+    assert {"Selu", "ReluGrad", "double", "float"} <= dropped
+    assert not {"Relu", "Elu", "half"} & dropped
+    assert "double" not in dropped_from("cast_op_gpu", "Cast SrcT=float DstT=double")
+    assert "double" in dropped_from("cast_op_gpu", "Cast SrcT=float DstT=half")
+
+
+def test_a_kernel_keeps_a_type_that_it_uses_in_place_of_its_own():
+    line = "StridedSlice T=int64 Index=int32"
+    assert "double" not in dropped_from("strided_slice_op_gpu_number_types", line)
+
+
+def test_a_kernel_with_a_case_for_each_type_needs_only_the_builds_types():
+    def has_half(*others):
+        device = with_cuda(["Tile T=float Tmultiples=int32", *others])[3]
+        return KERNELS + "tile_functor_gpu_half.cu.cc" in paths_of(device)
+
+    assert (has_half(), has_half("Relu T=half")) == (False, True)
+
+
+def test_what_stays_on_the_cpu_is_named_with_its_type_and_reason():
+    found = left("Relu T=float|int16", "MatrixInverse T=float", "StringLower", "RestoreV2")
+    assert found.keys() == {"Relu T=int16", "MatrixInverse T=float", "StringLower"}
+    assert "cuSOLVER" in found["MatrixInverse T=float"]
+    assert "no GPU kernel" in found["Relu T=int16"]
+
+
+@pytest.mark.parametrize(
+    ("op", "library"),
+    [("Cholesky", "cuSOLVER"), ("SparseMatrixMatMul", "cuSPARSE"), ("NcclAllReduce", "NCCL")],
+)
+def test_the_table_names_the_library_that_a_kernel_lacks(op, library):
+    assert [why for _, why in data("GPU_OPS")[op]["left_out"]] == [f"needs {library}"]
 
 
 def test_an_op_without_device_code_is_compiled_as_for_the_cpu():
-    lines = ["MatMul T=float", "OneHot T=float TI=int32", "Relu T=double"]
-    on_gpu, cpu, _, device = with_cuda(lines)
-    assert not {"OneHot", "Relu"} & on_gpu.keys()
-    assert cpu[KERNELS + "one_hot_op"] == units(lines)[KERNELS + "one_hot_op"]
-    assert KERNELS + "relu_op_gpu.cu.cc" not in paths_of(device)
+    lines = ["MatMul T=float", "StringLower"]
+    _, cpu, _, _ = with_cuda(lines)
+    assert cpu[KERNELS + "string_lower_op"] == units(lines)[KERNELS + "string_lower_op"]
 
 
-def test_a_shared_file_has_gpu_kernels_only_for_the_ops_with_device_code():
-    _, _, host, _ = with_cuda(["Relu T=float", "Selu T=float"])
-    for_cpu, for_gpu = host[KERNELS + "relu_op"]["preamble"].split("kWantedOnGpu")
-    assert ('"Selu"' in for_cpu, '"Selu"' in for_gpu, '"Relu"' in for_gpu) == (True, False, True)
+def test_an_embedding_leaves_the_variables_on_the_gpu():
+    lines = [*VARIABLES, "ResourceGather dtype=float Tindices=int32"]
+    assert with_cuda(lines)[0]["VarHandleOp"] == {"dtype": ["float", "int64"]}
+    assert not left(*lines)
 
 
-def test_variables_stay_on_the_cpu_with_an_op_that_needs_them_there():
-    assert "VarHandleOp" in with_cuda(VARIABLES)[0]
-    on_gpu, _, host, _ = with_cuda([*VARIABLES, "ResourceGather dtype=float Tindices=int32"])
-    assert "VarHandleOp" not in on_gpu
-    assert '"VarHandleOp"' not in host["variables_0"]["preamble"].partition("kWantedOnGpu")[2]
+def test_only_the_variables_of_one_type_follow_an_op_to_the_cpu():
+    lines = [*VARIABLES, "ResourceSparseApplyRMSProp T=float Tindices=int32"]
+    assert with_cuda(lines)[0]["VarHandleOp"] == {"dtype": ["int64"]}
+    assert "where ResourceSparseApplyRMSProp runs" in left(*lines)["VarHandleOp dtype=float"]
 
 
-def test_no_file_is_lost_or_compiled_twice_and_no_unit_has_two_meanings():
+def test_no_file_is_lost_or_compiled_twice():
+    accepted = [op for op in data("GPU_OPS") if "kernels" in data("OPS")[op]]
     others = sorted(op for op, entry in data("OPS").items() if entry.get("portable"))
     for seed in range(12):
         rng = random.Random(seed)
-        ops = rng.sample(sorted(data("GPU_OPS")), 15) + rng.sample(others, 10)
-        lines = [cheapest_line(op) for op in ops]
+        lines = [cheapest_line(op) for op in rng.sample(accepted, 15) + rng.sample(others, 10)]
         paths = [path for found in with_cuda(lines)[1:] for path in paths_of(found)]
         assert len(paths) == len(set(paths))
         assert selected(lines).keys() <= set(paths)
+
+
+def test_a_region_takes_only_ops_that_the_gpu_has_and_all_that_are_fused():
+    runtime = rules_dir() / "private/runtime"
+    listed = " ".join(
+        re.findall(r'^ +"(.*)"', (runtime / "region_ops.h").read_text(), re.M)
+    ).split()
+    fused = re.findall(r'^ +\{"(\w+)", ', (runtime / "primitives.cc").read_text(), re.M)
+    assert fused
+    assert set(fused) <= set(listed) <= {op for op, e in data("GPU_OPS").items() if "kernels" in e}

@@ -1,7 +1,7 @@
 """What WORKSPACE and MODULE.bazel both declare."""
 
-load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")
 load("//tf_targets/private/cuda:find_nvcc.bzl", "find_nvcc")
+load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")
 load("//tf_targets/private/wheel:repositories.bzl", "wheel_repositories")
 
 # buildifier: disable=unnamed-macro

@@ -1,5 +1,7 @@
 """A repository that describes this machine's nvcc. Without one it fails only where CUDA is compiled."""
 
+load(":search.bzl", "find_toolkit")
+
 # Built where none is chosen, as far as nvcc knows them. The last also runs on later cards.
 _DEFAULT_ARCHITECTURES = ["60", "70", "75", "80", "90"]
 
@@ -8,16 +10,6 @@ _HEADER_PREFIXES = tuple((
     "builtin_types channel_descriptor common_functions cooperative_groups crt cu device_ driver_ " +
     "host_ library_types math_ mma nv sm_ surface_ texture_ thrust vector_"
 ).split(" "))
-
-def _find(repository_ctx):
-    environ = repository_ctx.os.environ
-    if environ.get("TFLIBS_NVCC_ROOT"):
-        candidates = [environ["TFLIBS_NVCC_ROOT"] + "/bin/nvcc"]
-    else:
-        named = environ.get("CUDA_PATH")
-        candidates = [named and named + "/bin/nvcc", repository_ctx.which("nvcc"), "/usr/local/cuda/bin/nvcc"]
-    found = [repository_ctx.path(each) for each in candidates if each and repository_ctx.path(each).exists]
-    return found[0].realpath if found else None
 
 def _folder_with(repository_ctx, settings, option, usual, file):
     """The first folder with that file, of those that nvcc gives to the host compiler."""
@@ -28,9 +20,10 @@ def _folder_with(repository_ctx, settings, option, usual, file):
     return None
 
 def _describe(repository_ctx):
-    nvcc = _find(repository_ctx)
-    if not nvcc:
+    root = find_toolkit(repository_ctx, [repository_ctx.os.environ.get("TFLIBS_NVCC_ROOT")], "", "bin/nvcc")
+    if not root:
         return {"problem": "No nvcc is found. Fix: install the CUDA toolkit, name its folder with `tflibs gen --cuda-path`, or use --cpu."}
+    nvcc = repository_ctx.path(root + "/bin/nvcc").realpath
     settings = repository_ctx.execute([nvcc, "--dryrun", "-x", "cu", "/dev/null"]).stderr
     include = _folder_with(repository_ctx, settings, "-I", ["/usr/include"], "cuda_runtime.h")
     runtime = "libcudart_static.a"

@@ -43,7 +43,7 @@ def _nvcc_toolkit_impl(ctx):
             "executable": ctx.file.nvcc,
         },
         version = ctx.attr.version,
-    )]
+    ), platform_common.TemplateVariableInfo({"CUDA_VERSION": ctx.attr.version})]
 
 nvcc_toolkit = rule(
     implementation = _nvcc_toolkit_impl,

@@ -1,12 +1,16 @@
-"""The repository of a CUDA toolkit and cuDNN's headers: installed ones, or else pinned downloads.
+"""The repository of a CUDA toolkit and cuDNN's headers: pinned downloads, or installed ones.
 
 Bazel fetches it before any compile, so its checks come first.
 """
 
 load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "from_registry", "run")
 load(":pins.bzl", "CUDNN", "TOOLKITS")
+load(":search.bzl", "find_toolkit", "toolkit_version")
 
 _TOOLS = ["cudafe++", "fatbinary", "nvcc", "ptxas"]
+
+# TensorFlow's files include those of cuSOLVER and cuSPARSE even where they call neither.
+_LIBRARY_HEADERS = ["cublas_v2.h", "cufft.h", "cusolverDn.h", "cusparse.h"]
 _TARGET = "targets/x86_64-linux/"
 
 def _find(repository_ctx, root, names):
@@ -20,12 +24,15 @@ def _number_after(text, start):
 
 def _toolkit_root(repository_ctx, version):
     named = repository_ctx.os.environ.get("TFLIBS_CUDA_PATH")
-    usual = "/usr/local/cuda-" + version
-    if named or _find(repository_ctx, usual, ["include/cublas_v2.h"]):
-        return named or usual
+    if named:
+        return named
+
+    # A pinned toolkit gives each machine the same code, so no installed one takes its place unasked.
     if version not in TOOLKITS:
-        fail("CUDA %s is not in %s, and only %s can be downloaded. Fix: run `tflibs gen --cuda %s`, or name the toolkit's folder with --cuda-path." %
-             (version, usual, " and ".join(TOOLKITS), TOOLKITS.keys()[0]))
+        return find_toolkit(repository_ctx, [], version, "bin/nvcc") or fail(
+            "This machine has no CUDA %s, and only %s can be downloaded. Fix: run `tflibs gen --cuda %s`, or name the toolkit's folder with --cuda-path." %
+            (version, ", ".join(TOOLKITS), TOOLKITS.keys()[0]),
+        )
     for pin in TOOLKITS[version]:
         from_registry(repository_ctx, pin, "package.zip")
         repository_ctx.extract("package.zip", "package")
@@ -40,7 +47,8 @@ def _link_toolkit(repository_ctx, root, version):
     parts["include"] = [_TARGET + "include", "include"]
     parts["lib/libcudart_static.a"] = [folder + "/libcudart_static.a" for folder in [_TARGET + "lib", "lib64"]]
     parts["nvvm"] = ["nvvm"]
-    parts["include/cublas_v2.h"] = [folder + "/cublas_v2.h" for folder in parts["include"]]
+    for header in _LIBRARY_HEADERS:
+        parts["include/" + header] = [folder + "/" + header for folder in parts["include"]]
     for name, places in parts.items():
         found = _find(repository_ctx, root, places)
         if not found:
@@ -50,10 +58,10 @@ def _link_toolkit(repository_ctx, root, version):
     licence = _find(repository_ctx, root, ["EULA.txt", "LICENSE", "info/licenses/LICENSE"])
     repository_ctx.file("LICENSE", repository_ctx.read(licence) if licence else "See the NVIDIA CUDA Toolkit EULA.\n", executable = False, legacy_utf8 = False)
 
-    number = _number_after(repository_ctx.read("include/cuda.h"), "#define CUDA_VERSION")
-    found = "%d.%d" % (number // 1000, number % 1000 // 10)
-    if found != version:
+    found = toolkit_version(repository_ctx.read("include/cuda.h"))
+    if version and found != version:
         fail("%s holds CUDA %s, and this workspace is for %s. Fix: run `tflibs gen --cuda %s`, or name another folder with --cuda-path." % (root, found, version, found))
+    return found
 
 def _cudnn_headers(repository_ctx):
     named = repository_ctx.os.environ.get("TFLIBS_CUDNN_PATH")
@@ -90,8 +98,8 @@ def _cuda_toolkit_impl(repository_ctx):
     overlay = repository_ctx.read(repository_ctx.attr._build_file)
     repository_ctx.path(repository_ctx.attr._download)
 
-    version = repository_ctx.os.environ.get("TFLIBS_CUDA_VERSION") or TOOLKITS.keys()[0]
-    _link_toolkit(repository_ctx, _toolkit_root(repository_ctx, version), version)
+    wanted = repository_ctx.os.environ.get("TFLIBS_CUDA_VERSION")
+    version = _link_toolkit(repository_ctx, _toolkit_root(repository_ctx, wanted or TOOLKITS.keys()[0]), wanted)
     _check_host_compiler(repository_ctx, version)
     folders = {"cuda/include": repository_ctx.path("include"), "cudnn": _cudnn_headers(repository_ctx)}
     for name, folder in folders.items():
@@ -110,5 +118,5 @@ def _cuda_toolkit_impl(repository_ctx):
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit_impl,
     attrs = DOWNLOAD_ATTRS | {"_build_file": attr.label(default = Label("//tf_targets/private/cuda:toolkit.BUILD"))},
-    environ = ["CC", "TFLIBS_CUDA_PATH", "TFLIBS_CUDA_VERSION", "TFLIBS_CUDNN_PATH"],
+    environ = ["CC", "CUDA_PATH", "TFLIBS_CUDA_PATH", "TFLIBS_CUDA_VERSION", "TFLIBS_CUDNN_PATH"],
 )

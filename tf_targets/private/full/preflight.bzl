@@ -1,5 +1,7 @@
 """Checks a machine against a full plan, before TensorFlow is downloaded. It loads in any Bazel."""
 
+load("//tf_targets/private/cuda:search.bzl", "toolkit_folders")
+
 _SWITCH = "TFLIBS_PREFLIGHT"
 
 # TensorFlow's own variables, so that the checks judge what its configure rules will use.
@@ -18,7 +20,6 @@ _VARIABLES = [
     "TF_NVCC_CLANG",
 ]
 
-_CUDA_ROOTS = ["/usr/local/cuda-{}", "/usr/local/cuda", "/usr", "/usr/local/cudnn"]
 _NVCC = ["bin/nvcc", "nvcc", "local/cuda/bin/nvcc", "bin/nvcc.exe"]
 _INCLUDES = ["include", ".", "include/cuda", "include/x86_64-linux-gnu", "include/aarch64-linux-gnu", "../include", "../../include"]
 _CONTAINER = "build in a container (`tflibs gen --docker`)"
@@ -53,7 +54,7 @@ def _cuda_roots(repository_ctx):
     given = [path for path in _variable(repository_ctx, "TF_CUDA_PATHS").split(",") if path]
     if _is_windows(repository_ctx):
         return given or [_variable(repository_ctx, "CUDA_PATH") or "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v" + repository_ctx.attr.cuda]
-    return given or [root.format(repository_ctx.attr.cuda) for root in _CUDA_ROOTS]
+    return toolkit_folders(given, repository_ctx.attr.cuda, {}, "", for_tensorflow = True)
 
 def _toolkit_problems(repository_ctx):
     wanted = repository_ctx.attr.cuda
@@ -74,7 +75,7 @@ def _toolkit_problems(repository_ctx):
 def _cudnn_problems(repository_ctx):
     wanted = repository_ctx.attr.cudnn.partition(".")[0]
     given = [_variable(repository_ctx, name) for name in ["CUDNN_INSTALL_PATH", "CUDA_TOOLKIT_PATH"]]
-    roots = [root for root in given if root] + _cuda_roots(repository_ctx)
+    roots = [root for root in given if root] + _cuda_roots(repository_ctx) + ([] if _variable(repository_ctx, "TF_CUDA_PATHS") else ["/usr/local/cudnn"])
     headers = _existing(repository_ctx, roots, [folder + name for folder in _INCLUDES for name in ["/cudnn_version.h", "/cudnn.h"]])
 
     # Bazel before 0.25 cannot read a file by itself.

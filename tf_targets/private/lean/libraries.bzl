@@ -23,7 +23,8 @@ _PUBLIC = ["//visibility:public"]
 # The dependencies are built from source too, so they must be whole as well.
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "12.2", origin = ""):
+# buildifier: disable=unused-variable
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = ""):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -32,7 +33,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       portable: Whether to add every portable kernel.
       cpu_copts: Flags that choose the instruction set, such as ["-march=x86-64-v3"].
       compute: For a CUDA build, the capabilities, such as ["sm_80", "compute_90"]. The latter form adds PTX.
-      cuda: For the SDK's manifest, the version of the toolkit that TFLIBS_CUDA_VERSION names.
+      cuda: Has no effect. The SDK's manifest has the version of the toolkit that the build uses.
       origin: For the SDK's manifest, where the source comes from.
     """
     if not ops and not portable:
@@ -113,10 +114,9 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     lean_sdk(
         name = name + "_sdk",
         code = code,
-        cuda = bool(compute),
+        compute = compute,
         ops = lines,
         plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable},
-        toolkit = {"capabilities": compute, "cudnn": "8", "version": cuda},
     )
 
     for stem in ["libtensorflow", "libtensorflow_cc"]:

@@ -1,7 +1,7 @@
 """Declares the repositories of a lean build."""
 
-load("//tf_targets/private/fetch:pinned_source.bzl", "pinned_source")
 load("//tf_targets/private/cuda:toolkit.bzl", "cuda_toolkit")
+load("//tf_targets/private/fetch:pinned_source.bzl", "pinned_source")
 load("//tf_targets/private/lean/v2_14_1:sources.bzl", "SOURCES")
 
 def _ours(path):

@@ -4,7 +4,7 @@ load("//tf_targets/private/lean/v2_14_1:components.bzl", "COMPONENTS")
 load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
-def lean_sdk(name, code, ops, plan, cuda = False, toolkit = {}):
+def lean_sdk(name, code, ops, plan, compute = []):
     """Defines `sdk`, `sdk_tar` and `sdk_deb` over the public libraries of this package.
 
     Args:
@@ -12,10 +12,9 @@ def lean_sdk(name, code, ops, plan, cuda = False, toolkit = {}):
       code: The targets that the libraries are made of.
       ops: The lines of every op that they have.
       plan: The other choices, for the manifest.
-      cuda: Whether the archives are libtensorflow_gpu.a and libtensorflow_cc_gpu.a.
-      toolkit: For the manifest: CUDA's `version`, `cudnn` and `capabilities`.
+      compute: For a CUDA build, its capabilities. The archives' names then end in _gpu.
     """
-    archives = {stem: stem + ("_gpu" if cuda else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
+    archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
     c_api, cc_api = [
         sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers], shared = [stem + ".so"], static = archives[stem] + ".a")
         for stem, headers in [("libtensorflow", "c_headers"), ("libtensorflow_cc", "headers")]
@@ -25,11 +24,12 @@ def lean_sdk(name, code, ops, plan, cuda = False, toolkit = {}):
         c_api = c_api,
         cc_api = cc_api,
         components = COMPONENTS,
-        cuda = toolkit if cuda else None,
+        cuda = {"capabilities": compute, "cudnn": "8", "version": "$(CUDA_VERSION)"} if compute else None,
         # The compiles set it after the user's own flags.
         cxx_standard = 17,
         libraries = archives.keys() + [archive + "_static" for archive in archives.values()],
         ops = ops,
         plan = dict(plan, kernels = "lean"),
+        toolkit = "@tflibs_lean//:nvcc" if compute else None,
         version = RELEASE["version"],
     )

@@ -32,7 +32,15 @@ def parse_ops(lines, known):
     return ops
 
 def types_in_use(ops, known):
-    """The types that the result of `parse_ops` names, and those that every build has."""
+    """Lists the types that some ops take, and those that every build has.
+
+    Args:
+      ops: The result of `parse_ops`.
+      known: The release's op map.
+
+    Returns:
+      Their names.
+    """
     used = list(BASE_TYPES)
     for op, attrs in ops.items():
         for name in known[op]["attrs"]:

@@ -55,6 +55,7 @@ bool MustStayAsItIs(const Graph& graph) {
 struct Traits {
   tensorflow::MemoryTypeVector input_memory, output_memory;
   bool on_cpu = false;
+  bool target = false;    // The caller asks to run it. A session cannot run an empty graph.
   bool in_flow = false;   // It is control flow, or follows it. So it may not run, or run often.
   bool able = false;      // Its op and device allow it into a region.
   bool pure = false;      // Neither it nor anything before it has an effect.
@@ -84,6 +85,7 @@ class Former {
     }
     for (const auto& [level, members] : levels) TF_RETURN_IF_ERROR(Replace(members));
     RemoveUnused();
+    for (Node* node : order_) MoveToRegion(node);
     tensorflow::FixupSourceAndSinkEdges(graph_);
     return OkStatus();
   }
@@ -111,6 +113,7 @@ class Former {
     const bool described = tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device.type), node->def(),
                                                           &traits.input_memory, &traits.output_memory).ok();
     traits.output_memory.resize(node->num_outputs());
+    traits.target = IsUnused(node);
     traits.in_flow = node->IsControlFlow();
     for (const Edge* edge : EdgesInto(node)) traits.in_flow |= Of(edge->src()).in_flow;
     if (!described || traits.in_flow || !IsRegionOp(node) || !HasPlainTypes(node)) return;
@@ -154,11 +157,14 @@ class Former {
     }
   }
 
+  static bool IsUnused(const Node* node) {
+    return std::all_of(node->out_nodes().begin(), node->out_nodes().end(), [](Node* user) { return user->IsSink(); });
+  }
+
   void RemoveUnused() {
     for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
       Node* node = *each;
-      if (node && Of(node).pure && !node->IsArg() &&
-          std::all_of(node->out_nodes().begin(), node->out_nodes().end(), [](Node* user) { return user->IsSink(); })) {
+      if (Of(node).pure && !Of(node).target && !node->IsArg() && IsUnused(node)) {
         graph_->RemoveNode(std::exchange(*each, nullptr));
       }
     }
@@ -206,6 +212,13 @@ class Former {
 
   static std::string NameOf(const Node* node, int output) { return absl::StrCat(node->name(), ":", output); }
 
+  bool GoesToHost(const Node* node, int output, const std::set<const Node*>& region) {
+    return Of(node).output_memory[output] == tensorflow::HOST_MEMORY ||
+           std::all_of(node->out_edges().begin(), node->out_edges().end(), [&](const Edge* edge) {
+             return edge->src_output() != output || region.count(edge->dst()) || Of(edge->dst()).on_cpu;
+           });
+  }
+
   Status Replace(const std::vector<Node*>& members) {
     const auto works = [&](const Node* node) { return !Of(node).known && !node->IsIdentity(); };
     if (std::count_if(members.begin(), members.end(), works) < kFewestOps) return OkStatus();
@@ -249,7 +262,7 @@ class Former {
         if (edge->IsControlEdge()) {
           after.insert(edge->dst());
         } else {
-          outputs[Of(node).output_memory[edge->src_output()] == tensorflow::HOST_MEMORY][NameOf(node, edge->src_output())].push_back(edge);
+          outputs[GoesToHost(node, edge->src_output(), own)][NameOf(node, edge->src_output())].push_back(edge);
         }
       }
     }
@@ -291,6 +304,21 @@ class Former {
     order_.erase(std::remove_if(order_.begin(), order_.end(), [&](Node* node) { return own.count(node); }), order_.end());
     for (Node* node : members) graph_->RemoveNode(node);
     return OkStatus();
+  }
+
+  // A feed or a fetch that only regions touch joins their device, and stays in the host's memory.
+  // The step then has one executor, and no thread waits to be woken by another.
+  void MoveToRegion(Node* node) {
+    if (!(node->IsArg() || node->IsRetval()) || !Of(node).on_cpu) return;
+    for (const Node* neighbour : node->IsArg() ? node->out_nodes() : node->in_nodes()) {
+      if (neighbour->IsOp() && neighbour->type_string() != kRegionOp) return;
+    }
+    if (node->IsRetval() && !ComesFromHost(EdgesInto(node).back())) return;
+    tensorflow::DeviceNameUtils::ParsedName device;
+    tensorflow::DeviceNameUtils::ParseFullName(device_, &device);
+    if (!tensorflow::KernelDefAvailable(tensorflow::DeviceType(device.type), node->def())) return;
+    node->set_assigned_device_name(device_);
+    node->AddAttr(node->IsArg() ? "_output_hostmem" : "_input_hostmem", std::vector<int>{0});
   }
 
   bool IsKnown(const Edge* edge) { return Of(edge->src()).known || known_outputs_.count({edge->src(), edge->src_output()}); }

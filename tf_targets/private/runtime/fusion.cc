@@ -1,8 +1,10 @@
 #include "fusion.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
+#include "einsum.h"
 #include "primitives.h"
 #include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/node_def_util.h"
@@ -36,7 +38,7 @@ class Fuser {
   Fuser(tensorflow::DeviceBase* device, Trace* trace) : device_(device), trace_(trace) {}
 
   StatusOr<std::vector<Step>> Run() {
-    LowerSteps();
+    TF_RETURN_IF_ERROR(LowerSteps());
     for (auto item = items_.rbegin(); item != items_.rend(); ++item) {
       if (item->primitive && !Join(&*item)) StartGroup(&*item);
     }
@@ -56,13 +58,20 @@ class Fuser {
   }
 
  private:
-  void LowerSteps() {
+  Status LowerSteps() {
     std::vector<bool> used(trace_->facts.size());
     for (int output : trace_->outputs) used[output] = true;
     for (const Step& step : trace_->steps) {
       for (int input : step.inputs) used[input] = true;
     }
     for (const Step& step : trace_->steps) {
+      TF_ASSIGN_OR_RETURN(const std::optional<SplitProduct> split, SplitEinsum(device_, step, trace_));
+      if (split) {
+        for (const Primitive& primitive : split->before) items_.push_back({&step, primitive});
+        items_.push_back({&products_.emplace_back(split->product)});
+        for (const Primitive& primitive : split->after) items_.push_back({&step, primitive});
+        continue;
+      }
       const std::vector<Primitive> primitives = Lower(step, used, trace_);
       if (primitives.empty()) items_.push_back({&step});
       for (const Primitive& primitive : primitives) items_.push_back({&step, primitive});
@@ -76,6 +85,7 @@ class Fuser {
         for (int input : item.step->inputs) uses_[input].push_back({&item});
       }
     }
+    return tensorflow::OkStatus();
   }
 
   std::uint32_t Count(int value) const { return trace_->facts[value].shape.num_elements(); }
@@ -96,7 +106,7 @@ class Fuser {
   bool Join(Item* item) {
     const Primitive& primitive = *item->primitive;
     const std::vector<Use>& uses = uses_[primitive.result];
-    if (uses.empty() || !uses[0].operand) return false;
+    if (uses.empty() || !uses[0].operand || !primitive.store.empty()) return false;
     const Item& first = *uses[0].item;
     const std::optional<std::uint32_t> row = RowOf(primitive.result, uses[0]);
     for (const Use& use : uses) {
@@ -123,7 +133,7 @@ class Fuser {
   // Whether TensorFlow's kernel for it does no work, since it only gives a tensor another shape.
   bool IsAlias(const Item& item) const {
     const Primitive& primitive = *item.primitive;
-    return primitive.opcode == Opcode::kCopy &&
+    return primitive.opcode == Opcode::kCopy && primitive.store.empty() && item.step->kernel->type_string() != "Einsum" &&
            trace_->facts[primitive.operands[0].value].type == trace_->facts[primitive.result].type;
   }
 
@@ -158,10 +168,10 @@ class Fuser {
     program.row = groups_[last.group].row;
     program.one_per_row = last.per_row;
     program.elements = Count(last.primitive->result) * (last.per_row ? program.row : 1);
-    program.type = *ElementOf(trace_->facts[last.primitive->result].type);
+    const Pattern& store = last.primitive->store;
+    program.store = AccessOf(last.primitive->result, store.empty() ? Pattern{{program.elements, 1}} : store);
 
-    std::map<int, int> makers;  // From a value to its instruction.
-    std::int8_t slots = 0;
+    std::map<int, std::uint8_t> makers;  // From a value to its instruction.
     for (const Item* item : members) {
       const Primitive& primitive = *item->primitive;
       const auto source = [&](const Operand& operand) -> Source {
@@ -170,35 +180,28 @@ class Fuser {
         if (maker == makers.end()) {
           Pattern pattern = operand.pattern;
           if (item->per_row && !primitive.row) pattern.insert(pattern.begin(), {program.row, 0});
-          program.loads[program.load_count] = LoadOf(operand.value, Simplified(pattern));
+          program.loads[program.load_count] = AccessOf(operand.value, Simplified(pattern));
           inputs->push_back(operand.value);
           return {Source::kLoad, program.load_count++};
         }
-        if (maker->second + 1 == program.instruction_count) return {Source::kPrevious};
-        std::int8_t& slot = program.instructions[maker->second].slot;
-        if (slot < 0) slot = slots++;
-        return {Source::kSlot, static_cast<std::uint8_t>(slot)};
+        return {Source::kResult, maker->second};
       };
-      const auto copied = makers.find(primitive.operands[0].value);
-      if (primitive.opcode == Opcode::kCopy && copied != makers.end()) {
-        makers[primitive.result] = copied->second;
-        continue;
-      }
       const Source a = source(primitive.operands[0]), b = source(primitive.operands[1]);
       makers[primitive.result] = program.instruction_count;
-      program.instructions[program.instruction_count++] = {primitive.opcode, a, b, -1, primitive.number};
+      program.instructions[program.instruction_count++] = {primitive.opcode, a, b, primitive.number};
     }
     return program;
   }
 
-  Load LoadOf(int value, const Pattern& pattern) const {
-    Load load{{{1, 0}}, static_cast<std::uint8_t>(std::max<int>(pattern.size(), 1)), *ElementOf(trace_->facts[value].type)};
-    std::copy(pattern.begin(), pattern.end(), load.axes);
-    return load;
+  Access AccessOf(int value, const Pattern& pattern) const {
+    Access access{{{1, 0}}, static_cast<std::uint8_t>(std::max<int>(pattern.size(), 1)), *ElementOf(trace_->facts[value].type)};
+    std::copy(pattern.begin(), pattern.end(), access.axes);
+    return access;
   }
 
   tensorflow::DeviceBase* device_;
   Trace* trace_;
+  std::deque<Step> products_;
   std::vector<Item> items_;
   std::vector<Group> groups_;
   std::map<int, std::vector<Use>> uses_;

@@ -45,7 +45,11 @@ class Lowering {
   Term Input(int index) const {
     return {step_.inputs[index], trace_->facts[step_.inputs[index]].shape};
   }
-  const Tensor& Constant(int index) const { return trace_->values[step_.inputs[index]].tensor; }
+  std::vector<int> Integers(int index) const {
+    const Tensor& tensor = trace_->values[step_.inputs[index]].tensor;
+    if (tensor.dtype() == tensorflow::DT_INT32) return {tensor.flat<int32_t>().data(), tensor.flat<int32_t>().data() + tensor.NumElements()};
+    return {tensor.flat<int64_t>().data(), tensor.flat<int64_t>().data() + tensor.NumElements()};
+  }
   tensorflow::DataType OutputType() const { return trace_->facts[step_.first_output].type; }
 
   template <class T>
@@ -86,6 +90,12 @@ class Lowering {
     return Apply(Opcode::kMul, sum, 1.f / primitives_.back().row);
   }
 
+  void Transpose(std::vector<int> order) {
+    for (int& axis : order) axis = (axis + order.size()) % order.size();
+    const std::optional<Primitive> copy = Transposition(*trace_, step_.inputs[0], order, step_.first_output);
+    copy ? primitives_.push_back(*copy) : GiveUp();
+  }
+
   void GiveUp() { possible_ = false; }
 
   std::vector<Primitive> Finish() {
@@ -102,7 +112,7 @@ class Lowering {
       const Fact& fact = trace_->facts[operand.value];
       constant &= fact.constant;
       // A row's axis may join the pattern.
-      if (!ElementOf(fact.type) || operand.pattern.size() >= Load::kMostAxes) GiveUp();
+      if (!ElementOf(fact.type) || operand.pattern.size() >= Access::kMostAxes) GiveUp();
     }
     primitive.result = trace_->Add({tensorflow::DT_FLOAT, shape, constant});
     primitives_.push_back(std::move(primitive));
@@ -134,12 +144,8 @@ void Cast(Lowering& op) {
 // The first axis of a reduction over the last axes. For any other, it gives up.
 int FirstReduced(Lowering& op) {
   const TensorShape shape = op.Input(0).shape;
-  const Tensor& axes = op.Constant(1);
   std::vector<bool> reduced(shape.dims());
-  for (int i = 0; i < axes.NumElements(); ++i) {
-    const int64_t axis = axes.dtype() == tensorflow::DT_INT32 ? axes.flat<int32_t>()(i) : axes.flat<int64_t>()(i);
-    reduced[(axis + shape.dims()) % shape.dims()] = true;
-  }
+  for (int axis : op.Integers(1)) reduced[(axis + shape.dims()) % shape.dims()] = true;
   int first = shape.dims();
   while (first > 0 && (reduced[first - 1] || shape.dim_size(first - 1) == 1)) --first;
   if (std::count(reduced.begin(), reduced.begin() + first, true)) op.GiveUp();
@@ -160,7 +166,7 @@ void Softmax(Lowering& op) {
   if (logarithm) {
     op.Apply(Opcode::kSub, shifted, op.Apply(Opcode::kLog, sum));
   } else {
-    op.Apply(Opcode::kDiv, powers, sum);
+    op.Apply(Opcode::kMul, powers, op.Apply(Opcode::kDiv, 1.f, sum));
   }
 }
 
@@ -226,6 +232,7 @@ const std::map<absl::string_view, void (*)(Lowering&)>& Lowerings() {
       {"Sub", Binary<O::kSub>},
       {"Sum", Reduction<O::kRowSum>},
       {"Tanh", Unary<O::kTanh>},
+      {"Transpose", [](Lowering& op) { op.Transpose(op.Integers(1)); }},
   };
   return *table;
 }
@@ -254,6 +261,22 @@ std::optional<Element> ElementOf(tensorflow::DataType type) {
   if (type == tensorflow::DT_HALF) return Element::kHalf;
   if (type == tensorflow::DT_BFLOAT16) return Element::kBfloat16;
   return std::nullopt;
+}
+
+std::optional<Primitive> Transposition(const Trace& trace, int operand, const std::vector<int>& order, int result) {
+  const Fact& fact = trace.facts[operand];
+  if (!ElementOf(fact.type) || !Fits(fact)) return std::nullopt;
+  Pattern store(order.size());
+  std::uint32_t stride = 1;
+  for (int axis = order.size() - 1; axis >= 0; --axis) {
+    const std::uint32_t size = fact.shape.dim_size(order[axis]);
+    store[order.size() - 1 - order[axis]] = {size, stride};
+    stride *= size;
+  }
+  store = Simplified(store);
+  if (store.size() <= 1) store.clear();
+  if (store.size() > Access::kMostAxes || (!store.empty() && store[0].stride != 1)) return std::nullopt;
+  return Primitive{Opcode::kCopy, {{operand, Broadcast(fact.shape, fact.shape)}, {}}, 0, 0, result, store};
 }
 
 std::vector<Primitive> Lower(const Step& step, const std::vector<bool>& used, Trace* trace) {

@@ -9,7 +9,7 @@
 
 namespace tflibs {
 
-// From an index of the result to one of an operand, as in `Load`.
+// From an index of the result to one of an operand, as in `Access`.
 using Pattern = std::vector<Axis>;
 
 // Drops the axes of size 1, and joins those that follow each other in memory.
@@ -28,9 +28,14 @@ struct Primitive {
   float number;
   std::uint32_t row;  // For a reduction, whose pattern is over its operand's own indices.
   int result;
+  Pattern store;  // For a transposition: from an index of the operand to one of the result.
 };
 
 std::optional<Element> ElementOf(tensorflow::DataType type);
+
+// Axis N of `result` is axis `order[N]` of `operand`. Gives nothing if the innermost axis moves,
+// since neighbours would then not be written together.
+std::optional<Primitive> Transposition(const Trace& trace, int operand, const std::vector<int>& order, int result);
 
 // The primitives of a step, or none if it has no such form. Their own values join the trace.
 // `used` says which of the trace's values anything reads.

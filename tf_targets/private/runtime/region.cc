@@ -84,7 +84,8 @@ void RegionKernel::Compute(OpKernelContext* context) {
   Values outputs;
   OP_REQUIRES_OK(context, Run(place, &outputs));
   for (int i = 0; i < num_outputs(); ++i) {
-    OP_REQUIRES_OK(context, MoveValue(place, GivesOnHost(*this, i), &outputs[i]));
+    const bool to_host = GivesOnHost(*this, i);
+    OP_REQUIRES_OK(context, to_host && !outputs[i].on_host ? Download(place, &outputs[i]) : MoveValue(place, to_host, &outputs[i]));
     context->set_output(i, outputs[i].tensor);
   }
 }

@@ -107,6 +107,10 @@ def _component_steps(ctx, apis):
         "references": json_flat(components.keys()),
     })
 
+def _cuda_fact(ctx):
+    variables = ctx.attr.toolkit[platform_common.TemplateVariableInfo].variables if ctx.attr.toolkit else {}
+    return ctx.attr.facts["cuda"].replace("$(CUDA_VERSION)", variables.get("CUDA_VERSION", ""))
+
 def _sdk_folder_impl(ctx):
     apis = {"c": ctx.attr.c_api[_ApiInfo], "cc": ctx.attr.cc_api[_ApiInfo]}
     defines = {
@@ -126,7 +130,7 @@ def _sdk_folder_impl(ctx):
         _component_steps(ctx, apis) +
         _fill(ctx, "tflibs_check.h", _CHECK, {"defines": "\n".join([_define_check(define) for define in defines["cc"]])}) +
         _fill(ctx, "manifest.json", "manifest.json", {"defines": json_flat(defines["cc"])}) +
-        _facts("", dict(ctx.attr.facts, version = ctx.attr.version))
+        _facts("", dict(ctx.attr.facts, cuda = _cuda_fact(ctx), version = ctx.attr.version))
     )
     job = ctx.actions.declare_file("_sdk/job")
     ctx.actions.write(job, "".join(["\t".join(step) + "\n" for step in steps]))
@@ -163,6 +167,7 @@ sdk_folder = rule(
         "further_files": attr.label_keyed_string_dict(allow_files = True),
         "libraries": attr.label_list(allow_files = True),
         "links": attr.string_dict(),
+        "toolkit": attr.label(),
         "version": attr.string(),
         "_probe": _ours(["probe"]),
         "_scripts": _ours(["assemble.sh", "fill.awk", "reach.awk"]),

@@ -60,6 +60,7 @@ def sdk(name, version, c_api, cc_api, libraries, plan, components, **options):
         ops: The lines of the op list. Default: None, for every op.
         cuda: None for the CPU. Else a dict like `plan`, with what is known of `version`, `cudnn`
           and `capabilities`. It adds the packages `tensorflow_gpu` and `tensorflow_cc_gpu`.
+        toolkit: An `nvcc_toolkit`, whose version replaces `$(CUDA_VERSION)` in `cuda`.
         files: For further targets, the folder of the SDK that their files go into.
         links: For further names in lib/, the name there that each leads to.
         abi: The libraries' _GLIBCXX_USE_CXX11_ABI, 0 or 1.

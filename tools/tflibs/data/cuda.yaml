@@ -50,9 +50,9 @@ downloads:
   2.20..: [12.8.1]
   2.21..: [12.9.0, 12.9.1, 13.0.0, 13.0.1, 13.0.2, 13.1.0]
 
-# A lean build: the toolkit that it is tested with and can download, those that it can use where
-# they are installed, and the cuDNN whose headers it needs. At run time cuDNN 9 serves too.
-lean: {tested: 12.2, toolkits: 11.8..12.9, cudnn: 8.9}
+# A lean build: the toolkits that it can use where they are installed, and the cuDNN whose headers it
+# needs. At run time cuDNN 9 serves too. Those that it downloads are in the rules' cuda/pins.bzl.
+lean: {toolkits: 11.8..12.9, cudnn: 8.9}
 
 # The releases that have each feature.
 features:
@@ -64,7 +64,7 @@ features:
 # Built where none is chosen, as far as the toolkit and the release know them.
 default_capabilities: [6.0, 7.0, 7.5, 8.0, 9.0]
 
-# `toolkits` and `releases` narrow a capability down, beyond each toolkit's own range.
+# `toolkits` narrows a capability down, beyond each toolkit's own range. `releases` does for a full build.
 capabilities:
   3.0: {cards: [K10, GTX 680]}
   3.2: {cards: [Jetson TK1]}

@@ -23,4 +23,5 @@ minor_compatibility: 11..
 # What a lean CUDA build opens at run time, and a pattern for the ops whose GPU kernels call it.
 lean_cuda_libraries:
   cuBLAS: {files: [libcublas.so.12, libcublas.so.13], ops: 'MatMul|Einsum|Conv'}
-  cuDNN: {files: [libcudnn.so.8, libcudnn.so.9], ops: 'Conv|FusedBatchNorm|Pool'}
+  cuDNN: {files: [libcudnn.so.8, libcudnn.so.9], ops: 'Conv|FusedBatchNorm|Pool|Cudnn'}
+  cuFFT: {files: [libcufft.so.11, libcufft.so.12], ops: FFT}

@@ -14,8 +14,9 @@ from tflibs.diagnose.finding import Finding
 from tflibs.errors import TflibsError
 from tflibs.host.local_source import checkout_minor
 from tflibs.host.process import output_of
+from tflibs.host.toolkit import toolkit_folders
 from tflibs.plan import Plan
-from tflibs.plan.build import LEAN, PREBUILT
+from tflibs.plan.build import PREBUILT
 from tflibs.plan.cuda import NVCC, Cuda
 
 WRONG_SYSTEM, NO_TOOLCHAIN = "wrong-system", "toolchain-missing"
@@ -40,7 +41,7 @@ def machine_findings(root: Path, plan: Plan, choices: Choices) -> Iterator[Findi
     if plan.build.kernels == PREBUILT:
         return
     if plan.cuda and (choices.cuda_path or not plan.cuda.hermetic):
-        yield from _toolkit(plan.cuda, named_toolkit(plan, choices))
+        yield from _toolkit(plan, plan.cuda, choices.cuda_path)
     yield from _compiler(plan)
     if not plan.release.has("downloaded_python"):
         programs = [plan.python] if plan.python else []
@@ -63,22 +64,9 @@ def _source(root: Path, plan: Plan) -> Iterator[Finding]:
         yield Finding("source-setup", cause, f"give --tf {found}")
 
 
-def named_toolkit(plan: Plan, choices: Choices) -> str | None:
-    """The toolkit's folder, unless the build searches for it. A lean build does not."""
-    if plan.cuda and plan.build.kernels == LEAN:
-        return choices.cuda_path or f"/usr/local/cuda-{plan.cuda.toolkit.version}"
-    return choices.cuda_path
-
-
-def toolkit_folders(cuda: Cuda, chosen: str | None) -> dict[str, str | None]:
-    """Where the build looks for the toolkit, and the version that each place holds."""
-    folders = [chosen] if chosen else _usual_folders(cuda.toolkit.version)
-    return {folder: _toolkit_version(folder) for folder in folders}
-
-
-def _toolkit(cuda: Cuda, chosen: str | None) -> Iterator[Finding]:
+def _toolkit(plan: Plan, cuda: Cuda, chosen: str | None) -> Iterator[Finding]:
     wanted = cuda.toolkit.version
-    versions = set(filter(None, toolkit_folders(cuda, chosen).values()))
+    versions = set(filter(None, toolkit_folders(plan, cuda, chosen).values()))
     if wanted not in versions:
         only = f" (only {', '.join(sorted(versions))})" if versions else ""
         yield Finding(
@@ -86,23 +74,6 @@ def _toolkit(cuda: Cuda, chosen: str | None) -> Iterator[Finding]:
             f"{chosen or 'this machine'} has no CUDA {wanted}{only}, so a build here would stop",
             f"install it, give --cuda-path or --cpu, {_DOCKER}",
         )
-
-
-def _usual_folders(version: str) -> list[str]:
-    """Where TensorFlow looks for the toolkit."""
-    variables = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS", "CUDA_PATH")
-    named = [folder for name in variables for folder in os.environ.get(name, "").split(",")]
-    usual = [f"/usr/local/cuda-{version}", "/usr/local/cuda", "/opt/cuda", "/usr"]
-    return [*filter(None, named), *usual]
-
-
-def _toolkit_version(folder: str) -> str | None:
-    try:
-        header = Path(folder, "include", "cuda.h").read_bytes()
-    except OSError:
-        return None
-    match = re.search(rb"#define CUDA_VERSION (\d+)(\d\d)\d\b", header)
-    return f"{int(match[1])}.{int(match[2])}" if match else None
 
 
 def _compiler(plan: Plan) -> Iterator[Finding]:

@@ -69,18 +69,20 @@ class Catalog:
 
     def _require_buildable_ops(self, needs: Needs, source: str) -> None:
         refused = [op for op in sorted(needs) if "refused" in self._ops[op]]
-        if refused:
-            reasons = ", ".join(f"{op} ({self._ops[op]['refused']})" for op in refused)
-            with_cuda = load_catalog(self.version, cuda=True)._ops
-            if not self.cuda and not any("refused" in with_cuda.get(op, self._ops[op]) for op in refused):
-                raise InputError(
-                    f"{source} needs {_ops_phrase(refused)} that only a GPU runs: {', '.join(refused)}",
-                    "use --cuda, or export the model on a machine without a GPU",
-                )
+        if not refused:
+            return
+        needed = f"{source} needs {_ops_phrase(refused)}"
+        with_cuda = load_catalog(self.version, cuda=True)._ops
+        if all("definition" in with_cuda.get(op, {}) for op in refused):
             raise InputError(
-                f"{source} needs {_ops_phrase(refused)} that a lean build cannot hold: {reasons}",
-                f"{_FULL_BUILD}, or export the model without {', '.join(refused)}",
+                f"{needed} that only a GPU runs: {', '.join(refused)}",
+                "use --cuda, or export the model on a machine without a GPU",
             )
+        reasons = ", ".join(f"{op} ({self._ops[op]['refused']})" for op in refused)
+        raise InputError(
+            f"{needed} that a lean build cannot hold: {reasons}",
+            f"{_FULL_BUILD}, or export the model without {', '.join(refused)}",
+        )
 
     def _require_known_attrs(self, needs: Needs, source: str) -> None:
         for op, attrs in sorted(needs.items()):
@@ -144,7 +146,7 @@ def catalog_versions() -> list[str]:
 
 @functools.cache
 def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
-    """The catalog of a release such as "2.14.1". With `cuda`, it has the ops of the GPU alone too."""
+    """The catalog of a release such as "2.14.1". With `cuda`, it has the GPU's own ops too."""
     path = _maps().get(version)
     if path is None:
         others = "".join(f", or use --tf {other}" for other in catalog_versions()[-1:])

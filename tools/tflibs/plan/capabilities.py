@@ -24,22 +24,50 @@ def select_capabilities(
 
     The newest also gets PTX (`compute_`), which later cards compile when they load it.
     """
-    words = [word.strip() for name in names for word in re.split("[,;]", name) if word.strip()]
-    chosen = [(word, _capability(word)) for word in words]
-    for word, capability in chosen:
+    for word, capability in _parse(names):
         if not _supported(capability, release, toolkit):
             raise _refusal(word, capability, release, toolkit)
+    spelt = _spelt(names, toolkit)
+    return tuple(spelt.values() if has_feature(release, "sm_names") else spelt)
+
+
+def select_lean_capabilities(
+    names: Sequence[str], toolkit: Toolkit, offered: Sequence[Toolkit]
+) -> tuple[str, ...]:
+    """The same for a lean build, in which the toolkit alone decides. It can download `offered`."""
+    for word, capability in _parse(names):
+        if not _compiles(toolkit, capability):
+            other = oldest_for(names, offered)
+            possible = all(_compiles(other, each) for _, each in _parse(names))
+            raise ChoiceError(
+                f"CUDA {toolkit.version} cannot compile for {_named(word, capability)}",
+                f"use --cuda {other.version}" if possible else _another(toolkit, None),
+                "compute",
+                "cuda",
+            )
+    return tuple(_spelt(names, toolkit).values())
+
+
+def oldest_for(names: Sequence[str], toolkits: Sequence[Toolkit]) -> Toolkit:
+    """The first toolkit that compiles for all of these, or else the first."""
+    wanted = [capability for _, capability in _parse(names)]
+    fitting = (kit for kit in toolkits if all(_compiles(kit, each) for each in wanted))
+    return next(fitting, toolkits[0])
+
+
+def _parse(names: Sequence[str]) -> list[tuple[str, str]]:
+    words = [word.strip() for name in names for word in re.split("[,;]", name) if word.strip()]
+    return [(word, _capability(word)) for word in words]
+
+
+def _spelt(names: Sequence[str], toolkit: Toolkit) -> dict[str, str]:
+    """Each capability in order, with nvcc's name for it."""
+    chosen = _parse(names)
     defaults = load_table("cuda")["default_capabilities"]
-    numbers = {capability for _, capability in chosen} or {
-        each for each in defaults if _supported(each, release, toolkit)
-    }
+    numbers = {each for _, each in chosen} or {x for x in defaults if _compiles(toolkit, x)}
     ordered = sorted(numbers, key=parse_version)
-    if not has_feature(release, "sm_names"):
-        return tuple(ordered)
     ptx = {ordered[-1], *(each for word, each in chosen if word.lower().startswith("compute"))}
-    return tuple(
-        f"{'compute' if each in ptx else 'sm'}_{each.replace('.', '')}" for each in ordered
-    )
+    return {x: f"{'compute' if x in ptx else 'sm'}_{x.replace('.', '')}" for x in ordered}
 
 
 def _capability(word: str) -> str:
@@ -63,18 +91,29 @@ def _plain(card: str) -> str:
     return re.sub(r"[\s_-]", "", _BRANDS.sub("", _EDITION.sub("", card.lower())))
 
 
-def _supported(capability: str, release: Release, toolkit: Toolkit) -> bool:
+def _compiles(toolkit: Toolkit, capability: str) -> bool:
     row = load_table("cuda")["capabilities"][capability]
-    return (
-        within(capability, f"{toolkit.min_capability}..{toolkit.max_capability}")
-        and within(toolkit.version, row.get("toolkits", ".."))
-        and within(release.version, row.get("releases", ".."))
-    )
+    in_range = within(capability, f"{toolkit.min_capability}..{toolkit.max_capability}")
+    return in_range and within(toolkit.version, row.get("toolkits", ".."))
+
+
+def _supported(capability: str, release: Release | None, toolkit: Toolkit) -> bool:
+    releases = load_table("cuda")["capabilities"][capability].get("releases", "..")
+    return _compiles(toolkit, capability) and (not release or within(release.version, releases))
+
+
+def _named(word: str, capability: str) -> str:
+    return word if word == capability else f"{word} (capability {capability})"
+
+
+def _another(toolkit: Toolkit, release: Release | None) -> str:
+    usable = [x for x in load_table("cuda")["capabilities"] if _supported(x, release, toolkit)]
+    return f"give --compute another capability ({usable[0]} to {usable[-1]} at most)"
 
 
 def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> ChoiceError:
     """Offers another toolkit where one will do, and else a release whose own toolkit does."""
-    name = word if word == capability else f"{word} (capability {capability})"
+    name = _named(word, capability)
     cause = f"TensorFlow {release.version} with CUDA {toolkit.version} cannot compile for {name}"
     too_new = parse_version(capability) >= parse_version(toolkit.min_capability)
     later = [each for each in load_releases() if each.numbers > release.numbers]
@@ -89,6 +128,4 @@ def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> 
     # A toolkit of the major version that upstream tested is the likeliest to work.
     other, kit = min(pairs, key=lambda pair: major(pair[0].cuda) != major(pair[1].version))
     flags = ("" if other == release else f"--tf {other.version} ") + f"--cuda {kit.version}"
-    span = f"{toolkit.min_capability} to {toolkit.max_capability}"
-    fix = f"use `{flags}`, or give --compute another capability ({span} at most)"
-    return ChoiceError(cause, fix, "compute", "cuda")
+    return ChoiceError(cause, f"use `{flags}`, or {_another(toolkit, release)}", "compute", "cuda")

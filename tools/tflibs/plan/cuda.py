@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from tflibs.config.choices import LINUX, Choices, is_wheel
 from tflibs.errors import ChoiceError
-from tflibs.plan.capabilities import select_capabilities
+from tflibs.plan.capabilities import oldest_for, select_capabilities, select_lean_capabilities
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
 from tflibs.plan.releases import Release
 from tflibs.plan.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
+from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
 
@@ -69,15 +71,23 @@ def plan_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
     return cuda
 
 
+def pinned_toolkits() -> list[str]:
+    """Those that a lean build can download, oldest first."""
+    return list(evaluate("list(TOOLKITS)", rules_dir() / "private/cuda/pins.bzl"))
+
+
 def plan_lean_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
-    """The same for a lean build, which has one toolkit of its own and only the headers of cuDNN."""
-    lean = load_table("cuda")["lean"]
-    tested, cudnn, named = lean["tested"], choices.cudnn or lean["cudnn"], choices.cuda_version
-    _, version = select_toolkit(named if named not in (None, major(tested)) else tested, release)
+    """The same for a lean build, which has toolkits of its own and only the headers of cuDNN."""
+    lean, pinned = load_table("cuda")["lean"], pinned_toolkits()
+    cudnn, named = choices.cudnn or lean["cudnn"], choices.cuda_version
+    offered = [select_toolkit(each, release)[0] for each in pinned]
+    if named in (None, major(pinned[0])):
+        named = oldest_for(choices.compute, offered).version
+    toolkit, version = select_toolkit(named, release)
     if not within(version, lean["toolkits"]):
         raise ChoiceError(
             f"a lean build cannot use CUDA {version}",
-            f"use --cuda {tested}; its programs run with later drivers and libraries too",
+            f"use --cuda {pinned[0]}; its programs run with later drivers and libraries too",
             "cuda",
         )
     if major(cudnn) != major(lean["cudnn"]):
@@ -86,15 +96,18 @@ def plan_lean_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
             f"use --cudnn {lean['cudnn']}; its programs run with cuDNN 9 too",
             "cudnn",
         )
-    settled = replace(choices, cuda_version=version, cudnn=cudnn, nccl=False)
-    cuda = plan_cuda(settled, release, standard)
-    return replace(cuda, hermetic=version == tested and not choices.cuda_path)
+    capabilities = select_lean_capabilities(choices.compute, toolkit, offered)
+    settled = replace(choices, cuda_version=version, cudnn=cudnn, nccl=False, compute=())
+    cuda = replace(plan_cuda(settled, release, standard), capabilities=capabilities)
+    return replace(cuda, hermetic=version in pinned and not choices.cuda_path)
 
 
 def lean_cuda_warnings(cuda: Cuda) -> list[str]:
-    tested = load_table("cuda")["lean"]["tested"]
-    untested = f"a lean build is untested with CUDA {cuda.version}; it is tested with {tested}"
-    return [untested] if cuda.version != tested else []
+    pinned = pinned_toolkits()
+    untested = (
+        f"a lean build is untested with CUDA {cuda.version}; it downloads {', '.join(pinned)}"
+    )
+    return [] if cuda.version in pinned else [untested]
 
 
 def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:

@@ -69,7 +69,6 @@ def build_statements(plan: Plan) -> Iterator[Load | Call]:
             name="tflibs",
             compute=plan.cuda.capabilities if plan.cuda else (),
             cpu_copts=plan.cpu_copts,
-            cuda=plan.cuda is not None and plan.cuda.version,
             ops=plan.ops,
             origin=plan.build.origin,
             portable=plan.portable,

@@ -37,7 +37,7 @@ def main() -> int:
     """Rewrites the maps. Under --check, exits with 1 if they would change."""
     parser = argparse.ArgumentParser(
         prog="python -m tflibs.survey",
-        description="Derives a release's maps of ops and files. Needs clang-16, and hours when cold.",
+        description="Derives a release's maps. Needs clang-16, and hours when cold.",
     )
     parser.add_argument("version", help="the release, such as 2.14.1")
     parser.add_argument("folder", type=Path, help="where to put the workspace that it builds in")

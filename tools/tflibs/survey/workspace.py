@@ -56,7 +56,11 @@ static_archive(name = "runtime", deps = [":tflibs_runtime", ":tflibs_gpu_runtime
 
 cc_library(
     name = "headers",
-    deps = ["@tflibs_lean//:cuda_headers", "@tflibs_lean//:gemmlowp", "//tf_targets/private/lean:preludes"],
+    deps = [
+        "//tf_targets/private/lean:preludes",
+        "@tflibs_lean//:cuda_headers",
+        "@tflibs_lean//:gemmlowp",
+    ],
 )
 """
 _FLAGS = """\
@@ -104,15 +108,21 @@ class SurveyWorkspace:
         """The archive of a CUDA build's runtime, the toolkit, and the flags for the headers."""
         (self._root / "tf_targets" / "BUILD.bazel").write_text(_GPU_BUILD, encoding="utf-8")
         (self._root / "flags.cquery").write_text(_FLAGS, encoding="utf-8")
-        self._bazel("build", "//tf_targets:runtime", "//tf_targets:headers", "//tf_targets/private/lean:preludes")
+        self._bazel("build", "//tf_targets:runtime", "//tf_targets/private/lean:preludes")
         query = ["//tf_targets:headers", "--output=starlark", "--starlark:file=flags.cquery"]
-        words = self._bazel("cquery", *query).splitlines()
-        base, outputs = (Path(self._bazel("info", key)) for key in ("output_base", "execution_root"))
-        flags = [
-            word if word.startswith("-D") else f"-isystem{(base if word.startswith('external/') else outputs) / word}"
-            for word in words
-        ]
-        return self._root / "bazel-bin/tf_targets/libruntime.a", base / "external/tflibs_cuda", flags
+        self._bazel("build", query[0])
+        base, outputs = (
+            Path(self._bazel("info", "output_base")),
+            self._bazel("info", "execution_root"),
+        )
+
+        def flag(word: str) -> str:
+            root = base if word.startswith("external/") else outputs
+            return word if word.startswith("-D") else f"-isystem{root}/{word}"
+
+        flags = [flag(word) for word in self._bazel("cquery", *query).splitlines()]
+        runtime = self._root / "bazel-bin/tf_targets/libruntime.a"
+        return runtime, base / "external/tflibs_cuda", flags
 
     def close(self) -> None:
         """Removes the outputs, which the disk cache has too, and stops Bazel's server."""

@@ -23,26 +23,17 @@ def _capabilities(compute):
 def _ours(*names):
     return [Label("//tf_targets/private/runtime:%s.cc" % name) for name in names]
 
-def _regions(name, prelude, compute):
-    """Defines the libraries NAME and NAME_device_code, with which a GPU runs steps as CUDA graphs."""
-    headers = Label("//tf_targets/private/runtime:headers")
+def _regions(name, prelude):
+    """Defines the library with which a GPU runs steps as CUDA graphs."""
     every = [("*", "", "0")]
     cc_units(
         name = name,
-        srcs = _ours("steps", "plan", "primitives", "fusion", "region", "form_regions", "choose_implementations", "cuda/program_op", "cuda/region_op"),
+        srcs = _ours("steps", "plan", "primitives", "einsum", "fusion", "region", "form_regions", "choose_implementations", "cuda/ptx", "cuda/program_op", "cuda/region_op"),
         alwayslink = True,
-        files_per_unit = 5,
+        files_per_unit = 6,
         preamble = registering(every, TYPES) + "\n" + want_list("kWantedOnGpu", every),
         prelude = prelude,
-        private_hdrs = [headers],
-        **INTERNAL
-    )
-    cc_units(
-        name = name + "_device_code",
-        srcs = _ours("cuda/program_kernel.cu"),
-        compute = compute,
-        nvcc = "@tflibs_lean//:nvcc",
-        private_hdrs = [headers, "@tflibs_lean//:toolkit_headers"],
+        private_hdrs = [Label("//tf_targets/private/runtime:headers")],
         **INTERNAL
     )
 
@@ -73,10 +64,10 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
         prelude = prelude,
         **INTERNAL
     )
-    _regions(name + "_regions", prelude, compute)
+    _regions(name + "_regions", prelude)
     native.cc_library(
         name = name + "_gpu_runtime",
-        deps = runtime + [name + suffix for suffix in ["_gpu_device", "_regions", "_regions_device_code"]] + ["@tflibs_lean//:cuda_runtime"],
+        deps = runtime + [name + "_gpu_device", name + "_regions", "@tflibs_lean//:cuda_runtime"],
         **INTERNAL
     )
 

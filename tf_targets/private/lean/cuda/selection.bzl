@@ -86,11 +86,12 @@ def cuda_units(release, on_gpu, types, files):
     wants, needed = {}, {}
     for op, attrs in on_gpu.items():
         for path, constraints, needs in gpu["ops"][op]["kernels"]:
-            if accepts(constraints, attrs):
+            in_use = dict(attrs, **{"*": types})
+            if accepts(constraints, in_use):
                 wants[path] = wants.get(path, []) + [want for want in _wants(op, attrs) if want not in wants.get(path, [])]
                 _add(needed, path, [])
                 for other, words in needs.items():
-                    _add(needed, other, _kernel_words(words, constraints, attrs))
+                    _add(needed, other, _kernel_words(words, constraints, in_use))
 
     # Only CUDA's prelude can hold back the variables' kernels for the default device.
     for path in [row[0] for op in gpu["variable_ops"] for row in gpu["ops"][op]["kernels"] if row[0] in files]:

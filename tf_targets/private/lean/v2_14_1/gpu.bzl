@@ -76,7 +76,6 @@ GPU_LIBRARIES = {_EXECUTOR + "/cuda/cuda_dnn.cc": ["rnn_weights"]} | {
     for path in _in(
         "core/kernels/linalg",
         "cholesky_op_gpu.cu",
-        "self_adjoint_eig_v2_op_gpu",
         "svd_op_gpu.cu",
         "tridiagonal_matmul_op_gpu.cu",
         "tridiagonal_solve_op_gpu.cu",

@@ -64,4 +64,6 @@ TFLIBS_SIMPLE(tensorflow::complex64, true)
 TFLIBS_SIMPLE(tensorflow::complex128, false)
 TFLIBS_SIMPLE(tensorflow::complex128, true)
 """,
+    # It would choose cuDNN's front end, which the build lacks.
+    "tsl/util/use_cudnn.": "\n#undef GOOGLE_CUDA\n",
 }

@@ -29,6 +29,7 @@ _MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
 _LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
 _C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
 _LIST_KERNELS = '#include "tensorflow/core/kernels/list_kernels.h"\n'
+_TIMED_LAUNCH = "      return (*runner)(stream, profile_result, scratch, input_ptr, filter_ptr,\n" + " " * 23 + "output_ptr);"
 _EQUAL_LENGTHS = """
     RNNDataDescriptor data_desc = CreateRNNDataDescriptor();
     RETURN_IF_CUDNN_ERROR(cudnnSetRNNDataDescriptor(
@@ -215,6 +216,13 @@ SOURCES = {
                 "// For 2d ops.",
                 "#endif",
             ],
+            # A convolution's algorithm is chosen by the time of one launch. That must count neither
+            # the loading of its kernel nor cuDNN's work on the host, which a short sleep hides.
+            "tensorflow/core/kernels/conv_ops_gpu.cc": [
+                _TIMED_LAUNCH,
+                "      TF_RETURN_IF_ERROR((*runner)(stream, nullptr, scratch, input_ptr, filter_ptr, output_ptr));\n" +
+                "      stream->ThenDoHostCallback([] { Env::Default()->SleepForMicroseconds(1000); });\n" + _TIMED_LAUNCH,
+            ],
             # prelude.h reads the name of each kernel's op at compile time.
             "tensorflow/core/kernels/data/multi_device_iterator_ops.cc": _constexpr(
                 "const char kAnonymousMultiDeviceIterator[]",
@@ -261,6 +269,8 @@ SOURCES = {
                 "{input_flat(i)}, *regex",
                 "{input_flat(i)}, *re_",
             ),
+            # A template's argument cannot come in parentheses.
+            "tensorflow/core/kernels/linalg/self_adjoint_eig_v2_op_gpu.cc": ["(SelfAdjointEigV2OpGpu<Scalar>))", "SelfAdjointEigV2OpGpu<Scalar>)"],
             # The header calls StreamExecutor for pluggable devices, except on a few platforms.
             "tensorflow/core/kernels/list_kernels.cc": [
                 _LIST_KERNELS,

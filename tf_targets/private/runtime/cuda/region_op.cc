@@ -1,4 +1,4 @@
-// A region on a GPU. Its inputs come through page-locked memory, and each plan is a CUDA graph.
+// A region on a GPU. Its inputs and outputs go through page-locked memory, and each plan is a CUDA graph.
 #include <cstring>
 
 #include "../region.h"
@@ -16,6 +16,13 @@ constexpr int64_t kPieceBytes = 1 << 20;
 
 template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+tensorflow::AllocatorAttributes PageLocked() {
+  tensorflow::AllocatorAttributes attributes;
+  attributes.set_on_host(true);
+  attributes.set_gpu_compatible(true);
+  return attributes;
+}
 
 Status CopyOnDevice(const Place& place, const Tensor& from, void* to) {
   return Checked(cudaMemcpyAsync(to, from.data(), from.TotalBytes(), cudaMemcpyDeviceToDevice, StreamOf(place.device_context)));
@@ -94,11 +101,8 @@ class GpuRegion : public RegionKernel {
  protected:
   Status Upload(const Place& place, Value* input) override {
     const Tensor from = input->tensor;
-    tensorflow::AllocatorAttributes page_locked;
-    page_locked.set_on_host(true);
-    page_locked.set_gpu_compatible(true);
     Tensor staged;
-    TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &staged, page_locked));
+    TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &staged, PageLocked()));
     TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &input->tensor));
     input->on_host = false;
 
@@ -118,6 +122,15 @@ class GpuRegion : public RegionKernel {
     if (!stream->ok()) return tensorflow::errors::Internal("CUDA could not copy an input to the GPU");
     // The memory is in use until the stream has come this far.
     return place.device_context->ThenExecute(place.device, stream, [staged] {});
+  }
+
+  // TensorFlow's own copy would be noticed only by a thread that polls, between sleeps.
+  Status Download(const Place& place, Value* output) override {
+    const Tensor from = output->tensor;
+    TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &output->tensor, PageLocked()));
+    const cudaStream_t stream = StreamOf(place.device_context);
+    TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(output->tensor.data(), from.data(), from.TotalBytes(), cudaMemcpyDeviceToHost, stream)));
+    return Checked(cudaStreamSynchronize(stream));
   }
 
   StatusOr<std::unique_ptr<Replay>> Prepare(const Place& place, Plan plan, const Values& inputs,

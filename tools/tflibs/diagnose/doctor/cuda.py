@@ -12,8 +12,9 @@ from tflibs.config import Choices
 from tflibs.diagnose.doctor.device import NO_CARD, judge_card, judge_driver
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
-from tflibs.host.findings import CUDA_SETUP, named_toolkit, toolkit_folders
+from tflibs.host.findings import CUDA_SETUP
 from tflibs.host.gpu import find_cards
+from tflibs.host.toolkit import toolkit_folders
 from tflibs.plan import Plan
 from tflibs.plan.build import LEAN, PREBUILT
 from tflibs.plan.cuda import Cuda
@@ -28,7 +29,7 @@ def check_toolkit(plan: Plan, choices: Choices) -> Check:
     cuda = plan.cuda
     if not cuda or plan.build.kernels == PREBUILT:
         return
-    folders = toolkit_folders(cuda, named_toolkit(plan, choices))
+    folders = toolkit_folders(plan, cuda, choices.cuda_path)
     fitting = [folder for folder, version in folders.items() if version == cuda.toolkit.version]
     complete = [folder for folder in fitting if any(Path(folder).glob("bin/nvcc*"))]
     if cuda.hermetic and not choices.cuda_path:

@@ -31,8 +31,9 @@ _EXTRA = [
 _SUMMARY = """The GPU's kernels, and the files that are compiled with CUDA for them.
 
 A kernel is its file, its types, and the words of the instantiations that it needs from other
-files. `=T` stands for the type of its attribute T. A file's own needs hold where a build has
-all the types of their key. Its `words` are those that tell its instantiations apart."""
+files. `=T` stands for the type of its attribute T, and the attribute `*` takes the types that
+a build has. A file's own needs hold where a build has all the types of their key. Its `words`
+are those that tell its instantiations apart."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,11 @@ class GpuSurvey:
         ops: Any = op_table(linker, files, uncompiled)
         ops = {op: entry for op, entry in ops.items() if op in known}
         for op, entry in ops.items():
-            if known[op].get("refused") == NO_CPU_KERNEL and "kernels" in entry and op in definitions:
+            if (
+                known[op].get("refused") == NO_CPU_KERNEL
+                and "kernels" in entry
+                and op in definitions
+            ):
                 entry["definition"] = definitions[op]
         rows = [row for entry in ops.values() for row in entry.get("kernels", ())]
         roots = {path for own, _, needs in rows for path in (own, *needs)}

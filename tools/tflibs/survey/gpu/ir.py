@@ -49,7 +49,12 @@ def read_module(text: str) -> Module:
         uses[name] = set(_REFERENCE.findall(body))
         if "weak_odr" in words:
             instantiated.add(name)
-        if name == _CONSTRUCTORS or not words & {"appending", "internal", "linkonce_odr", "private"}:
+        if name == _CONSTRUCTORS or not words & {
+            "appending",
+            "internal",
+            "linkonce_odr",
+            "private",
+        }:
             kept.append(name)
 
     calls = _calls(uses)
@@ -67,7 +72,7 @@ def _calls(uses: Mapping[str, Iterable[str]]) -> Mapping[str, set[str]]:
     for name, used in uses.items():
         for other in used:
             users[other].append(name)
-    calls = defaultdict(set)
+    calls: dict[str, set[str]] = defaultdict(set)
     for symbol in filter(_FOLLOWED.search, users.keys() - uses.keys()):
         pending = [symbol]
         while pending:

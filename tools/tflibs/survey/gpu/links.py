@@ -15,13 +15,18 @@ from tflibs.survey.objects import demangle
 Needs = dict[str, frozenset[str]]
 Types = frozenset[str]
 
-# StreamExecutor finds these files in a registry. The patterns match its functions that ask for them.
+# In place of an attribute: the types that a build has.
+IN_USE = "*"
+
+# StreamExecutor finds these files in a registry. The patterns match its calls that ask for them.
 PLUGINS = {
     f"compiler/xla/stream_executor/cuda/cuda_{name}.cc": re.compile(
         rf"^_ZNK?15stream_executor(6Stream|14StreamExecutor).*(As{name.title()}|{len(name)}{name})"
     )
     for name in ("blas", "dnn", "fft")
 }
+# It asks for cuDNN only to log its version.
+_NEEDS_NO_PLUGIN = "core/kernels/gpu_utils.cc"
 # The map for the CPU covers its own code, and a thread-local variable may have no initialiser.
 _NO_LACK = re.compile("ThreadPoolDevice|^_ZTH")
 _LIBRARIES = {"cusolver": "cuSOLVER", "cusparse": "cuSPARSE", "nccl": "NCCL"}
@@ -67,12 +72,23 @@ class Linker:
 
     def kernels(self, path: str) -> Iterator[tuple[str, Constraints, Needs, str | None]]:
         """Each GPU kernel of a file, what it needs, and a symbol that it lacks."""
-        file = self._files[path]
-        for (op, constraints), calls in file.every_type.kernels.items():
-            calls |= file.base_types.kernels.get((op, constraints), frozenset())
-            needs, lack = self._resolve(calls, path)
+        every, base = (module.kernels for module in vars(self._files[path]).values())
+        # Such a kernel has a case for each type, and a build only has those of its own types.
+        cases = {call for key in base for call in every.get(key, base[key]) - base[key]}
+        for (op, constraints), calls in every.items():
+            always = base.get((op, constraints), frozenset())
+            by_type = defaultdict(set, {"": set(always)})
+            for call in calls - always:
+                case_of = self._words[call] & self._optional if call in cases else ()
+                by_type[min(case_of, default="")].add(call)
             types = frozenset(name for _, each in constraints if len(each) == 1 for name in each)
-            yield op, constraints, needs, lack or self._lack([path, *needs], types)
+            for type_name, own in by_type.items():
+                needs, lack = self._resolve(own, path)
+                lack = lack or self._lack([path, *needs], types)
+                if not type_name:
+                    yield op, constraints, needs, lack
+                elif needs or lack:
+                    yield op, (*constraints, (IN_USE, frozenset([type_name]))), needs, lack
 
     def file_needs(self, path: str) -> dict[Types, Needs]:
         """What a file needs whichever kernels are wanted, by the types for which it does."""
@@ -109,7 +125,7 @@ class Linker:
         lack = None
         for symbol in sorted(calls):
             for plugin, asks in PLUGINS.items():
-                if plugin != user and asks.search(symbol):
+                if user not in (plugin, _NEEDS_NO_PLUGIN) and asks.search(symbol):
                     needs[plugin] = frozenset()
             if symbol in self._runtime:
                 continue

@@ -146,11 +146,6 @@ alias(
 )
 
 alias(
-    name = "toolkit_headers",
-    actual = "@tflibs_cuda//:headers",
-)
-
-alias(
     name = "nvcc",
     actual = "@tflibs_cuda//:nvcc",
 )

@@ -1,0 +1,24 @@
+"""What the tests of lean CUDA builds share."""
+
+import os
+
+from benchmarks.programs import Case, config
+from tflibs.binary.fatbin import device_code
+from tflibs.binary.files import Binary
+
+STATIC = "//tf_targets:libtensorflow_gpu_static"
+ARCHIVE = "libtensorflow_gpu.a"
+SOFT_PLACEMENT = config({7: 1})
+NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "1"}
+
+
+def capabilities_in(path):
+    return {str(code) for elf in Binary(path, path.name).elves() for code in device_code(elf)}
+
+
+def falls_back(program, model, **variables):
+    """The one line that a run on the CPU logs."""
+    cost, error = Case.of(model).run([program], SOFT_PLACEMENT, env={**NO_GPU, **variables})
+    assert error <= 1e-4
+    [line] = cost.stderr.splitlines()
+    return line

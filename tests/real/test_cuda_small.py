@@ -1,0 +1,112 @@
+"""The CUDA archive of a small model, on a machine that needs no GPU."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from benchmarks.programs import TIMING
+from tests.generator.support import CHECKOUT
+from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
+from tests.real.support import PROGRAMS, SYSTEM, link, needed_libraries
+from tests.workspaces import run, workspace_in
+
+pytestmark = pytest.mark.real
+
+EXAMPLE = CHECKOUT / "examples/saved_model"
+
+
+@pytest.fixture(scope="module")
+def cuda(tmp_path_factory, models):
+    with workspace_in(tmp_path_factory.mktemp("cuda")) as workspace:
+        flags = ["--model", models / "dense", "--model", EXAMPLE / "model", "--compute", "9.0"]
+        workspace.gen(*flags, device="--cuda")
+        workspace.bazel("build", STATIC, "//tf_targets:libtensorflow_cc_gpu_static")
+        yield workspace
+
+
+@pytest.fixture(scope="module")
+def timing(cuda, tmp_path_factory):
+    return link(cuda, tmp_path_factory.mktemp("program") / "timing", TIMING, archive=ARCHIVE)
+
+
+def driver_in(folder, version, status=0):
+    defines = [f"-DVERSION={version}", f"-DSTATUS={status}"]
+    run("cc", "-shared", *defines, PROGRAMS / "fake_driver.c", "-o", folder / "libcuda.so.1")
+    return {"LD_LIBRARY_PATH": str(folder)}
+
+
+def test_the_archive_has_device_code_and_needs_no_library_of_nvidias(cuda, timing):
+    assert capabilities_in(cuda.outputs / ARCHIVE) == {"sm_90", "compute_90"}
+    assert needed_libraries(timing) <= SYSTEM
+
+
+def test_only_the_models_kernels_and_types_have_device_code(cuda):
+    [compiled] = cuda.outputs.glob("_units/tflibs_device/core/kernels/relu_op_gpu.cu/*.o")
+    functors = re.findall(r"functor::(\w+)<Eigen::GpuDevice, (\S+)>::", run("nm", "-C", compiled))
+    assert set(functors) == {("Relu", "float")}
+
+
+def test_without_a_gpu_the_model_runs_on_the_cpu_after_one_line(timing, models):
+    assert "tflibs: running on the CPU, since " in falls_back(timing, models / "dense")
+
+
+def test_the_example_runs(cuda, tmp_path):
+    given, expected = (EXAMPLE / "expected.txt").read_text().splitlines()
+    source = CHECKOUT / "examples/cuda/predict.c"
+    program = link(cuda, tmp_path / "predict", source, archive=ARCHIVE)
+    assert run(program, EXAMPLE / "model", *given.split(), env=NO_GPU).strip() == expected
+
+
+@pytest.mark.parametrize(
+    ("version", "status", "message"),
+    [
+        (11080, 0, r"serves CUDA 11\.8 and this build has CUDA 12\.2 .*`tflibs gen --cuda 11\.8`"),
+        (12020, 100, "the NVIDIA driver shows no GPU"),
+    ],
+)
+def test_an_unfit_driver_is_named(timing, models, tmp_path, version, status, message):
+    line = falls_back(timing, models / "dense", **driver_in(tmp_path, version, status))
+    assert re.search(message, line)
+
+
+def test_nvidias_assembler_takes_the_fused_kernels(cuda, tmp_path):
+    archive = cuda.outputs / "libtensorflow_cc_gpu.a"
+    source = PROGRAMS / "write_ptx.cc"
+    run(
+        "c++",
+        "-std=c++17",
+        f"-I{CHECKOUT}",
+        source,
+        archive,
+        "-fuse-ld=lld",
+        "-o",
+        tmp_path / "write",
+    )
+    run(tmp_path / "write", tmp_path)
+    kernels = list(tmp_path.glob("*.ptx"))
+    assert len(kernels) == 9
+    for kernel in kernels:
+        run(
+            cuda.output_base / "external/tflibs_cuda/bin/ptxas", "-arch=sm_90", kernel, cwd=tmp_path
+        )
+
+
+def test_a_card_without_usable_code_is_named_with_the_fix(cuda, tmp_path):
+    archive = cuda.outputs / "libtensorflow_cc_gpu.a"
+    run("c++", PROGRAMS / "ask_for_cards.cc", archive, "-fuse-ld=lld", "-o", tmp_path / "ask")
+
+    def ask(driver):
+        env = os.environ | driver_in(tmp_path, driver)
+        result = subprocess.run([tmp_path / "ask"], env=env, capture_output=True, text=True)
+        return result.stdout.split(), result.stderr.splitlines()
+
+    answers, [line] = ask(12020)
+    assert answers == ["0", "1", "1"]
+    assert re.search(r"T4.* capability 7\.5 .* code for 9\.0\. .*gen --compute 7\.5", line)
+    answers, [_, line] = ask(12000)
+    assert answers == ["0", "1", "0"]
+    assert re.search(
+        r"B200.* PTX of CUDA 12\.2 .* serves CUDA 12\.0\. Fix: update the driver", line
+    )
