@@ -12,8 +12,8 @@ from benchmarks.programs import Case, config
 EXACT = {**os.environ, "NVIDIA_TF32_OVERRIDE": "0"}
 # Logs each op's device. Soft placement is off, as it is by default.
 _LOG_PLACEMENT = config({8: 1})
-# They have the names of files, or feed and fetch the host's tensors.
-_HOST_OPS = {"Const", "Identity", "NoOp", "Placeholder", "RestoreV2", "_Arg", "_Retval"}
+# They have the names of files, or feed, measure and fetch the host's tensors.
+_HOST_OPS = {"Const", "Identity", "NoOp", "Placeholder", "RestoreV2", "Shape", "_Arg", "_Retval"}
 
 
 def tolerance_of(name: str) -> float:

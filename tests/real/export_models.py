@@ -103,7 +103,7 @@ def export_dense(folder, rng):
 
 
 class Arithmetic(tf.Module):
-    """Has every op with GPU kernels that the convolutional network lacks.
+    """Has many element-wise ops and reductions.
 
     It asks for the GPU, so without soft placement it runs there or not at all.
     """
@@ -136,6 +136,37 @@ def export_arithmetic(folder, rng):
     model = Arithmetic(rng)
     tf.saved_model.save(model, str(folder), signatures=model.__call__)
     return model, [random_floats(rng, (3, 16)) for _ in range(2)]
+
+
+class Rows(tf.Module):
+    """Fuses into kernels with long, odd rows, and with a part in another precision."""
+
+    def __init__(self, precision):
+        super().__init__()
+        self.precision = precision
+
+    @tf.function(input_signature=[tf.TensorSpec([None, 6, 1001], name="x")])
+    def __call__(self, x):
+        narrow = tf.cast(x, self.precision)
+        x = tf.cast(tf.tanh(narrow + narrow), tf.float32)
+        mixed = tf.math.erfc(x) + tf.pow(x, 3.0) + 100 * tf.nn.softmax(3 * x)
+        centred = mixed - tf.reduce_mean(mixed, [1, 2], keepdims=True)
+        peaks = tf.reduce_max(tf.reshape(centred, [-1, 6 * 77, 13]), -1)
+        return tf.concat(
+            [
+                tf.reshape(
+                    tf.transpose(tf.reshape(centred, [-1, 2, 3, 1001]), [0, 2, 1, 3]), [-1, 6006]
+                ),
+                peaks,
+            ],
+            1,
+        )
+
+
+def export_rows(precision, folder, rng):
+    model = Rows(precision)
+    tf.saved_model.save(model, str(folder), signatures=model.__call__)
+    return model, [random_floats(rng, (2, 6, 1001)) for _ in range(2)]
 
 
 def export_convolutional(folder, rng):
@@ -193,6 +224,8 @@ FOR_THE_GPU = {
     "arithmetic": export_arithmetic,
     "convolutional": export_convolutional,
     "gru": export_gru,
+    "rows": functools.partial(export_rows, tf.float32),
+    "rows_half": functools.partial(export_rows, tf.bfloat16),
     **{
         name + suffix: functools.partial(networks.export, name, policy)
         for name in networks.NETWORKS

@@ -64,6 +64,8 @@ def _make_up_weights(model, examples, rng):
         if np.ptp(run) == 0:
             run = run + 0.1 * rng.uniform(-1, 1, run.shape)
         weight.assign(np.resize(run, weight.shape))
+    # Some layers keep copies of their weights, which this renews.
+    model.set_weights(model.get_weights())
     norms = [layer for layer in model.layers if isinstance(layer, layers.BatchNormalization)]
     for norm in norms:
         norm.momentum = 0.0

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from benchmarks.gpu.proof import prove
+from benchmarks.gpu.proof import EXACT, prove
 from benchmarks.programs import TIMING, Case
 from tests.generator.support import CHECKOUT
 from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
@@ -27,18 +27,19 @@ from tests.workspaces import run, workspace_in
 pytestmark = pytest.mark.long
 
 MODELS = ("arithmetic", "convolutional", "lstm", "gru")
+FUSED = ("rows", "rows_half")
 ON_GPU = {"OP_DEVICE": "/GPU:0"}
 
 
 @pytest.fixture(scope="module")
 def gpu_models(tmp_path_factory):
-    return export_models(tmp_path_factory.mktemp("models"), *MODELS)
+    return export_models(tmp_path_factory.mktemp("models"), *MODELS, *FUSED)
 
 
 @pytest.fixture(scope="module")
 def cuda(tmp_path_factory, gpu_models):
     with workspace_in(tmp_path_factory.mktemp("cuda")) as workspace:
-        models = [word for name in MODELS for word in ("--model", gpu_models / name)]
+        models = [word for name in MODELS + FUSED for word in ("--model", gpu_models / name)]
         workspace.gen(*models, "--compute", "9.0", device="--cuda")
         workspace.bazel("build", STATIC)
         yield workspace
@@ -156,6 +157,21 @@ def test_on_a_gpu_every_op_runs_there_and_matches_python(timing, gpu_models, nam
     ops, _ = prove(timing, gpu_models / name)
     assert {"MatMul", "BiasAdd", "ReadVariableOp"} <= set(ops)
     assert ("CudnnRNN" in ops) == (name in ("lstm", "gru"))
+
+
+@needs_gpu
+@pytest.mark.parametrize("name", FUSED)
+def test_on_a_gpu_the_fused_kernels_match_python(timing, gpu_models, name):
+    assert "Softmax" in prove(timing, gpu_models / name)[0]
+
+
+@needs_gpu
+def test_on_a_gpu_threads_share_a_session(cuda, gpu_models, tmp_path):
+    program = link(
+        cuda, tmp_path / "threads", PROGRAMS / "threads.c", f"-I{CHECKOUT}", archive=ARCHIVE
+    )
+    _, error = Case.of(gpu_models / "convolutional").with_batch(8).run([program], b"", env=EXACT)
+    assert error <= 1e-4
 
 
 @needs_gpu

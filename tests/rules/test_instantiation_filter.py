@@ -22,6 +22,7 @@ NOISE = [
     "char q{} = '\"';",
     "int n{} = 1'000;",
     "struct Other{}; extern template struct Elu<double, 99>;",
+    "namespace deduced{} {{ template <class T> void f(T) {{}} template void f(Elu<float, 7>*); }}",
     "namespace empty{} {{}}",
 ]
 
@@ -62,6 +63,7 @@ def test_exactly_the_instantiations_with_a_dropped_word_go(compiler, tmp_path, s
     assert compiler(dropped, "-c", filtered, "-o", tmp_path / "a.o").returncode == 0
     symbols = run("nm", "--demangle", "--defined-only", tmp_path / "a.o")
     assert set(re.findall(r"(\w+)<(\w+)(?:, 1>::run|>\(\w+, double)", symbols)) == expected
+    assert symbols.count("::f<Elu") == source.read_text().count("namespace deduced")
     plain = run("c++", "-E", source)
     assert [line for line in plain.split("\n") if '"' in line] == [
         line for line in filtered.read_text().split("\n") if '"' in line

@@ -138,9 +138,11 @@ class RandomGraph {
         a.name = Add(Op("Reshape").Input(Apply("Tanh", flat), 0, DT_FLOAT).Input(shape, 0, DT_INT32));
         return a;
       }
-      case 3:  // No region takes this op, so it parts two of them.
-        if (Below(3) == 0) a.name = Add(Op("IdentityN").Input(std::vector{NodeDefBuilder::NodeOut(a.name, 0, DT_FLOAT)}));
+      case 3: {  // No region takes _ListToArray, so it parts two of them.
+        const std::vector<NodeDefBuilder::NodeOut> list = {{a.name, 0, DT_FLOAT}, {Pick().name, 0, DT_FLOAT}};
+        a.name = Below(3) ? Add(Op("IdentityN").Input(list)) : Add(Op("_ListToArray").Input(list).Attr("T", DT_FLOAT).Attr("N", 2));
         return a;
+      }
       case 4:
         a.name = Add(Op("Identity").Input(a.name, 0, DT_FLOAT).ControlInput(Pick().name));
         return a;

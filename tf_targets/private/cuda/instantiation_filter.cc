@@ -64,13 +64,14 @@ class Lexer {
   size_t at_ = 0;
 };
 
-// Looks from the template's name to its parameters, so neither those nor the result count.
+// Looks from the template's name to its parameters, so neither those nor the result count. One
+// whose arguments are deduced names nothing.
 bool Names(const std::vector<Token>& statement, const std::set<std::string>& words) {
   int depth = 0;
   bool named = false;
   for (size_t i = 1; i + 1 < statement.size(); ++i) {
     const std::string& text = statement[i].text;
-    if (text == "(" && depth == 0 && named) break;
+    if (text == "(" && depth == 0) break;
     depth += (text == "<") - (text == ">");
     named = named || statement[i + 1].text == "<";
     if (named && words.count(text)) return true;

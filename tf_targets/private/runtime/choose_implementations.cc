@@ -33,6 +33,24 @@ bool HasAllOps(const FunctionLibraryDefinition& library, const FunctionDef& func
   return true;
 }
 
+// Whether a piece of cuDNN's weights is the first part of a split one.
+bool IsFirstPart(const FunctionDef& function, absl::string_view tensor) {
+  for (const NodeDef& node : function.node_def()) {
+    if (node.name() != tensor.substr(0, tensor.find(':'))) continue;
+    return node.op() == "Split" ? absl::EndsWith(tensor, ":0") : node.input_size() && IsFirstPart(function, node.input(0));
+  }
+  return false;
+}
+
+// Keras has a GRU's update gate before its reset gate, and cuDNN after. It swaps them only if
+// the TensorFlow that exports is built for CUDA. The twelve pieces are three gates, four times.
+void OrderGates(FunctionDef* gru) {
+  for (NodeDef& node : *gru->mutable_node_def()) {
+    if (node.op() != "ConcatV2" || node.attr().at("N").i() != 12 || !IsFirstPart(*gru, node.input(0))) continue;
+    for (int piece = 0; piece < 12; piece += 3) node.mutable_input()->SwapElements(piece, piece + 1);
+  }
+}
+
 class ChooseImplementationsPass : public GraphOptimizationPass {
  public:
   Status Run(const GraphOptimizationPassOptions& options) override {
@@ -60,6 +78,7 @@ class ChooseImplementationsPass : public GraphOptimizationPass {
         others.emplace(interface, name);
       } else if (HasAllOps(library, function)) {
         for_gpu[interface] = function;
+        if (absl::StartsWith(interface, "gru_")) OrderGates(&for_gpu[interface]);
       }
     }
     for (const auto& [interface, name] : others) {

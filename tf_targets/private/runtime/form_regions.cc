@@ -141,7 +141,8 @@ class Former {
            });
   }
 
-  // Nothing need wait for a pure node, or pass a variable's handle through an Identity.
+  // Nothing need wait for a pure node. Nor need a variable's handle pass through an Identity, or
+  // anything through the IdentityN that a custom gradient leaves, as in Keras's swish.
   void Loosen(Node* node) {
     Traits& traits = Of(node);
     traits.pure = node->IsArg() || (IsRegionOp(node) && !traits.in_flow);
@@ -150,9 +151,10 @@ class Former {
       traits.pure &= Of(source).pure;
       if (edge->IsControlEdge()) {
         if (Of(source).pure) graph_->RemoveControlEdge(edge);
-      } else if (source->IsIdentity() && Of(source).pure && source->output_type(0) == tensorflow::DT_RESOURCE) {
-        const Edge* handle = EdgesInto(source)[0];
-        graph_->UpdateEdge(handle->src(), handle->src_output(), node, edge->dst_input()).IgnoreError();
+      } else if (Of(source).pure && (source->type_string() == "IdentityN" ||
+                                     (source->IsIdentity() && source->output_type(0) == tensorflow::DT_RESOURCE))) {
+        const Edge* before = EdgesInto(source)[edge->src_output()];
+        graph_->UpdateEdge(before->src(), before->src_output(), node, edge->dst_input()).IgnoreError();
       }
     }
   }

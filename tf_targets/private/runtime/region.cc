@@ -120,7 +120,7 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   TF_RETURN_IF_ERROR(RunByOps(place, std::move(inputs), outputs, &trace));
   // The run has its result, so a lack of memory for the plan only costs time.
   const Status planned = MakeReplay(place, changing, std::move(trace), &shapes);
-  if (!planned.ok()) LOG(WARNING) << "tflibs: " << this->name() << " goes on op by op: " << planned;
+  if (!planned.ok()) LOG(WARNING) << this->name() << " goes on op by op: " << planned;
   return OkStatus();
 }
 
@@ -162,7 +162,7 @@ Status RegionKernel::MakeReplay(const Place& place, const Values& inputs, Trace 
   for (int i = 0; i < value_count_; ++i) {
     if (same_in_all[i] && plan->constants[i].tensor.NumElements()) shared_[i] = plan->constants[i];
   }
-  VLOG(1) << "tflibs: " << name() << " has a plan of " << plan->steps.size() << " steps for its " << steps_.size() << " ops";
+  LOG(INFO) << name() << " has a plan of " << plan->steps.size() << " steps for its " << steps_.size() << " ops";
   TF_ASSIGN_OR_RETURN(shapes->replay, Prepare(place, std::move(*plan), inputs, outputs_));
   ++plan_count_;
   return OkStatus();

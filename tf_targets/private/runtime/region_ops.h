@@ -9,7 +9,7 @@ inline constexpr char kRegionOps[] =
     // Constants, and reads of variables.
     "Const NoOp ReadVariableOp ResourceGather VarHandleOp "
     // Shapes.
-    "ExpandDims Identity Rank Reshape Shape ShapeN Size Squeeze StopGradient "
+    "ExpandDims Identity IdentityN Rank Reshape Shape ShapeN Size Squeeze StopGradient "
     // Element by element.
     "Abs Add AddN AddV2 BiasAdd Cast Ceil ClipByValue Cos DivNoNan Elu Equal Erf Erfc Exp Floor "
     "FloorDiv FloorMod Greater GreaterEqual LeakyRelu Less LessEqual Log Log1p LogicalAnd "

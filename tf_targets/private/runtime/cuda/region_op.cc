@@ -149,7 +149,7 @@ class GpuRegion : public RegionKernel {
     auto by_graph = std::make_unique<GraphReplay>(std::move(plan), std::move(memory));
     const Status recorded = recorder.saw_host_data() ? tensorflow::errors::Unimplemented("a kernel prepares data on the host")
                                                      : by_graph->Record(place, inputs, outputs);
-    VLOG(1) << "tflibs: the CUDA graph of " << name() << ": " << recorded;
+    if (!recorded.ok()) LOG(INFO) << name() << " has no CUDA graph: " << recorded.message();
     return recorded.ok() ? std::move(by_graph) : std::move(by_steps);
   }
 
