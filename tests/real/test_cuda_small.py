@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from benchmarks.programs import TIMING
-from tests.generator.support import CHECKOUT
+from tests.generator.support import CHECKOUT, write_files
 from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
 from tests.real.support import PROGRAMS, SYSTEM, link, needed_libraries
 from tests.workspaces import run, workspace_in
@@ -110,3 +110,18 @@ def test_a_card_without_usable_code_is_named_with_the_fix(cuda, tmp_path):
     assert re.search(
         r"B200.* PTX of CUDA 12\.2 .* serves CUDA 12\.0\. Fix: update the driver", line
     )
+
+
+def test_nvcc_gets_the_toolchains_flags_and_the_users_as_they_are(cuda):
+    text = r"a, 'b' $HOME `c` \\d"
+    source = f"""
+#include <string_view>
+static_assert(std::string_view(TEXT) == "{text}");
+static_assert(std::string_view(__DATE__) == "redacted");
+"""
+    build = """
+load("//tf_targets/private/compile:units.bzl", "cc_units")
+cc_units(name = "flags", srcs = ["a.cc"], compute = ["sm_90"], nvcc = "@tflibs_lean//:nvcc")
+"""
+    write_files(cuda.root / "flags", {"a.cc": source, "BUILD.bazel": build})
+    cuda.bazel("build", f'--copt=-DTEXT="{text}"', "//flags")

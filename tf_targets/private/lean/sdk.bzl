@@ -16,7 +16,7 @@ def lean_sdk(name, code, ops, plan, compute = []):
     """
     archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
     c_api, cc_api = [
-        sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers], shared = [stem + ".so"], static = archives[stem] + ".a")
+        sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers], public = ["tflibs/options.h"], shared = [stem + ".so"], static = archives[stem] + ".a")
         for stem, headers in [("libtensorflow", "c_headers"), ("libtensorflow_cc", "headers")]
     ]
     sdk(
