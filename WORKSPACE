@@ -18,15 +18,19 @@ load("@tflibs_preflight//:passed.bzl", "preflight_passed")
 
 preflight_passed()
 
-load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
+load("//tf_targets:source.bzl", "tflibs_source")
 
 # TensorFlow 1.14.0. Its own files use this name.
-http_archive(
+# This rule edits it for today's Linux.
+tflibs_source(
     name = "org_tensorflow",
     sha256 = "aa2a6a1daafa3af66807cfe0bc77bfe1144a9a53df9a96bab52e3e575b3047ed",
     strip_prefix = "tensorflow-1.14.0",
     urls = ["https://github.com/tensorflow/tensorflow/archive/v1.14.0.tar.gz"],
+    version = "1.14.0",
 )
+
+load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 
 # TensorFlow's workspace.bzl loads from what follows.
 http_archive(

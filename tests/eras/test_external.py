@@ -27,7 +27,9 @@ def flags_in(path):
 
 
 def archives_in(path):
-    return re.findall(r"^http_archive\(\n.*?^\)", path.read_text(), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        r"^(?:http_archive|tflibs_source)\(\n.*?^\)", path.read_text(), re.MULTILINE | re.DOTALL
+    )
 
 
 def copy_example(name, root):
@@ -69,8 +71,11 @@ def test_the_full_example_has_the_generators_archives(tmp_path):
 def test_the_full_example_builds_and_runs_over_the_miniature(tmp_path):
     with project_in(tmp_path, "0.24.1") as project:
         project.publish("1.14.0")
-        project.bazel.flags.append(f"--override_repository=org_tensorflow={project.source}")
         copy_example("workspace_full", project.root)
+        workspace = project.root / "WORKSPACE"
+        pin = r"(tflibs_source\(\n.*?,\n).*?(    version)"
+        local = rf'\1    path = "{project.source}",\n\2'
+        workspace.write_text(re.sub(pin, local, workspace.read_text(), flags=re.DOTALL))
         project.build("//:version")
         assert run(project.root / "bazel-bin/version") == "TensorFlow 1.14.0-miniature\n"
         assert_asks_for_the_rc_file(project.bazel, "1.14-cpu")

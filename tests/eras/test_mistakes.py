@@ -1,6 +1,8 @@
 """The miniature fails where TensorFlow does. Otherwise its passing builds would prove nothing."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +24,10 @@ def server(tmp_path_factory):
 def project(server):
     server.gen("--cpu")
     return server
+
+
+def has_sysctl():
+    return any(Path("/usr/include").glob("*-linux-gnu/sys/sysctl.h"))
 
 
 def edit(path, pattern, replacement):
@@ -61,3 +67,34 @@ def test_a_call_before_its_helper_fails(project):
 def test_cuda_without_its_variable_fails(project):
     error = project.error("--crosstool_top=@local_config_cuda//crosstool:toolchain", ARCHIVE)
     assert "not configured to build with GPU support" in error
+
+
+@pytest.mark.skipif(has_sysctl(), reason="this glibc is older than 2.32")
+def test_unedited_hwloc_does_not_compile(project):
+    unedited = f"--override_repository=org_tensorflow={project.source}"
+    assert "sys/sysctl.h: No such file" in project.error(unedited, ARCHIVE)
+
+
+def test_a_checkout_is_edited_and_never_written(project, tmp_path):
+    def use(name, change):
+        checkout = shutil.copytree(project.source, tmp_path / name)
+        table = checkout / "third_party/hwloc/BUILD.bazel"
+        table.write_text(change(table.read_text()))
+        project.origin = ["--tf", "1.14.0", "--from", str(checkout)]
+        project.gen("--cpu")
+        return checkout
+
+    def contents(folder):
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    published, hwloc = project.origin, "@org_tensorflow//third_party/hwloc"
+    try:
+        before = contents(checkout := use("my tf", str))
+        project.build(ARCHIVE)
+        assert contents(checkout) == before
+        use("mended", lambda text: re.sub(".*SYSCTL.*", "", text))
+        project.build(hwloc)
+        use("respelt", lambda text: text.replace('SYSCTL_H": ', 'SYSCTL_H" : '))
+        assert "does not hold" in project.error(hwloc)
+    finally:
+        project.origin = published

@@ -105,7 +105,7 @@ def test_no_release_is_warned_about_its_own_defaults():
 @pytest.mark.parametrize("tf", ORDERS)
 def test_each_era_has_its_order_of_calls(tf):
     made = workspace_calls(f"--tf {tf}")
-    names = [call.arguments["name"] if call.name == "http_archive" else call.name for call in made]
+    names = [call.arguments["name"] if "urls" in call.arguments else call.name for call in made]
     assert names == ["tflibs_preflight", "preflight_passed", "org_tensorflow", *ORDERS[tf].split()]
 
 

@@ -86,7 +86,7 @@ def test_malformed_sources(flags, expected):
 
 def test_an_old_bazel_gets_the_mirrors_as_urls():
     flags = f"--tf 1.14 --mirror {MIRROR}/"
-    archives = [call for call in workspace_calls(flags) if call.name == "http_archive"]
+    archives = [call for call in workspace_calls(flags) if "urls" in call.arguments]
     assert len(archives) == 3
     for archive in archives:
         mirrored, original = archive.arguments["urls"]

@@ -17,7 +17,7 @@ from tflibs.plan.releases import Release, find_release, load_releases
 from tflibs.plan.servers import judge_servers
 from tflibs.plan.settings import Setting, select_settings
 from tflibs.plan.source import TENSORFLOW, Source, rules_source, tensorflow_source
-from tflibs.plan.steps import Declare, Patch, Step, era_steps, patches_for
+from tflibs.plan.steps import Declare, Patch, Step, era_steps, has_edits, patches_for
 from tflibs.plan.wheels import find_wheel_release, refuse_wheel_only
 from tflibs.tables import load_table
 
@@ -30,6 +30,8 @@ class Plan:
     build: Build
     source: Source
     patches: tuple[Patch, ...]
+    # Whether the rules edit the source of a full build.
+    edited: bool
     # None where the rules are copied into the workspace.
     rules: Source | None
     # The mirrors that Bazel itself puts before every download. The older Bazels cannot, so there
@@ -88,6 +90,7 @@ def make_plan(choices: Choices) -> Plan:
         build=build,
         source=tensorflow_source(choices, release, build, listed),
         patches=patches_for(release) if full else (),
+        edited=full and build.os == LINUX and has_edits(release),
         rules=rules_source(choices, listed),
         rewritten_mirrors=rewritten,
         steps=era_steps(release, python, listed) if full else (),

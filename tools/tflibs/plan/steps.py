@@ -8,6 +8,8 @@ from typing import Any
 
 from tflibs.plan.releases import Release
 from tflibs.plan.source import GITHUB, TENSORFLOW, Source, with_mirrors
+from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
 from tflibs.tables import load_table
 from tflibs.versions import within
 
@@ -81,6 +83,11 @@ def patches_for(release: Release) -> tuple[Patch, ...]:
     return tuple(
         Patch(row["file"], row["why"]) for row in rows if within(release.version, row["releases"])
     )
+
+
+def has_edits(release: Release) -> bool:
+    edits = rules_dir() / "private/full/edits.bzl"
+    return bool(evaluate(f"edits_for({release.version!r})", edits))
 
 
 def _expand(

@@ -127,8 +127,24 @@ def _workspace_steps(plan: Plan) -> Iterator[Step]:
     yield Call("preflight_passed")
     reasons = (f"{patch.file}: {patch.why}" for patch in plan.patches)
     why = "\n".join((f"TensorFlow {plan.release.version}. Its own files use this name.", *reasons))
-    yield Declare(plan.source, plan.patches, why)
+    if plan.edited:
+        yield Load(f"{package}:source.bzl", ("tflibs_source",))
+    yield _edited_source(plan, why) if plan.edited else Declare(plan.source, plan.patches, why)
     yield from plan.steps
+
+
+def _edited_source(plan: Plan, why: str) -> Call:
+    source = plan.source
+    arguments = _given(
+        name=source.name,
+        path=source.is_checkout
+        and Code(f"__workspace_dir__ + {starlark_string('/' + source.path)}"),
+        sha256=source.sha256,
+        strip_prefix=source.strip_prefix,
+        urls=() if source.is_checkout else source.urls or (_file_url(source.path, plan.os),),
+        version=plan.release.version,
+    )
+    return Call("tflibs_source", arguments, why=f"{why}\nThis rule edits it for today's Linux.")
 
 
 def _preflight(plan: Plan) -> Call:

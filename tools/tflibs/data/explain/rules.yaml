@@ -121,6 +121,12 @@ compile:
     cause: The host compiler is newer than this nvcc can work with.
     fix: Name an older one with `tflibs gen --host-compiler PROGRAM`, or use a newer CUDA.
   - kind: toolchain-too-new
+    when: [hwloc-sysctl]
+    cause: TensorFlow's hwloc includes <sys/sysctl.h>, which glibc 2.32 dropped.
+    fix: >-
+      Run `tflibs gen` again, which edits the source. In a build of your own, remove the line with
+      HAVE_SYS_SYSCTL_H from TensorFlow's third_party/hwloc/BUILD.bazel.
+  - kind: toolchain-too-new
     when: [stricter-compiler]
   - kind: toolchain-too-new
     when: [error-in-their-file, their-file-fails, recent-compiler]

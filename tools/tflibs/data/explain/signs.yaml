@@ -360,6 +360,8 @@ signs:
       - no matching function for call to 'max\(long int, int\)'
       - assignment of read-only member
       - ISO C\+\+17 does not allow
+  hwloc-sysctl:
+    - 'hwloc/topology\.c:.*sys/sysctl\.h'
   their-file-fails:
     never: user_ops|Killed|Exit 137
     any:

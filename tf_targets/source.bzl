@@ -1,0 +1,6 @@
+"""TensorFlow's source for a full build that needs edits on today's systems. docs/full.md describes it."""
+
+load("//tf_targets/private/full:source.bzl", _edited_source = "edited_source")
+
+# An archive or a checkout, with the edits of its release.
+tflibs_source = _edited_source
