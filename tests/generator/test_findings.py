@@ -18,7 +18,7 @@ def machine(tmp_path, monkeypatch):
         for name in files:
             (root / name).chmod(0o755)
         monkeypatch.setenv("PATH", str(root / "bin"))
-        monkeypatch.setattr("tflibs.host.findings._usual_folders", lambda _: [str(root)])
+        monkeypatch.setenv("CUDA_TOOLKIT_PATH", str(root))
         return root
 
     return install

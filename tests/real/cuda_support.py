@@ -1,6 +1,10 @@
 """What the tests of lean CUDA builds share."""
 
 import os
+import shutil
+import subprocess
+
+import pytest
 
 from benchmarks.programs import Case, config
 from tflibs.binary.fatbin import device_code
@@ -10,6 +14,14 @@ STATIC = "//tf_targets:libtensorflow_gpu_static"
 ARCHIVE = "libtensorflow_gpu.a"
 SOFT_PLACEMENT = config({7: 1})
 NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "1"}
+
+
+def has_gpu():
+    found = shutil.which("nvidia-smi")
+    return found and subprocess.run([found, "-L"], capture_output=True).returncode == 0
+
+
+needs_gpu = pytest.mark.skipif(not has_gpu(), reason="needs a GPU of capability 9.0 or later")
 
 
 def capabilities_in(path):

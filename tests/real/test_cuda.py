@@ -1,34 +1,26 @@
 """Larger lean CUDA builds than that of test_cuda_small.py. The last tests need a GPU."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
 from benchmarks.gpu.proof import EXACT, prove
 from benchmarks.programs import TIMING, Case
 from tests.generator.support import CHECKOUT
-from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
+from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
 from tests.real.support import (
     PROGRAMS,
-    SYSTEM,
-    custom_op_in,
     export_models,
     link,
-    needed_libraries,
     python_with,
 )
-from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
 
 pytestmark = pytest.mark.long
 
 MODELS = ("arithmetic", "convolutional", "lstm", "gru")
 FUSED = ("rows", "rows_half")
-ON_GPU = {"OP_DEVICE": "/GPU:0"}
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +40,6 @@ def cuda(tmp_path_factory, gpu_models):
 @pytest.fixture(scope="module")
 def timing(cuda, tmp_path_factory):
     return link(cuda, tmp_path_factory.mktemp("program") / "timing", TIMING, archive=ARCHIVE)
-
-
-@pytest.fixture(scope="module")
-def with_op(cuda, tmp_path_factory):
-    """A C program on one archive that has TensorFlow and examples/custom_op."""
-    program = tmp_path_factory.mktemp("op") / "run_op"
-    with custom_op_in(cuda) as outputs:
-        assert run(outputs / "run_linked") == SHRUNK
-        source = cuda.root / "custom_op/run_op.c"
-        return link(cuda, program, source, archive=outputs / "libproduct.a")
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -82,16 +64,6 @@ def test_the_other_labels_work_with_cuda(cuda, gpu_models, tmp_path):
     assert "generated for CUDA. Fix: build libtensorflow_gpu_static" in error
 
 
-def test_a_custom_ops_cuda_kernel_is_built_with_the_builds_own_toolkit(cuda, with_op):
-    [compiled] = cuda.root.glob("bazel-bin/custom_op/_cuda/*/*/*.o")
-    assert capabilities_in(compiled) == {"sm_90", "compute_90"}
-    assert "SoftShrinkKernel" in run("nm", "--demangle", with_op)
-    assert needed_libraries(with_op) <= SYSTEM
-    assert run(with_op, env=NO_GPU) == SHRUNK
-    insisting = subprocess.run([with_op], env=NO_GPU | ON_GPU, capture_output=True, text=True)
-    assert insisting.returncode == 1 and "GPU:0" in insisting.stderr
-
-
 def test_each_capability_gets_its_code_and_the_newest_gets_ptx(tmp_path):
     with workspace_in(tmp_path) as workspace:
         (tmp_path / "ops.txt").write_text("Tanh T=float")
@@ -114,41 +86,10 @@ def test_later_toolkits_build_for_blackwell(tmp_path, gpu_models, toolkit):
         assert "running on the CPU" in falls_back(program, model)
 
 
-def test_what_the_machine_lacks_stops_the_build_before_any_compile(cuda, tmp_path):
-    toolkit = f"--repo_env=TFLIBS_CUDA_PATH={tmp_path / 'toolkit'}"
-    cuda.bazel("build", "--nobuild", STATIC)
-    shutil.copytree(cuda.output_base / "external/tflibs_cuda/download", tmp_path / "toolkit", True)
-    compiler = tmp_path / "gcc"
-    compiler.write_text('#!/bin/sh\nexec gcc -U__GNUC__ -D__GNUC__=14 "$@"\n')
-    compiler.chmod(0o755)
-    cudnn = f"--repo_env=TFLIBS_CUDNN_PATH={tmp_path / 'toolkit/cudnn'}"
-    cuda.bazel("build", "--nobuild", toolkit, cudnn, STATIC)
-    for flag, message in {
-        f"--repo_env=TFLIBS_CUDNN_PATH={tmp_path}": "There is no cuDNN in",
-        f"--repo_env=TFLIBS_CUDA_PATH={tmp_path}": "has no bin/cudafe++",
-        "--repo_env=TFLIBS_CUDA_VERSION=12.4": "holds CUDA 12.2, and this workspace is for 12.4",
-        f"--repo_env=CC={compiler}": "is gcc 14, and the nvcc of CUDA 12.2 takes 12 at most",
-    }.items():
-        assert message in cuda.bazel_error("build", "--nobuild", toolkit, cudnn, flag, STATIC)
-
-
 def test_the_demo_runs():
     expected = (CHECKOUT / "examples/saved_model/expected.txt").read_text().splitlines()[1]
     output = run(CHECKOUT / "scripts/demo", "--cuda")
     assert re.search(rf"predicted by the C program: +{expected}\n", output)
-
-
-def has_gpu():
-    found = shutil.which("nvidia-smi")
-    return found and subprocess.run([found, "-L"], capture_output=True).returncode == 0
-
-
-needs_gpu = pytest.mark.skipif(not has_gpu(), reason="needs a GPU of capability 9.0 or later")
-
-
-@needs_gpu
-def test_on_a_gpu_the_custom_op_runs_there(with_op):
-    assert run(with_op, env=os.environ | ON_GPU) == SHRUNK
 
 
 @needs_gpu

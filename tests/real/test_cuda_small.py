@@ -2,19 +2,22 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
 from benchmarks.programs import TIMING
 from tests.generator.support import CHECKOUT, write_files
-from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back
-from tests.real.support import PROGRAMS, SYSTEM, link, needed_libraries
+from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
+from tests.real.support import PROGRAMS, SYSTEM, custom_op_in, link, needed_libraries
+from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
 
 pytestmark = pytest.mark.real
 
 EXAMPLE = CHECKOUT / "examples/saved_model"
+ON_GPU = {"OP_DEVICE": "/GPU:0"}
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +32,16 @@ def cuda(tmp_path_factory, models):
 @pytest.fixture(scope="module")
 def timing(cuda, tmp_path_factory):
     return link(cuda, tmp_path_factory.mktemp("program") / "timing", TIMING, archive=ARCHIVE)
+
+
+@pytest.fixture(scope="module")
+def with_op(cuda, tmp_path_factory):
+    """A C program on one archive that has TensorFlow and examples/custom_op."""
+    program = tmp_path_factory.mktemp("op") / "run_op"
+    with custom_op_in(cuda) as outputs:
+        assert run(outputs / "run_linked") == SHRUNK
+        source = cuda.root / "custom_op/run_op.c"
+        return link(cuda, program, source, archive=outputs / "libproduct.a")
 
 
 def driver_in(folder, version, status=0):
@@ -112,6 +125,39 @@ def test_a_card_without_usable_code_is_named_with_the_fix(cuda, tmp_path):
     )
 
 
+def test_a_custom_ops_cuda_kernel_is_built_with_the_builds_own_toolkit(cuda, with_op):
+    [compiled] = cuda.root.glob("bazel-bin/custom_op/_cuda/*/*/*.o")
+    assert capabilities_in(compiled) == {"sm_90", "compute_90"}
+    assert "SoftShrinkKernel" in run("nm", "--demangle", with_op)
+    assert needed_libraries(with_op) <= SYSTEM
+    assert run(with_op, env=NO_GPU) == SHRUNK
+    insisting = subprocess.run([with_op], env=NO_GPU | ON_GPU, capture_output=True, text=True)
+    assert insisting.returncode == 1 and "GPU:0" in insisting.stderr
+
+
+@needs_gpu
+def test_on_a_gpu_the_custom_op_runs_there(with_op):
+    assert run(with_op, env=os.environ | ON_GPU) == SHRUNK
+
+
+def test_what_the_machine_lacks_stops_the_build_before_any_compile(cuda, tmp_path):
+    toolkit = f"--repo_env=TFLIBS_CUDA_PATH={tmp_path / 'toolkit'}"
+    cuda.bazel("build", "--nobuild", STATIC)
+    shutil.copytree(cuda.output_base / "external/tflibs_cuda/download", tmp_path / "toolkit", True)
+    compiler = tmp_path / "gcc"
+    compiler.write_text('#!/bin/sh\nexec gcc -U__GNUC__ -D__GNUC__=14 "$@"\n')
+    compiler.chmod(0o755)
+    cudnn = f"--repo_env=TFLIBS_CUDNN_PATH={tmp_path / 'toolkit/cudnn'}"
+    cuda.bazel("build", "--nobuild", toolkit, cudnn, STATIC)
+    for flag, message in {
+        f"--repo_env=TFLIBS_CUDNN_PATH={tmp_path}": "There is no cuDNN in",
+        f"--repo_env=TFLIBS_CUDA_PATH={tmp_path}": "has no bin/cudafe++",
+        "--repo_env=TFLIBS_CUDA_VERSION=12.4": "holds CUDA 12.2, and this workspace is for 12.4",
+        f"--repo_env=CC={compiler}": "is gcc 14, and the nvcc of CUDA 12.2 takes 12 at most",
+    }.items():
+        assert message in cuda.bazel_error("build", "--nobuild", toolkit, cudnn, flag, STATIC)
+
+
 def test_nvcc_gets_the_toolchains_flags_and_the_users_as_they_are(cuda):
     text = r"a, 'b' $HOME `c` \\d"
     source = f"""
@@ -121,7 +167,13 @@ static_assert(std::string_view(__DATE__) == "redacted");
 """
     build = """
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-cc_units(name = "flags", srcs = ["a.cc"], compute = ["sm_90"], nvcc = "@tflibs_lean//:nvcc")
+cc_units(
+    name = "flags",
+    srcs = ["a.cc"],
+    compute = ["sm_90"],
+    nvcc = "@tflibs_cuda//:nvcc",
+    deps = ["@tflibs_cuda//:headers"],
+)
 """
     write_files(cuda.root / "flags", {"a.cc": source, "BUILD.bazel": build})
     cuda.bazel("build", f'--copt=-DTEXT="{text}"', "//flags")
