@@ -37,7 +37,7 @@ def with_cuda(lines):
     """The ops on the GPU, and the units for the CPU, for the host with CUDA, and for nvcc."""
     return evaluate(f"""[
         [on_gpu] + list(cuda_units(release, on_gpu, types, files))
-        for release in [dict(RELEASE, ops = known_ops(RELEASE))]
+        for release in [with_gpu_ops(RELEASE)]
         for ops in [parse_ops({list(lines)!r}, release["ops"])]
         for types, files in [select_files(release, ops, False)]
         for on_gpu in [place(release, ops, types)[0]]

@@ -20,7 +20,7 @@ def _folder_with(repository_ctx, settings, option, usual, file):
     return None
 
 def _describe(repository_ctx):
-    root = find_toolkit(repository_ctx, [repository_ctx.os.environ.get("TFLIBS_NVCC_ROOT")], "", "bin/nvcc")
+    root = find_toolkit(repository_ctx, [repository_ctx.os.environ.get("TFLIBS_NVCC_ROOT")], "")
     if not root:
         return {"problem": "No nvcc is found. Fix: install the CUDA toolkit, name its folder with `tflibs gen --cuda-path`, or use --cpu."}
     nvcc = repository_ctx.path(root + "/bin/nvcc").realpath

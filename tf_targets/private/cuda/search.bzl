@@ -39,14 +39,13 @@ def toolkit_version(cuda_h):
     number = cuda_h.partition("#define CUDA_VERSION")[2].partition("\n")[0].strip()
     return "%d.%d" % (int(number[:-3]), int(number[-3:-1], 10)) if number.isdigit() and len(number) > 3 else ""
 
-def find_toolkit(repository_ctx, named, version, marker):
-    """The first of those folders that has a file and the version, or else None.
+def find_toolkit(repository_ctx, named, version):
+    """The first of those folders that has nvcc and the version, or else None.
 
     Args:
       repository_ctx: The rule's context.
       named: As for `toolkit_folders`.
       version: Likewise.
-      marker: The file, such as "bin/nvcc".
 
     Returns:
       Its path.
@@ -54,6 +53,6 @@ def find_toolkit(repository_ctx, named, version, marker):
     nvcc = repository_ctx.which("nvcc")
     for folder in toolkit_folders(named, version, repository_ctx.os.environ, str(nvcc.realpath) if nvcc else ""):
         header = repository_ctx.path(folder + "/include/cuda.h")
-        if repository_ctx.path(folder + "/" + marker).exists and (not version or header.exists and toolkit_version(repository_ctx.read(header)) == version):
+        if repository_ctx.path(folder + "/bin/nvcc").exists and (not version or header.exists and toolkit_version(repository_ctx.read(header)) == version):
             return folder
     return None

@@ -29,7 +29,7 @@ def _toolkit_root(repository_ctx, version):
 
     # A pinned toolkit gives each machine the same code, so no installed one takes its place unasked.
     if version not in TOOLKITS:
-        return find_toolkit(repository_ctx, [], version, "bin/nvcc") or fail(
+        return find_toolkit(repository_ctx, [], version) or fail(
             "This machine has no CUDA %s, and only %s can be downloaded. Fix: run `tflibs gen --cuda %s`, or name the toolkit's folder with --cuda-path." %
             (version, ", ".join(TOOLKITS), TOOLKITS.keys()[0]),
         )

@@ -8,7 +8,7 @@ load("//tf_targets/private:unavailable.bzl", "unavailable")
 load("//tf_targets/private/archive:static_archive.bzl", "TENSORFLOW_SYMBOLS", "static_archive")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
-load("//tf_targets/private/lean/cuda:placement.bzl", "known_ops", "place")
+load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
 load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
@@ -40,7 +40,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
     if portable and compute:
         fail("A CUDA build cannot have every portable kernel. Fix: give `ops` alone.")
-    release = dict(RELEASE, ops = known_ops(RELEASE)) if compute else RELEASE
+    release = with_gpu_ops(RELEASE) if compute else RELEASE
     wanted = parse_ops(ops, release["ops"])
     types, files = select_files(release, wanted, portable)
     on_gpu = place(release, wanted, types)[0] if compute else {}

@@ -151,5 +151,6 @@ def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
     if path is None:
         others = "".join(f", or use --tf {other}" for other in catalog_versions()[-1:])
         raise InputError(f"TensorFlow {version} has no lean build", _FULL_BUILD + others)
-    ops = lean_rules(version).eval("known_ops(RELEASE)") if cuda else evaluate("OPS", path)
-    return Catalog(version, ops, cuda=cuda)
+    if cuda:
+        return Catalog(version, lean_rules(version).eval("with_gpu_ops(RELEASE)['ops']"), cuda=True)
+    return Catalog(version, evaluate("OPS", path))

@@ -10,7 +10,7 @@ from tflibs.oplist.lean_rules import lean_rules
 
 _LEFT = """[
     place(release, ops, types_in_use(ops, release["ops"]))[1]
-    for release in [dict(RELEASE, ops = known_ops(RELEASE))]
+    for release in [with_gpu_ops(RELEASE)]
     for ops in [parse_ops(%s, release["ops"])]
 ][0]"""
 

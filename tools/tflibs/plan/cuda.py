@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from tflibs.config.choices import LINUX, Choices, is_wheel
 from tflibs.errors import ChoiceError
@@ -71,9 +72,10 @@ def plan_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
     return cuda
 
 
-def pinned_toolkits() -> list[str]:
+@cache
+def pinned_toolkits() -> tuple[str, ...]:
     """Those that a lean build can download, oldest first."""
-    return list(evaluate("list(TOOLKITS)", rules_dir() / "private/cuda/pins.bzl"))
+    return tuple(evaluate("list(TOOLKITS)", rules_dir() / "private/cuda/pins.bzl"))
 
 
 def plan_lean_cuda(choices: Choices, release: Release, standard: str) -> Cuda:

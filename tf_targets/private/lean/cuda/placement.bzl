@@ -5,9 +5,9 @@ load("//tf_targets/private/lean:selection.bzl", "accepts")
 _NO_KERNEL = "TensorFlow has no GPU kernel that compiles without LLVM"
 _HELD_BACK = "the variables stay on the CPU, where %s runs"
 
-def known_ops(release):
-    """The release's op map, in which those ops are not refused that have a kernel only on the GPU."""
-    return dict(release["ops"], **{
+def with_gpu_ops(release):
+    """The release's data, in which those ops are not refused that have a kernel only on the GPU."""
+    return dict(release, ops = release["ops"] | {
         op: {"attrs": release["ops"][op]["attrs"], "definition": entry["definition"], "kernels": {}}
         for op, entry in release["gpu"]["ops"].items()
         if "definition" in entry
