@@ -7,14 +7,14 @@ import sys
 
 import pytest
 
+from maintain.survey.objects import read_symbols
+from maintain.survey.workspace import QUICK_FLAGS
 from tests.generator.support import CHECKOUT, checkout_env
 from tests.lean_rules import cheapest_line, data, selected, units
 from tests.real.support import C_SOURCES, EXPORTED, assert_matches_python, link
 from tests.workspaces import run, workspace_in
 from tflibs.model import read_model
 from tflibs.oplist import load_catalog
-from tflibs.survey.objects import read_symbols
-from tflibs.survey.workspace import QUICK_FLAGS
 
 pytestmark = pytest.mark.long
 
@@ -50,7 +50,7 @@ def fresh(shared):
 
 
 def test_the_maps_are_what_the_source_gives(tmp_path):
-    run(sys.executable, "-m", "tflibs.survey", "2.14.1", tmp_path, "--check", env=checkout_env())
+    run(sys.executable, "-m", "maintain.survey", "2.14.1", tmp_path, "--check", env=checkout_env())
 
 
 def test_every_portable_kernel_links_and_is_registered(fresh, models, tmp_path):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from maintain.survey.derive import Survey
+from maintain.survey.op_defs import type_attributes
 from tests.lean_rules import RELEASE, data
-from tflibs.survey.derive import Survey
-from tflibs.survey.op_defs import type_attributes
 
 pytestmark = pytest.mark.real
 

@@ -3,10 +3,10 @@
 import itertools
 import random
 
-from tflibs.survey.gpu.ir import Module, read_module
-from tflibs.survey.gpu.links import Compiled, Linker
-from tflibs.survey.gpu.table import file_table, op_table
-from tflibs.survey.gpu.words import words_of
+from maintain.survey.gpu.ir import Module, read_module
+from maintain.survey.gpu.links import Compiled, Linker
+from maintain.survey.gpu.table import file_table, op_table
+from maintain.survey.gpu.words import words_of
 
 OPTIONAL = frozenset(["double", "half"])
 IR = """

@@ -4,16 +4,16 @@ import ast
 
 import pytest
 
+from maintain.survey.candidates import Candidate
+from maintain.survey.filegroups import files_of
+from maintain.survey.links import Links, link_files
+from maintain.survey.maps import Findings, as_starlark, file_map, op_map, require_portable_files
+from maintain.survey.objects import Registrations, Symbols, read_symbols
+from maintain.survey.op_defs import type_attributes
+from maintain.survey.sampling import with_borrowed_needs, without_a_sample
 from tests.generator.support import write_files
 from tests.workspaces import run
 from tflibs.errors import TflibsError
-from tflibs.survey.candidates import Candidate
-from tflibs.survey.filegroups import files_of
-from tflibs.survey.links import Links, link_files
-from tflibs.survey.maps import Findings, as_starlark, file_map, op_map, require_portable_files
-from tflibs.survey.objects import Registrations, Symbols, read_symbols
-from tflibs.survey.op_defs import type_attributes
-from tflibs.survey.sampling import with_borrowed_needs, without_a_sample
 
 
 def test_filegroups_follow_labels_globs_and_variables(tmp_path):

@@ -1,4 +1,4 @@
-"""The wheels on PyPI, with their sha256. `python tools/pin_wheels.py` writes this.
+"""The wheels on PyPI, with their sha256. `python -m maintain.pin_wheels` writes this.
 
 A release's wheels for other Pythons hold the same libraries, so one Python is listed.
 """

@@ -1,4 +1,4 @@
-# TensorFlow's wheels. Their hashes are in the rules, where `python tools/pin_wheels.py` puts them.
+# TensorFlow's wheels. Their hashes are in the rules, where `python -m maintain.pin_wheels` puts them.
 # A range such as 2.5..2.17 includes both ends.
 
 # The releases whose wheels hold the C and C++ libraries.

@@ -1,6 +1,6 @@
 """The files that each file needs, and the one type, if any, for which it does.
 
-Written by `python -m tflibs.survey` from TensorFlow's source.
+Written by `python -m maintain.survey` from TensorFlow's source.
 """
 
 FILES = {

@@ -5,7 +5,7 @@ files. `=T` stands for the type of its attribute T, and the attribute `*` takes 
 a build has. A file's own needs hold where a build has all the types of their key. Its `words`
 are those that tell its instantiations apart.
 
-Written by `python -m tflibs.survey` from TensorFlow's source.
+Written by `python -m maintain.survey` from TensorFlow's source.
 """
 
 GPU_OPS = {

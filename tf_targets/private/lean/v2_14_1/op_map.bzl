@@ -1,6 +1,6 @@
 """Each op's type attributes and their defaults, and the files that register it.
 
-Written by `python -m tflibs.survey` from TensorFlow's source.
+Written by `python -m maintain.survey` from TensorFlow's source.
 """
 
 OPS = {

@@ -9,8 +9,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from maintain.survey.gpu.ir import Module, read_module
 from tflibs.host.process import output_of
-from tflibs.survey.gpu.ir import Module, read_module
 
 _CLANG = ["clang++-16", "-std=c++17", "-O0", "-w", "-DNDEBUG", "-DEIGEN_DONT_VECTORIZE"]
 _PRELUDE = Path(__file__).with_name("prelude.h")

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from tflibs.survey.candidates import Candidate
-from tflibs.survey.objects import Constraints, Registrations, Symbols
+from maintain.survey.candidates import Candidate
+from maintain.survey.objects import Constraints, Registrations, Symbols
 
 SAMPLED_ATTRS = ["T", "dtype"]
 

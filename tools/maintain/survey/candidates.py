@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.survey.filegroups import files_of
+from maintain.survey.filegroups import files_of
 
 _PORTABLE = [
     "//tensorflow/core/kernels:portable_core_ops",

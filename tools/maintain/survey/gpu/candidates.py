@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from tflibs.survey.candidates import headers_reached
+from maintain.survey.candidates import headers_reached
 
 _NEVER = re.compile(r"test|fuzz|benchmark|_main\.|mkl|mlir|/tpu|rocm")
 _MENTIONS_GPU = re.compile(r"DEVICE_GPU|DEVICE_DEFAULT|GOOGLE_CUDA")

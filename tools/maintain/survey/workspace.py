@@ -6,12 +6,12 @@ import subprocess
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from maintain.survey.candidates import Candidate
+from maintain.survey.sampling import SAMPLED_ATTRS
 from tflibs.config import Kernels
 from tflibs.errors import TflibsError
 from tflibs.generate import generate
 from tflibs.launcher import bazel_command
-from tflibs.survey.candidates import Candidate
-from tflibs.survey.sampling import SAMPLED_ATTRS
 
 # Symbols and registrations do not depend on these, and Clang is the quickest at Eigen's templates.
 # A `--lean` build with the same flags finds every object in the disk cache.

@@ -1,6 +1,6 @@
-"""Writes the rules' table of wheels: python tools/pin_wheels.py INDEX_URL
+"""Writes the rules' table of wheels: python -m maintain.pin_wheels INDEX_URL
 
-INDEX_URL is the address of a Python package index, as pip's --index-url takes it.
+INDEX_URL is the URL of a Python package index, as pip's --index-url takes it.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from tflibs.resources import rules_dir
 from tflibs.tables import load_table
 from tflibs.versions import parse_version, within
 
-_HEADER = '''"""The wheels on PyPI, with their sha256. `python tools/pin_wheels.py` writes this.
+_HEADER = '''"""The wheels on PyPI, with their sha256. `python -m maintain.pin_wheels` writes this.
 
 A release's wheels for other Pythons hold the same libraries, so one Python is listed.
 """

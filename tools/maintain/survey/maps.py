@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from maintain.survey.candidates import Candidate
+from maintain.survey.links import Links
+from maintain.survey.objects import Constraints, Registrations
 from tflibs.errors import TflibsError
-from tflibs.survey.candidates import Candidate
-from tflibs.survey.links import Links
-from tflibs.survey.objects import Constraints, Registrations
 
 Entries = dict[str, dict[str, object]]
 
@@ -112,7 +112,9 @@ def file_map(found: Findings) -> Entries:
 
 def as_starlark(name: str, summary: str, entries: Entries) -> str:
     """A .bzl file with one assignment."""
-    header = f'"""{summary}\n\nWritten by `python -m tflibs.survey` from TensorFlow\'s source.\n"""'
+    header = (
+        f'"""{summary}\n\nWritten by `python -m maintain.survey` from TensorFlow\'s source.\n"""'
+    )
     return f"{header}\n\n{as_assignment(name, entries)}"
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from tflibs.survey.gpu.ir import Constraints
-from tflibs.survey.gpu.links import Linker, Needs, reason_for
-from tflibs.survey.maps import Entries
+from maintain.survey.gpu.ir import Constraints
+from maintain.survey.gpu.links import Linker, Needs, reason_for
+from maintain.survey.maps import Entries
 
 # A kernel's needs with `=T` for the type of its attribute T, so that all types share a row.
 _Template = tuple[tuple[str, str], ...]

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from tflibs.survey.gpu.ir import Calls, Constraints, Module
-from tflibs.survey.gpu.words import words_of
-from tflibs.survey.objects import demangle
+from maintain.survey.gpu.ir import Calls, Constraints, Module
+from maintain.survey.gpu.words import words_of
+from maintain.survey.objects import demangle
 
 # For each file that is needed, the words of the instantiations that are needed from it.
 Needs = dict[str, frozenset[str]]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tflibs.survey.objects import Symbols, demangle
+from maintain.survey.objects import Symbols, demangle
 
 # Anything else that is undefined belongs to the C or C++ runtime.
 _OURS = re.compile(r"tensorflow|3tsl|3xla|stream_executor|5Eigen|4absl|6google|^TFE?_|^TSL_")

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from maintain.survey.gpu.candidates import differs_with_cuda, gpu_candidates
+from maintain.survey.gpu.compiler import Compiler
+from maintain.survey.gpu.links import PLUGINS, Compiled, Linker
+from maintain.survey.gpu.table import file_table, op_table
+from maintain.survey.maps import NO_CPU_KERNEL, as_assignment, as_starlark
 from tflibs.oplist.lean_rules import lean_rules
-from tflibs.survey.gpu.candidates import differs_with_cuda, gpu_candidates
-from tflibs.survey.gpu.compiler import Compiler
-from tflibs.survey.gpu.links import PLUGINS, Compiled, Linker
-from tflibs.survey.gpu.table import file_table, op_table
-from tflibs.survey.maps import NO_CPU_KERNEL, as_assignment, as_starlark
 
 _GPU_KERNEL = re.compile(r'\bName\("(\w+)"\)[\s\\]*\.Device\((?:tensorflow::)?DEVICE_GPU')
 _DEFINITION = re.compile(r'\bREGISTER_OP\("(\w+)"\)')

@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from maintain.survey.candidates import Candidate, find_candidates
+from maintain.survey.links import link_files
+from maintain.survey.maps import Findings, as_starlark, file_map, op_map
+from maintain.survey.objects import read_registrations, read_symbols
+from maintain.survey.op_defs import type_attributes
+from maintain.survey.sampling import files_to_sample, with_borrowed_needs, without_a_sample
 from tflibs.rule_data import evaluate
-from tflibs.survey.candidates import Candidate, find_candidates
-from tflibs.survey.links import link_files
-from tflibs.survey.maps import Findings, as_starlark, file_map, op_map
-from tflibs.survey.objects import read_registrations, read_symbols
-from tflibs.survey.op_defs import type_attributes
-from tflibs.survey.sampling import files_to_sample, with_borrowed_needs, without_a_sample
 
 _KERNEL_NAME = re.compile(r'\bName\("(\w+)"\)')
 

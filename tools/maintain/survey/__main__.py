@@ -7,14 +7,14 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from maintain.survey.derive import Survey, map_files
+from maintain.survey.gpu.compiler import Compiler
+from maintain.survey.gpu.derive import GpuSurvey
+from maintain.survey.maps import require_portable_files
+from maintain.survey.objects import read_symbols
+from maintain.survey.workspace import SurveyWorkspace
 from tflibs.errors import TflibsError
 from tflibs.resources import lean_dir
-from tflibs.survey.derive import Survey, map_files
-from tflibs.survey.gpu.compiler import Compiler
-from tflibs.survey.gpu.derive import GpuSurvey
-from tflibs.survey.maps import require_portable_files
-from tflibs.survey.objects import read_symbols
-from tflibs.survey.workspace import SurveyWorkspace
 
 
 def _for_cpu(workspace: SurveyWorkspace, version: str, _: Path) -> dict[str, str]:
@@ -36,7 +36,7 @@ _SURVEYS = {"cpu": _for_cpu, "gpu": _for_gpu}
 def main() -> int:
     """Rewrites the maps. Under --check, exits with 1 if they would change."""
     parser = argparse.ArgumentParser(
-        prog="python -m tflibs.survey",
+        prog="python -m maintain.survey",
         description="Derives a release's maps. Needs clang-16, and hours when cold.",
     )
     parser.add_argument("version", help="the release, such as 2.14.1")
