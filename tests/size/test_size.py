@@ -12,13 +12,13 @@ from tests.size import miniature
 from tests.size.miniature import EXPECTED, KIB
 from tests.workspaces import run
 from tflibs.cli import main
+from tflibs.diagnose.size import Report
+from tflibs.diagnose.size.build import Build
+from tflibs.diagnose.size.chart import chart
+from tflibs.diagnose.size.measure import measure
+from tflibs.diagnose.size.owners import Owners
+from tflibs.diagnose.size.parts import RUNTIME_CODE, part_of_ops
 from tflibs.errors import InputError
-from tflibs.size import Report
-from tflibs.size.build import Build
-from tflibs.size.chart import chart
-from tflibs.size.measure import measure
-from tflibs.size.owners import Owners
-from tflibs.size.parts import RUNTIME_CODE, part_of_ops
 
 ARCHIVE = "bazel-bin/tf_targets/libtensorflow.a"
 FOREIGN = ("unattributed", "code that is not from this build")

@@ -8,11 +8,11 @@ from functools import cache
 
 from tflibs.binary import Binary
 from tflibs.diagnose.finding import Finding
+from tflibs.diagnose.loader import Loader, Process
 from tflibs.diagnose.loading import holds_runtime
 from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.verdict import FRAMEWORK, Scene, is_exported, judge
 from tflibs.diagnose.symbols.wanted import Wanted
-from tflibs.host.loader import Loader, Process
 
 
 def explain_symbol(wanted: Wanted, binaries: Sequence[Binary]) -> list[Finding]:

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from tflibs.binary import Binary, Symbol, demangle, symbol_tables
 from tflibs.diagnose.finding import Finding
+from tflibs.diagnose.loader import Loader, Process
 from tflibs.diagnose.loading import missing_library, missing_versions
 from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.single import dependencies, scene_of
 from tflibs.diagnose.symbols.verdict import ABSENT, NO_FRAMEWORK, judge
 from tflibs.diagnose.symbols.wanted import Wanted
 from tflibs.errors import TflibsError
-from tflibs.host.loader import Loader, Process
 from tflibs.host.process import output_of
 
 # The linker defines these, or Python does for its extensions.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tflibs.diagnose.finding import Finding
+from tflibs.diagnose.loader import host_processor
 from tflibs.diagnose.symbols.declaration import Declaration
 from tflibs.diagnose.symbols.difference import (
     Setting,
@@ -18,7 +19,6 @@ from tflibs.diagnose.symbols.difference import (
 )
 from tflibs.diagnose.symbols.lookup import Relative
 from tflibs.diagnose.symbols.wanted import Wanted
-from tflibs.host.loader import host_processor
 
 ABSENT = "symbol-absent"
 NO_FRAMEWORK = "framework-not-linked"

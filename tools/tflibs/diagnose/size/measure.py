@@ -8,10 +8,8 @@ from pathlib import Path
 from tflibs.binary import Binary
 from tflibs.binary.archive import THIN_MAGIC
 from tflibs.binary.elf import SHT_SYMTAB
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import open_regular
-from tflibs.size import parts
-from tflibs.size.layout import (
+from tflibs.diagnose.size import parts
+from tflibs.diagnose.size.layout import (
     SHF_ALLOC,
     SHF_EXECINSTR,
     SHT_RELA,
@@ -21,9 +19,11 @@ from tflibs.size.layout import (
     Section,
     Symbol,
 )
-from tflibs.size.owners import Owners
-from tflibs.size.parts import Part
-from tflibs.size.registrations import FACTORY
+from tflibs.diagnose.size.owners import Owners
+from tflibs.diagnose.size.parts import Part
+from tflibs.diagnose.size.registrations import FACTORY
+from tflibs.errors import InputError
+from tflibs.oplist.userfiles import open_regular
 
 
 def require_lean(file: Path) -> None:

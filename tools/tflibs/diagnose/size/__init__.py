@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tflibs.size.build import Build, default_library
-from tflibs.size.measure import measure, require_lean
-from tflibs.size.owners import Owners
-from tflibs.size.parts import Report
+from tflibs.diagnose.size.build import Build, default_library
+from tflibs.diagnose.size.measure import measure, require_lean
+from tflibs.diagnose.size.owners import Owners
+from tflibs.diagnose.size.parts import Report
 
 __all__ = ["Report", "default_library", "size_report"]
 

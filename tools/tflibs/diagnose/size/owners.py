@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from tflibs.diagnose.size.build import Build, Object
+from tflibs.diagnose.size.kernels import KernelGraph
+from tflibs.diagnose.size.layout import Layout, Symbol
+from tflibs.diagnose.size.parts import DEPENDENCIES, FOREIGN, MESSAGES, RUNTIME_CODE, Part
+from tflibs.diagnose.size.registrations import registered_kernels
 from tflibs.oplist import catalog_versions
 from tflibs.resources import lean_dir
 from tflibs.rule_data import evaluate
-from tflibs.size.build import Build, Object
-from tflibs.size.kernels import KernelGraph
-from tflibs.size.layout import Layout, Symbol
-from tflibs.size.parts import DEPENDENCIES, FOREIGN, MESSAGES, RUNTIME_CODE, Part
-from tflibs.size.registrations import registered_kernels
 
 # Among the copies of an inline function or a template, the runtime's counts first.
 _CLAIMS = {RUNTIME_CODE: 2, MESSAGES: 1}

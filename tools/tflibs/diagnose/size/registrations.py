@@ -10,8 +10,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from tflibs.size.layout import SHF_EXECINSTR, SHT_INIT_ARRAY, Layout, Symbol
-from tflibs.size.registers import FIFTH_ARGUMENT, SECOND_ARGUMENT, Registers
+from tflibs.diagnose.size.layout import SHF_EXECINSTR, SHT_INIT_ARRAY, Layout, Symbol
+from tflibs.diagnose.size.registers import FIFTH_ARGUMENT, SECOND_ARGUMENT, Registers
 
 FACTORY = b"_ZN6tflibs6CreateI"
 _NAME = re.compile(rb"_ZN10tensorflow15register_kernel4NameC\d")
