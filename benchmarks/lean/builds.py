@@ -22,7 +22,7 @@ _ARCHIVE = "//tf_targets:libtensorflow_static"
 
 def _build(workspace: Workspace, cache: Path, *flags: str) -> Cost:
     """Without a server, so that Bazel's own time counts too."""
-    command = [*workspace.command, "--batch", "build", f"--disk_cache={cache}", *flags, _ARCHIVE]
+    command = [*workspace.startup, "--batch", "build", f"--disk_cache={cache}", *flags, _ARCHIVE]
     return measured(command, cwd=workspace.root, env=workspace.env)
 
 

@@ -32,7 +32,7 @@ def one_compile_a_file(workspace: Workspace, target: str, sample: int) -> float:
     """
     query = f'mnemonic("TflibsCompile|FileWrite", deps({target}))'
     flags = ["--define=tflibs_plain_compiles=1", "--include_file_write_contents"]
-    command = [*workspace.command, "--batch", "aquery", "--output=jsonproto", *flags, query]
+    command = [*workspace.startup, "--batch", "aquery", "--output=jsonproto", *flags, query]
     graph = json.loads(measured(command, cwd=workspace.root, env=workspace.env).stdout)
     tools = {each["id"] for each in graph["configuration"] if each.get("isTool")}
     actions = [each for each in graph["actions"] if each["configurationId"] not in tools]

@@ -7,9 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests import bazels, stand_ins
+from tests import stand_ins
 from tests.eras.miniature import HELPERS, pack, write_miniature
 from tests.sdk.consumers import build_examples, moved_sdk
+from tests.workspaces import Bazel, pinned, serve
 from tflibs.cli import main
 from tflibs.versions import parse_version
 
@@ -71,9 +72,7 @@ class Project:
         self.root.mkdir()
         python = write_python(folder / "python")
         env = {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
-        self.bazel = bazels.Bazel(
-            bazel_version, self.root, folder / "output", env=env, launcher=launcher
-        )
+        self.bazel = Bazel(bazel_version, self.root, folder / "output", env=env, launcher=launcher)
         # Old Bazels crash on two overrides of one name.
         ours = {f"--override_repository={name}=": self.helpers / name for name in HELPERS}
         others = [flag for flag in self.bazel.flags if not flag.startswith(tuple(ours))]
@@ -148,9 +147,9 @@ class Project:
 
 
 @contextlib.contextmanager
-def project_in(folder, bazel_version, launcher=bazels.pinned):
+def project_in(folder, bazel_version, launcher=pinned):
     (folder / "served").mkdir()
-    with bazels.serve(folder / "served") as url:
+    with serve(folder / "served") as url:
         project = Project(folder, url, bazel_version, launcher)
         with project.bazel:
             yield project

@@ -6,13 +6,13 @@ import zipfile
 
 import pytest
 
-from tests import bazels
 from tests.eras.project import project_in, run
 from tests.sdk.consumers import assert_manifest_is_true, manifest
+from tests.workspaces import bazelisk, pinned
 from tflibs.versions import parse_version
 
 
-def era(release, bazel, *, quick=False, launcher=bazels.pinned):
+def era(release, bazel, *, quick=False, launcher=pinned):
     marks = () if quick else pytest.mark.long
     return pytest.param((release, bazel, launcher), id=f"{release}-{bazel}", marks=marks)
 
@@ -26,7 +26,7 @@ ERAS = [
     era("2.2.3", "2.1.0"),
     era("2.8.4", "4.2.2"),
     era("2.13.1", "5.4.1"),
-    era("2.14.1", "6.5.0", launcher=bazels.bazelisk),
+    era("2.14.1", "6.5.0", launcher=bazelisk),
     era("2.19.1", "6.5.0", quick=True),
     era("2.20.0", "7.7.1"),
     era("2.21.0", "8.7.0"),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import bazels
 from tests.eras.project import project_in, run
+from tests.workspaces import Bazel
 from tflibs.cli import main
 from tflibs.host.machine import cache_dir
 
@@ -42,7 +42,7 @@ def copy_example(name, root):
 
 
 def assert_asks_for_the_rc_file(bazel, name):
-    rc_file = bazel.workspace / ".bazelrc"
+    rc_file = bazel.root / ".bazelrc"
     rc_file.write_text(rc_file.read_text().replace(IMPORT, ""))
     error = bazel.run("build", "--nobuild", "//:version", check=False).stderr
     assert f"copy tf_targets/rc/{name}.bazelrc" in error
@@ -86,7 +86,7 @@ def test_the_full_example_builds_and_runs_over_the_miniature(tmp_path):
 def test_a_lean_example_passes_analysis_on_the_real_source(example, tmp_path):
     root = tmp_path / "example"
     copy_example(example, root)
-    with bazels.Bazel("6.5.0", root, tmp_path / "output", bzlmod=example == "bzlmod") as bazel:
+    with Bazel("6.5.0", root, tmp_path / "output", bzlmod=example == "bzlmod") as bazel:
         bazel.flags.append(f"--repository_cache={cache_dir() / 'test-downloads'}")
         actions = bazel.run("aquery", "--noinclude_artifacts", "deps(//...)").stdout
         for text in ("matmul_op", "libtensorflow.o", "libtensorflow_cc.so.2.14.1", "-std=c++17"):

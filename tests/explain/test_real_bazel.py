@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from tests.bazels import Bazel, serve
 from tests.explain.support import findings, kinds
 from tests.generator.support import CHECKOUT, checkout_env, write_files
+from tests.workspaces import Bazel, serve
 
 WORKSPACE = """
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
@@ -83,7 +83,7 @@ def test_the_launcher_explains_after_bazel(bazel):
     arguments = bazel.command("build", "//:libempty.a")[3:]
     result = subprocess.run(
         [sys.executable, "-m", "tflibs", "bazel", *arguments],
-        cwd=bazel.workspace,
+        cwd=bazel.root,
         env=checkout_env(),
         capture_output=True,
         text=True,

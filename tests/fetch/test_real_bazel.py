@@ -9,8 +9,8 @@ import tarfile
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import write_files
+from tests.workspaces import offline_flags, serve
 from tflibs.cli import main
 
 WORKSPACE = """
@@ -66,9 +66,9 @@ def seed(cache, sha256, archive):
 )
 def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, capfd):
     site, workspace, cache = tmp_path / "site", tmp_path / "workspace", tmp_path / "cache"
-    flags = bazels.offline_flags(version, workspace, tmp_path / "stand-ins")
+    flags = offline_flags(version, workspace, tmp_path / "stand-ins")
     monkeypatch.setenv(ANY_ADDRESS, "0")
-    with bazels.serve(site) as url:
+    with serve(site) as url:
         hashes = {name: publish(site, name, {}) for name in ("inner", "cached", "unused")}
         hashes["outer"] = publish(site, "outer", {"deps.bzl": DEPS.format(url=url, **hashes)})
         publish(site, "unhashed", {})

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import CHECKOUT, plan_for, rc_flags, write_files
+from tests.workspaces import Bazel, serve
 from tflibs.cli import main
 from tflibs.errors import InputError
 from tflibs.host.machine import Machine
@@ -67,7 +67,7 @@ def test_each_bazel_knows_the_flags_of_its_releases(tmp_path, version):
     # The others are defined by TensorFlow's repositories.
     own = [flag for flag in dict.fromkeys(flags) if not flag.startswith("--@")]
     write_files(tmp_path / "ws", {"WORKSPACE": ""})
-    with bazels.Bazel(version, tmp_path / "ws", tmp_path / "output") as bazel:
+    with Bazel(version, tmp_path / "ws", tmp_path / "output") as bazel:
         if parse_version(version) < (3,):
             # There this command takes no repository flag, and reads no repository.
             bazel.flags = []
@@ -83,7 +83,7 @@ def test_a_local_archive_and_checkout_and_rules_from_an_archive(tmp_path, source
     write_files(tmp_path / "closure", {"WORKSPACE": ""})
     query = ("query", f"--override_repository=io_bazel_rules_closure={tmp_path}/closure")
     gen(root, "--tf", tf, "--from", archive)
-    with bazels.Bazel(plan_for(f"--tf {tf}").release.bazel, root, tmp_path / "output") as bazel:
+    with Bazel(plan_for(f"--tf {tf}").release.bazel, root, tmp_path / "output") as bazel:
         assert "//:found" in bazel.run(*query, "@org_tensorflow//:all").stdout
         write_files(source, {"BUILD": 'filegroup(name = "edited")'})
         pin = ("--rules-sha256", sha256, "--rules-strip-prefix", "rules")
@@ -95,7 +95,7 @@ def test_a_local_archive_and_checkout_and_rules_from_an_archive(tmp_path, source
 def test_a_mirror_serves_what_the_origin_lacks(tmp_path, source):
     root, served = tmp_path / "workspace", tmp_path / "served"
     served.mkdir()
-    with bazels.serve(served) as url:
+    with serve(served) as url:
         _, sha256 = pack(source, served / "mirror" / url.removeprefix("http://") / "tf")
         pin = ("--sha256", sha256, "--strip-prefix", "tf")
         mirrors = ("--mirror", f"{url}/empty", "--mirror", f"{url}/mirror")
@@ -103,6 +103,6 @@ def test_a_mirror_serves_what_the_origin_lacks(tmp_path, source):
         # The tests' own downloader file would outrank ours, so ours takes its lines over.
         config = root / "tf_targets/downloader.cfg"
         config.write_text(config.read_text() + "allow 127.0.0.1\nblock *\n")
-        with bazels.Bazel("5.4.1", root, tmp_path / "output") as bazel:
+        with Bazel("5.4.1", root, tmp_path / "output") as bazel:
             bazel.flags = [flag for flag in bazel.flags if "downloader_config" not in flag]
             assert "//:found" in bazel.run("query", "@org_tensorflow//:all").stdout

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import write_files
+from tests.workspaces import Bazel, bazelisk, pinned
 from tflibs.launcher import bazel_command
 from tflibs.tables import load_table
 
@@ -26,7 +26,7 @@ cc_binary(name = "probe", srcs = ["probe.cc"], deps = [":seven"])
 def check_build(tmp_path, version, files=FILES, **options):
     workspace = tmp_path / "workspace"
     write_files(workspace, files)
-    with bazels.Bazel(version, workspace, tmp_path / "output", **options) as bazel:
+    with Bazel(version, workspace, tmp_path / "output", **options) as bazel:
         bazel.run("build", "//:probe")
         assert f"Build label: {version}" in bazel.run("version").stdout
     assert subprocess.call([workspace / "bazel-bin/probe"]) == 7
@@ -43,11 +43,11 @@ def test_with_bzlmod(tmp_path, version):
 
 
 def test_through_bazelisk(tmp_path):
-    check_build(tmp_path, "0.24.1", launcher=bazels.bazelisk)
+    check_build(tmp_path, "0.24.1", launcher=bazelisk)
 
 
 def test_an_old_bazel_on_path_is_recognised(tmp_path, monkeypatch):
-    (program, *_), _ = bazels.pinned("0.24.1")
+    (program, *_), _ = pinned("0.24.1")
     (tmp_path / "bazel").symlink_to(program)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     # Bazel unpacks itself below this folder.

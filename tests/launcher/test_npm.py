@@ -10,8 +10,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.bazels import serve
 from tests.generator.support import write_files
+from tests.workspaces import serve
 from tflibs.errors import TflibsError
 from tflibs.launcher.pinned import Tool, install
 

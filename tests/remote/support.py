@@ -86,9 +86,9 @@ class Machine:
         self.disk_cache, self.users_rc = folder / "disk", folder / "user.bazelrc"
         self.users_rc.touch()
         workspace.env["PATH"] += f":{folder}/bin"
-        workspace.command += [f"--bazelrc={self.users_rc}"]
+        workspace.startup += [f"--bazelrc={self.users_rc}"]
         # These runs are short, so the server should not compile itself for long.
-        workspace.command += ["--host_jvm_args=-XX:TieredStopAtLevel=1"]
+        workspace.startup += ["--host_jvm_args=-XX:TieredStopAtLevel=1"]
         write_files(workspace.root, FILES)
 
     def build(self, *arguments):

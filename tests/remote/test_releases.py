@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import build_flags, plan_for, rc_flags, write_files
 from tests.remote.support import Server
+from tests.workspaces import Bazel
 from tflibs.host.machine import Machine
 from tflibs.render import render_machine_rc
 
@@ -21,7 +21,7 @@ def test_a_result_comes_back_from_nginx(tmp_path, tf):
     root, results = tmp_path / "workspace", []
     write_files(root, FILES)
     version = plan_for(f"--tf {tf}").release.bazel
-    with Server("cache", tmp_path) as nginx, bazels.Bazel(version, root, tmp_path / "out") as bazel:
+    with Server("cache", tmp_path) as nginx, Bazel(version, root, tmp_path / "out") as bazel:
         without = build_flags(f"--tf {tf}")
         flags = [f for f in build_flags(f"--tf {tf} {' '.join(nginx.flags)}") if f not in without]
         plan = plan_for(f"--tf {tf} {' '.join(nginx.flags)}")

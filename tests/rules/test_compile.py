@@ -7,9 +7,8 @@ import tarfile
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import write_files
-from tests.workspaces import run, workspace_in
+from tests.workspaces import run, serve, workspace_in
 
 # Logs when each of the `heavy` compiles starts and ends, and makes it last.
 COMPILER = """#!/bin/sh
@@ -101,7 +100,7 @@ def text_of(workspace, name, *flags):
 def test_a_source_comes_from_the_mirror_and_must_have_its_hash(workspace, declare, tmp_path):
     archive = declare("mirrored")
     good = archive.read_bytes()
-    with bazels.serve(tmp_path) as url:
+    with serve(tmp_path) as url:
         mirror = f"--repo_env=TFLIBS_DEBIAN_MIRROR={url}"
         archive.write_bytes(good + b"x")
         error = workspace.bazel_error("build", mirror, "@mirrored//:all_text")

@@ -8,7 +8,6 @@ import shlex
 
 import pytest
 
-from tests import bazels
 from tests.generator.support import CHECKOUT, write_files
 from tests.wheel.support import (
     CC_LIBRARY,
@@ -20,7 +19,7 @@ from tests.wheel.support import (
     pins,
     wheel_name,
 )
-from tests.workspaces import run
+from tests.workspaces import Bazel, run, serve
 
 pytestmark = pytest.mark.real
 
@@ -50,7 +49,7 @@ static int registered = kernels += sizeof tensorflow::kSavedModelTagServe;
 def assert_builds_and_runs(bazel):
     """The library registers 7 kernels, and the op 6."""
     bazel.run("build", "//...")
-    outputs = bazel.workspace / "bazel-bin"
+    outputs = bazel.root / "bazel-bin"
     assert (run(outputs / "c"), run(outputs / "with_op")) == ("7", "13")
     assert (outputs / "op.so").is_file()
 
@@ -59,14 +58,14 @@ def assert_builds_and_runs(bazel):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     write_files(folder / "workspace", USERS_FILES)
-    with bazels.Bazel("6.5.0", folder / "workspace", folder / "output") as bazel:
+    with Bazel("6.5.0", folder / "workspace", folder / "output") as bazel:
         bazel.flags.append("--disk_cache=")
         yield bazel
 
 
 @pytest.fixture
 def bazel(server, miniature):
-    generate(server.workspace, "--cpu", "--from", miniature.write(server.workspace / NAME))
+    generate(server.root, "--cpu", "--from", miniature.write(server.root / NAME))
     return server
 
 
@@ -80,20 +79,20 @@ def sdk_error(bazel, *flags):
     """The error, after which there is no SDK, whole or half."""
     bazel.run("clean")
     error = error_of(bazel, *flags, "//tf_targets:sdk")
-    assert not list(bazel.workspace.glob("bazel-bin/tf_targets/sdk*"))
+    assert not list(bazel.root.glob("bazel-bin/tf_targets/sdk*"))
     return error
 
 
 def test_every_label_builds_and_the_outputs_link_outside_bazel(bazel, tmp_path):
     assert_builds_and_runs(bazel)
-    outputs = bazel.workspace / "bazel-bin/tf_targets"
+    outputs = bazel.root / "bazel-bin/tf_targets"
     for include, lib in (
         (outputs / "include", outputs),
         (outputs / "sdk/include", outputs / "sdk/lib"),
     ):
         libraries = ["-Wl,--no-as-needed", "-ltensorflow", "-ltensorflow_framework"]
         flags = [f"-I{include}", f"-L{lib}", f"-Wl,-rpath,{lib}", *libraries]
-        run("cc", bazel.workspace / "main.c", *flags, "-o", tmp_path / "c")
+        run("cc", bazel.root / "main.c", *flags, "-o", tmp_path / "c")
         assert run(tmp_path / "c") == "7"
 
 
@@ -110,8 +109,8 @@ def test_flags_that_disagree_with_the_wheel_are_named(bazel):
 
 
 def test_cuda_files_need_an_nvcc_that_knows_the_cards(bazel, miniature, tmp_path):
-    wheel = miniature.write(bazel.workspace / NAME, WITH_CUDA)
-    generate(bazel.workspace, "--from", wheel, "--cuda", "--cuda-path", tmp_path)
+    wheel = miniature.write(bazel.root / NAME, WITH_CUDA)
+    generate(bazel.root, "--from", wheel, "--cuda", "--cuda-path", tmp_path)
     assert "No nvcc is found. Fix: " in error_of(bazel, "//:op.so")
     bazel.run("build", "//:c")
 
@@ -119,7 +118,7 @@ def test_cuda_files_need_an_nvcc_that_knows_the_cards(bazel, miniature, tmp_path
     files = {"bin/nvcc": nvcc % tmp_path, "cuda_runtime.h": "", "lib/libcudart_static.a": ""}
     write_files(tmp_path, files)
     (tmp_path / "bin/nvcc").chmod(0o755)
-    generate(bazel.workspace, "--compute", "V100")
+    generate(bazel.root, "--compute", "V100")
     assert "cannot compile for compute_70. Fix: give" in error_of(bazel, "//:op.so")
 
 
@@ -128,7 +127,7 @@ def test_cuda_files_need_an_nvcc_that_knows_the_cards(bazel, miniature, tmp_path
     [("libtensorflow_static", "--cpu"), ("libtensorflow_cc_gpu_static", "--cuda")],
 )
 def test_a_static_label_gives_a_command_that_works(bazel, tmp_path, label, device):
-    for root in (bazel.workspace, tmp_path):
+    for root in (bazel.root, tmp_path):
         generate(root, "--tf", "2.22", "--from", "wheel", "--cpu")
     # With no index and no cache, any download would fail first.
     error = error_of(bazel, "--repo_env=PIP_NO_INDEX=1", f"//tf_targets:{label}")
@@ -142,7 +141,7 @@ def test_a_static_label_gives_a_command_that_works(bazel, tmp_path, label, devic
 
 def test_pips_configuration_finds_the_file_and_a_wrong_hash_stops_it(bazel, miniature, tmp_path):
     name = call("choose_wheel", "2.22.0", False, machine(platform.machine()))
-    generate(bazel.workspace, "--tf", "2.22", "--from", "wheel")
+    generate(bazel.root, "--tf", "2.22", "--from", "wheel")
     pip = ["--repo_env=PIP_NO_INDEX=1", f"--repo_env=PIP_FIND_LINKS={tmp_path}"]
     assert f"Could not download {name}" in sdk_error(bazel, *pip)
     actual = hashlib.sha256(miniature.write(tmp_path / name).read_bytes()).hexdigest()
@@ -151,7 +150,7 @@ def test_pips_configuration_finds_the_file_and_a_wrong_hash_stops_it(bazel, mini
 
 def test_a_path_that_leaves_its_folder(bazel, miniature, tmp_path):
     changes = {INCLUDE + "../" * 30 + str(tmp_path / "escaped.h").lstrip("/"): ""}
-    generate(bazel.workspace, "--from", miniature.write(bazel.workspace / NAME, changes))
+    generate(bazel.root, "--from", miniature.write(bazel.root / NAME, changes))
     assert "leaves its folder. Fix: " in sdk_error(bazel)
     assert not any(tmp_path.iterdir())
 
@@ -159,7 +158,7 @@ def test_a_path_that_leaves_its_folder(bazel, miniature, tmp_path):
 def test_no_wheel_for_this_platform(bazel, tmp_path):
     write_files(tmp_path, {"uname": "#!/bin/sh\necho Linux riscv64\n"})
     (tmp_path / "uname").chmod(0o755)
-    generate(bazel.workspace, "--tf", "2.13", "--from", "wheel")
+    generate(bazel.root, "--tf", "2.13", "--from", "wheel")
     error = sdk_error(bazel, f"--repo_env=PATH={tmp_path}:{os.environ['PATH']}")
     assert "2.13.1 has no CPU wheel for this platform (Linux on riscv64). Fix: " in error
 
@@ -168,7 +167,7 @@ def test_a_full_disk_while_unpacking_and_while_assembling(miniature, tmp_path, o
     root = tmp_path / "workspace"
     padded = {CC_LIBRARY: miniature.files[CC_LIBRARY] + bytes(40 << 20)}
     generate(root, "--cpu", "--from", miniature.write(root / NAME, padded))
-    bazel = bazels.Bazel("6.5.0", root, tmp_path / "output")
+    bazel = Bazel("6.5.0", root, tmp_path / "output")
     bazel.startup.append(f"--output_base={tmp_path}/disk/base")
     script = f"""
         for size in 30m 70m; do
@@ -198,7 +197,7 @@ def test_a_full_disk_while_unpacking_and_while_assembling(miniature, tmp_path, o
 def test_the_rules_as_a_dependency_with_a_wheel_from_a_server(miniature, tmp_path, version, bzlmod):
     wheel = miniature.write(tmp_path / "served" / NAME)
     root = tmp_path / "workspace"
-    with bazels.serve(wheel.parent) as url:
+    with serve(wheel.parent) as url:
         sha256 = hashlib.sha256(wheel.read_bytes()).hexdigest()
         choice = (
             f'origin = "wheel", version = "2.20.1", urls = ["{url}/{NAME}"], sha256 = "{sha256}"'
@@ -228,5 +227,5 @@ tflibs_wheel_libraries(name = "tflibs", wheel = WHEEL)
 """,
         }
         write_files(root, files)
-        with bazels.Bazel(version, root, tmp_path / "output", bzlmod=bzlmod) as bazel:
+        with Bazel(version, root, tmp_path / "output", bzlmod=bzlmod) as bazel:
             assert_builds_and_runs(bazel)

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.bazels import offline_flags
 from tests.sdk.consumers import (
     EXAMPLES,
     TOOLS,
@@ -27,7 +26,7 @@ from tests.sdk.consumers import (
     pkg_config,
 )
 from tests.wheel.support import SHRUNK, copy_custom_op, generate, pins
-from tests.workspaces import run, workspace_in
+from tests.workspaces import offline_flags, run, workspace_in
 from tflibs.host.machine import cache_dir
 from tflibs.plan.wheels import wheel_releases
 
