@@ -83,9 +83,11 @@ int main(int argc, char** argv) {
   if (seconds) {
     int64_t dims[8];
     for (int i = 0; i < TF_NumDims(value); ++i) dims[i] = TF_Dim(value, i);
-    TF_Tensor* zeros = TF_AllocateTensor(TF_FLOAT, dims, TF_NumDims(value), TF_TensorByteSize(value));
+    TF_Tensor* zeros =
+        TF_AllocateTensor(TF_FLOAT, dims, TF_NumDims(value), TF_TensorByteSize(value));
     memset(TF_TensorData(zeros), 0, TF_TensorByteSize(zeros));
-    for (int i = 0; i < kWarmUpRuns; ++i) TF_DeleteTensor(run(session, input, zeros, output, status));
+    for (int i = 0; i < kWarmUpRuns; ++i)
+      TF_DeleteTensor(run(session, input, zeros, output, status));
     TF_DeleteTensor(zeros);
   }
 

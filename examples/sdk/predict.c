@@ -83,7 +83,8 @@ int main(int argc, char** argv) {
   TF_SessionOptions* options = TF_NewSessionOptions();
   TF_Status* status = TF_NewStatus();
   Model model;
-  model.session = TF_LoadSessionFromSavedModel(options, NULL, argv[1], tags, 1, graph, NULL, status);
+  model.session =
+      TF_LoadSessionFromSavedModel(options, NULL, argv[1], tags, 1, graph, NULL, status);
   if (!model.session) quit("", TF_Message(status));
   model.input = find_operation(graph, "serving_default_");
   model.output = find_operation(graph, "StatefulPartitionedCall");

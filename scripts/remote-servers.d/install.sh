@@ -12,7 +12,7 @@ install_once() { # NAME FUNCTION
     echo "Installing $1 into $prefix" >&2
     rm -rf "$prefix"
     mkdir -p "$prefix/bin"
-    cd "$prefix"
+    cd "$prefix" || exit
     "$2" >&2
     touch installed
   ) 9>"$prefix.lock"
@@ -81,8 +81,10 @@ fill_buildgrid() {
   "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     fail "BuildGrid needs Python 3.11 or newer" "set PYTHON to one that is"
   "$python" -m venv . || fail "$python cannot make a virtual environment" "install python3-venv"
-  "${pip[@]}" download --no-deps --require-hashes --requirement "$settings/buildgrid.txt" &&
-    "${pip[@]}" install --no-compile --constraint "$settings/constraints.txt" buildgrid-*.whl ||
+  {
+    "${pip[@]}" download --no-deps --require-hashes --requirement "$settings/buildgrid.txt" &&
+      "${pip[@]}" install --no-compile --constraint "$settings/constraints.txt" buildgrid-*.whl
+  } ||
     fail "pip could not install BuildGrid" "make \`$python -m pip download\` work on this machine"
 }
 

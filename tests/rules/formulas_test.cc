@@ -27,7 +27,8 @@ const Case kCases[] = {
 };
 
 int main() {
-  std::vector<float> seconds = {0, 1, -1, 2, 3, -3, 0.5, -2.5, INFINITY, -INFINITY, NAN}, firsts = seconds;
+  std::vector<float> seconds = {0, 1, -1, 2, 3, -3, 0.5, -2.5, INFINITY, -INFINITY, NAN},
+                     firsts = seconds;
   std::mt19937 random(0);
   std::uniform_real_distribution<float> between(-1, 1);
   for (float scale : {1e-6f, 0.3f, 2.f, 6.f}) {
@@ -36,10 +37,13 @@ int main() {
   for (const Case& each : kCases) {
     for (float a : firsts) {
       for (float b : seconds) {
-        const float wanted = each.exact(a, b), actual = tflibs::formulas::Evaluate(each.opcode, a, b);
-        const bool near = std::isfinite(wanted) && std::abs(actual - wanted) <= 1e-5 * std::abs(wanted);
+        const float wanted = each.exact(a, b),
+                    actual = tflibs::formulas::Evaluate(each.opcode, a, b);
+        const bool near =
+            std::isfinite(wanted) && std::abs(actual - wanted) <= 1e-5 * std::abs(wanted);
         if (near || actual == wanted || (actual != actual && wanted != wanted)) continue;
-        std::printf("opcode %d of %g and %g is %g, not %g\n", int(each.opcode), a, b, actual, wanted);
+        std::printf("opcode %d of %g and %g is %g, not %g\n", int(each.opcode), a, b, actual,
+                    wanted);
         return 1;
       }
     }

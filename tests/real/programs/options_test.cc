@@ -6,7 +6,12 @@
 
 int main() {
   const tflibs_options cases[] = {
-      {}, {"0,2", 1, 0.25, 300, 2, 1, 1, 1}, {""}, {"first"}, {nullptr, 0, 1.5}, {nullptr, 0, 0, -1},
+      {},
+      {"0,2", 1, 0.25, 300, 2, 1, 1, 1},
+      {""},
+      {"first"},
+      {nullptr, 0, 1.5},
+      {nullptr, 0, 0, -1},
   };
   for (const tflibs_options& options : cases) {
     TF_Status* status = TF_NewStatus();

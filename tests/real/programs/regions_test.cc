@@ -46,20 +46,24 @@ class PlainProgram : public OpKernel {
     };
     for (int index = 0; index < program_.instruction_count; ++index) {
       const Instruction& instruction = program_.instructions[index];
-      const std::vector<float> a = fetch(instruction.a, instruction.number), b = fetch(instruction.b, instruction.number);
+      const std::vector<float> a = fetch(instruction.a, instruction.number),
+                               b = fetch(instruction.b, instruction.number);
       std::vector<float>& result = results.emplace_back();
       for (size_t i = 0; i < a.size(); ++i) {
         const auto row = a.begin() + (program_.row ? i - i % program_.row : 0);
-        result.push_back(instruction.opcode == Opcode::kRowSum   ? std::accumulate(row, row + program_.row, 0.f)
-                         : instruction.opcode == Opcode::kRowMax ? *std::max_element(row, row + program_.row)
-                                                                 : formulas::Evaluate(instruction.opcode, a[i], b[i]));
+        result.push_back(instruction.opcode == Opcode::kRowSum
+                             ? std::accumulate(row, row + program_.row, 0.f)
+                         : instruction.opcode == Opcode::kRowMax
+                             ? *std::max_element(row, row + program_.row)
+                             : formulas::Evaluate(instruction.opcode, a[i], b[i]));
       }
     }
     Tensor* output;
     TF_CHECK_OK(context->allocate_output(0, shape_, &output));
     const int step = program_.one_per_row ? program_.row : 1;
     CHECK_EQ(output->NumElements() * step, program_.elements);
-    for (int i = 0; i < output->NumElements(); ++i) At(*output, program_.store, i) = results.back()[i * step];
+    for (int i = 0; i < output->NumElements(); ++i)
+      At(*output, program_.store, i) = results.back()[i * step];
   }
 
  private:
@@ -82,20 +86,31 @@ class RandomGraph {
   static constexpr int kRows = 3, kColumns = 5;
 
   explicit RandomGraph(int seed) : random_(seed) {
-    terms_.push_back({Add(NodeDefBuilder("x", "Placeholder").Attr("dtype", DT_FLOAT)), true, kRows, kColumns});
+    terms_.push_back(
+        {Add(NodeDefBuilder("x", "Placeholder").Attr("dtype", DT_FLOAT)), true, kRows, kColumns});
     Add(NodeDefBuilder("nothing", "NoOp"));
     Add(NodeDefBuilder("new", "Placeholder").Attr("dtype", DT_FLOAT));
-    Add(NodeDefBuilder("v", "VarHandleOp").Attr("dtype", DT_FLOAT).Attr("shape", TensorShape{1, 1, kColumns}).Attr("shared_name", "v"));
-    Add(NodeDefBuilder("assign", "AssignVariableOp").Input("v", 0, DT_RESOURCE).Input("new", 0, DT_FLOAT));
-    terms_.push_back({Add(NodeDefBuilder("read", "ReadVariableOp").Input("v", 0, DT_RESOURCE).Attr("dtype", DT_FLOAT)), false, 1, kColumns});
+    Add(NodeDefBuilder("v", "VarHandleOp")
+            .Attr("dtype", DT_FLOAT)
+            .Attr("shape", TensorShape{1, 1, kColumns})
+            .Attr("shared_name", "v"));
+    Add(NodeDefBuilder("assign", "AssignVariableOp")
+            .Input("v", 0, DT_RESOURCE)
+            .Input("new", 0, DT_FLOAT));
+    terms_.push_back({Add(NodeDefBuilder("read", "ReadVariableOp")
+                              .Input("v", 0, DT_RESOURCE)
+                              .Attr("dtype", DT_FLOAT)),
+                      false, 1, kColumns});
     terms_.push_back({Constant(Values({1, kRows, 1})), false, kRows, 1});
     for (int i = 10 + Below(60); i > 0; --i) terms_.push_back(Grow());
-    for (const Term& term : {terms_.back(), Pick(), Pick()}) fetches.push_back(Apply("Identity", term.name));
+    for (const Term& term : {terms_.back(), Pick(), Pick()})
+      fetches.push_back(Apply("Identity", term.name));
   }
 
   Tensor Values(const TensorShape& shape) {
     Tensor tensor(DT_FLOAT, shape);
-    for (int i = 0; i < tensor.NumElements(); ++i) tensor.flat<float>()(i) = Below(2001) / 1000.f - 1;
+    for (int i = 0; i < tensor.NumElements(); ++i)
+      tensor.flat<float>()(i) = Below(2001) / 1000.f - 1;
     return tensor;
   }
 
@@ -114,8 +129,12 @@ class RandomGraph {
   }
 
   NodeDefBuilder Op(const char* op) { return NodeDefBuilder(absl::StrCat("n", names_++), op); }
-  std::string Constant(const Tensor& value) { return Add(Op("Const").Attr("dtype", value.dtype()).Attr("value", value)); }
-  std::string Apply(const char* op, const std::string& a) { return Add(Op(op).Input(a, 0, DT_FLOAT)); }
+  std::string Constant(const Tensor& value) {
+    return Add(Op("Const").Attr("dtype", value.dtype()).Attr("value", value));
+  }
+  std::string Apply(const char* op, const std::string& a) {
+    return Add(Op(op).Input(a, 0, DT_FLOAT));
+  }
 
   Term Grow() {
     Term a = Pick();
@@ -128,19 +147,24 @@ class RandomGraph {
       case 1: {
         const bool last = Below(3);
         const std::string axis = Constant(Tensor(last ? -1 : 1));
-        a.name = Add(Op("Mean").Input(a.name, 0, DT_FLOAT).Input(axis, 0, DT_INT32).Attr("keep_dims", true));
+        a.name = Add(
+            Op("Mean").Input(a.name, 0, DT_FLOAT).Input(axis, 0, DT_INT32).Attr("keep_dims", true));
         (last ? a.columns : a.rows) = 1;
         return a;
       }
       case 2: {
         const std::string shape = Add(Op("Shape").Input(a.name, 0, DT_FLOAT));
-        const std::string flat = Add(Op("Reshape").Input(a.name, 0, DT_FLOAT).Input(Constant(Tensor(-1)), 0, DT_INT32));
-        a.name = Add(Op("Reshape").Input(Apply("Tanh", flat), 0, DT_FLOAT).Input(shape, 0, DT_INT32));
+        const std::string flat =
+            Add(Op("Reshape").Input(a.name, 0, DT_FLOAT).Input(Constant(Tensor(-1)), 0, DT_INT32));
+        a.name =
+            Add(Op("Reshape").Input(Apply("Tanh", flat), 0, DT_FLOAT).Input(shape, 0, DT_INT32));
         return a;
       }
       case 3: {  // No region takes _ListToArray, so it parts two of them.
-        const std::vector<NodeDefBuilder::NodeOut> list = {{a.name, 0, DT_FLOAT}, {Pick().name, 0, DT_FLOAT}};
-        a.name = Below(3) ? Add(Op("IdentityN").Input(list)) : Add(Op("_ListToArray").Input(list).Attr("T", DT_FLOAT).Attr("N", 2));
+        const std::vector<NodeDefBuilder::NodeOut> list = {{a.name, 0, DT_FLOAT},
+                                                           {Pick().name, 0, DT_FLOAT}};
+        a.name = Below(3) ? Add(Op("IdentityN").Input(list))
+                          : Add(Op("_ListToArray").Input(list).Attr("T", DT_FLOAT).Attr("N", 2));
         return a;
       }
       case 4:
@@ -149,28 +173,35 @@ class RandomGraph {
       case 5: {
         Tensor order(DT_INT32, {3});
         order.vec<int32>().setValues({1, 0, 2});
-        const auto swap = [&](const std::string& name) { return Add(Op("Transpose").Input(name, 0, DT_FLOAT).Input(Constant(order), 0, DT_INT32)); };
+        const auto swap = [&](const std::string& name) {
+          return Add(Op("Transpose").Input(name, 0, DT_FLOAT).Input(Constant(order), 0, DT_INT32));
+        };
         a.name = swap(Apply("Tanh", swap(a.name)));
         return a;
       }
       case 6: {  // Attention within each row, or each column, with the axes in any order.
-        const auto product = [&](const std::string& equation, const std::string& first, const std::string& second) {
-          const std::vector<NodeDefBuilder::NodeOut> inputs = {{first, 0, DT_FLOAT}, {second, 0, DT_FLOAT}};
+        const auto product = [&](const std::string& equation, const std::string& first,
+                                 const std::string& second) {
+          const std::vector<NodeDefBuilder::NodeOut> inputs = {{first, 0, DT_FLOAT},
+                                                               {second, 0, DT_FLOAT}};
           return Apply("Tanh", Add(Op("Einsum").Input(inputs).Attr("equation", equation)));
         };
         const bool rows = Below(2);
         std::string scores = rows ? "bax" : "abx";
         const std::string other = rows ? "xbc" : "axc";
         std::shuffle(scores.begin(), scores.end(), random_);
-        const std::string weights = product("abc," + other + "->" + scores, a.name, Apply("Relu", a.name));
+        const std::string weights =
+            product("abc," + other + "->" + scores, a.name, Apply("Relu", a.name));
         a.name = product(scores + "," + other + "->abc", weights, a.name);
         return a;
       }
       default: {
         const Term b = Pick();
         const char* ops[] = {"AddV2", "Mul"};
-        const std::string name = Add(Op(ops[Below(2)]).Input(a.name, 0, DT_FLOAT).Input(b.name, 0, DT_FLOAT));
-        return {Below(2) ? Apply("Tanh", name) : name, a.batched || b.batched, std::max(a.rows, b.rows), std::max(a.columns, b.columns)};
+        const std::string name =
+            Add(Op(ops[Below(2)]).Input(a.name, 0, DT_FLOAT).Input(b.name, 0, DT_FLOAT));
+        return {Below(2) ? Apply("Tanh", name) : name, a.batched || b.batched,
+                std::max(a.rows, b.rows), std::max(a.columns, b.columns)};
       }
     }
   }
@@ -192,14 +223,16 @@ std::unique_ptr<Session> SessionOf(const GraphDef& graph, RewriterConfig::Toggle
 // Two sizes of batch take turns, and the variable changes after both have a plan.
 void Compare(int seed) {
   RandomGraph made(seed);
-  const std::unique_ptr<Session> sessions[] = {SessionOf(made.graph, RewriterConfig::OFF), SessionOf(made.graph, RewriterConfig::ON)};
+  const std::unique_ptr<Session> sessions[] = {SessionOf(made.graph, RewriterConfig::OFF),
+                                               SessionOf(made.graph, RewriterConfig::ON)};
   TF_CHECK_OK(sessions[1]->Run({}, {}, {"nothing"}, nullptr));
   for (int run = 0; run < 16; ++run) {
     const Tensor x = made.Values({1 + run % 2 * 3, RandomGraph::kRows, RandomGraph::kColumns});
     const Tensor weights = made.Values({1, 1, RandomGraph::kColumns});
     std::vector<Tensor> outputs[2];
     for (int side : {0, 1}) {
-      if (run % 8 == 0) TF_CHECK_OK(sessions[side]->Run({{"new", weights}}, {}, {"assign"}, nullptr));
+      if (run % 8 == 0)
+        TF_CHECK_OK(sessions[side]->Run({{"new", weights}}, {}, {"assign"}, nullptr));
       TF_CHECK_OK(sessions[side]->Run({{"x", x}}, made.fetches, {}, &outputs[side]));
     }
     for (size_t output = 0; output < made.fetches.size(); ++output) {
@@ -207,7 +240,8 @@ void Compare(int seed) {
       CHECK_EQ(expected.shape(), actual.shape()) << "seed " << seed;
       for (int i = 0; i < expected.NumElements(); ++i) {
         const float wanted = expected.flat<float>()(i);
-        CHECK_LE(std::abs(actual.flat<float>()(i) - wanted), 1e-3 * (1 + std::abs(wanted))) << "seed " << seed << ", run " << run;
+        CHECK_LE(std::abs(actual.flat<float>()(i) - wanted), 1e-3 * (1 + std::abs(wanted)))
+            << "seed " << seed << ", run " << run;
       }
     }
   }

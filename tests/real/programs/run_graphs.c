@@ -12,7 +12,8 @@
 enum { kMostOutputs = 16, kMostBytes = 1 << 20 };
 
 /* gpu_options.allow_growth, and graph_options.optimizer_options.opt_level = L0, which is -1. */
-static const unsigned char kConfig[] = {0x32, 2, 0x20, 1, 0x52, 13, 0x1a, 11, 0x18, 255, 255, 255, 255, 255, 255, 255, 255, 255, 1};
+static const unsigned char kConfig[] = {0x32, 2,   0x20, 1,   0x52, 13,  0x1a, 11,  0x18, 255,
+                                        255,  255, 255,  255, 255,  255, 255,  255, 1};
 
 static void run(TF_Graph* graph, const char* path, TF_Status* status) {
   char name[4096];

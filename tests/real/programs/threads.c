@@ -26,7 +26,8 @@ static void* work(void* thread) {
     TF_Tensor* result = run(session, input, part, output, status);
     const float *actual = TF_TensorData(result), *wanted = TF_TensorData(expected);
     for (int64_t j = 0; i % 2 == 0 && j < TF_TensorElementCount(result); ++j) {
-      require(fabsf(actual[j] - wanted[j]) <= 1e-3f * (1 + fabsf(wanted[j])), "A thread got another result.");
+      require(fabsf(actual[j] - wanted[j]) <= 1e-3f * (1 + fabsf(wanted[j])),
+              "A thread got another result.");
     }
     TF_DeleteTensor(part);
     TF_DeleteTensor(result);
@@ -37,7 +38,8 @@ static void* work(void* thread) {
 int main(int argc, char** argv) {
   TF_Status* status = TF_NewStatus();
   TF_Graph* graph = TF_NewGraph();
-  session = TF_LoadSessionFromSavedModel(TF_NewSessionOptions(), NULL, argv[1], (const char*[]){"serve"}, 1, graph, NULL, status);
+  session = TF_LoadSessionFromSavedModel(TF_NewSessionOptions(), NULL, argv[1],
+                                         (const char*[]){"serve"}, 1, graph, NULL, status);
   require(TF_GetCode(status) == TF_OK, TF_Message(status));
   input = port(graph, argv[2]);
   output = port(graph, argv[3]);

@@ -12,10 +12,14 @@ int main(int, char** argv) {
       program.store = program.loads[0] = {{{6 * row, 1}}, 1, type};
       program.loads[1] = {{{row, 0}, {3, 1}, {2, 0}}, 3, type};
       for (std::uint8_t i = 0; i <= static_cast<int>(Opcode::kRowMax); ++i) {
-        const Source previous = i ? Source{Source::kResult, static_cast<std::uint8_t>(i - 1)} : Source{Source::kLoad, 0};
-        program.instructions[program.instruction_count++] = {Opcode{i}, previous, {i % 2 ? Source::kLoad : Source::kNumber, 1}, 2};
+        const Source previous = i ? Source{Source::kResult, static_cast<std::uint8_t>(i - 1)}
+                                  : Source{Source::kLoad, 0};
+        program.instructions[program.instruction_count++] = {
+            Opcode{i}, previous, {i % 2 ? Source::kLoad : Source::kNumber, 1}, 2};
       }
-      std::ofstream(std::string(argv[1]) + "/" + std::to_string(10 * row + static_cast<int>(type)) + ".ptx") << WritePtx(program).text;
+      std::ofstream(std::string(argv[1]) + "/" + std::to_string(10 * row + static_cast<int>(type)) +
+                    ".ptx")
+          << WritePtx(program).text;
     }
   }
 }

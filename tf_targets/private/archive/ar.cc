@@ -125,7 +125,8 @@ void ArchiveWriter::WriteMember(const std::string& header_name, const std::vecto
   const int length = std::snprintf(header, sizeof header, "%-16s%-12d%-6d%-6d%-8d%-10llu`\n",
                                    header_name.c_str(), 0, 0, 0, 644, size);
   if (length != static_cast<int>(kHeaderSize)) {
-    throw std::runtime_error("it is over the format's 10 GB. Fix: build with less debug information");
+    throw std::runtime_error(
+        "it is over the format's 10 GB. Fix: build with less debug information");
   }
   output_.Write(Bytes{header, kHeaderSize});
   for (const Bytes& piece : pieces) output_.Write(piece);

@@ -143,7 +143,8 @@ void Roots(const Job& job) {
 // Archives one object, in which only the symbols with one of the names stay global.
 void Hide(const Job& job) {
   job.ForEachObject([&](const std::string&, const std::string& member, ElfObject* object) {
-    const std::string image = object->Localized([&](const char* name) { return job.Matches(name); });
+    const std::string image =
+        object->Localized([&](const char* name) { return job.Matches(name); });
     const Bytes content = {image.data(), image.size()};
     ArchiveWriter archive(job.output);
     archive.Declare(member, content.size, ElfObject(content).Defined());

@@ -40,7 +40,8 @@ bool IsUndefined(const Elf64_Sym& symbol) {
 }
 
 template <class Relocation>
-void Renumber(Bytes table, size_t offset, const std::vector<size_t>& new_index, std::string* image) {
+void Renumber(Bytes table, size_t offset, const std::vector<size_t>& new_index,
+              std::string* image) {
   std::vector<Relocation> rows = Table<Relocation>(table);
   for (Relocation& row : rows) {
     row.r_info = ELF64_R_INFO(new_index.at(ELF64_R_SYM(row.r_info)), ELF64_R_TYPE(row.r_info));

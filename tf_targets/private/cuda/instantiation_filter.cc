@@ -3,7 +3,8 @@
 // takes minutes a file, and no macro chooses among them.
 //
 //   TFLIBS_HOST_COMPILER   the real compiler
-//   TFLIBS_DROPPED_WORDS   an instantiation goes if one of these is its template or in its arguments
+//   TFLIBS_DROPPED_WORDS   an instantiation goes if one of these is its template or in its
+//   arguments
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,7 +36,8 @@ class Lexer {
 
   // Its text is empty at the end.
   Token Next() {
-    while (at_ < source_.size() && (std::isspace(static_cast<unsigned char>(source_[at_])) || source_[at_] == '#')) {
+    while (at_ < source_.size() &&
+           (std::isspace(static_cast<unsigned char>(source_[at_])) || source_[at_] == '#')) {
       if (source_[at_++] == '#') SkipPast("\n");
     }
     const size_t start = at_;
@@ -83,14 +85,18 @@ bool Names(const std::vector<Token>& statement, const std::set<std::string>& wor
 void Filter(const std::set<std::string>& words, std::string* source) {
   Lexer lexer(*source);
   std::string previous = ";";
-  for (Token token = lexer.Next(); !token.text.empty(); previous = token.text, token = lexer.Next()) {
-    if (token.text != "template" || (previous != ";" && previous != "{" && previous != "}")) continue;
+  for (Token token = lexer.Next(); !token.text.empty();
+       previous = token.text, token = lexer.Next()) {
+    if (token.text != "template" || (previous != ";" && previous != "{" && previous != "}"))
+      continue;
     std::vector<Token> statement = {token};
     token = lexer.Next();
     if (token.text == "<") continue;
-    for (; token.text != ";" && !token.text.empty(); token = lexer.Next()) statement.push_back(token);
+    for (; token.text != ";" && !token.text.empty(); token = lexer.Next())
+      statement.push_back(token);
     if (!Names(statement, words)) continue;
-    for (const Token& each : statement) source->replace(each.start, each.text.size(), each.text.size(), ' ');
+    for (const Token& each : statement)
+      source->replace(each.start, each.text.size(), each.text.size(), ' ');
   }
 }
 

@@ -37,7 +37,8 @@ bool HasAllOps(const FunctionLibraryDefinition& library, const FunctionDef& func
 bool IsFirstPart(const FunctionDef& function, absl::string_view tensor) {
   for (const NodeDef& node : function.node_def()) {
     if (node.name() != tensor.substr(0, tensor.find(':'))) continue;
-    return node.op() == "Split" ? absl::EndsWith(tensor, ":0") : node.input_size() && IsFirstPart(function, node.input(0));
+    return node.op() == "Split" ? absl::EndsWith(tensor, ":0")
+                                : node.input_size() && IsFirstPart(function, node.input(0));
   }
   return false;
 }
@@ -46,19 +47,25 @@ bool IsFirstPart(const FunctionDef& function, absl::string_view tensor) {
 // the TensorFlow that exports is built for CUDA. The twelve pieces are three gates, four times.
 void OrderGates(FunctionDef* gru) {
   for (NodeDef& node : *gru->mutable_node_def()) {
-    if (node.op() != "ConcatV2" || node.attr().at("N").i() != 12 || !IsFirstPart(*gru, node.input(0))) continue;
-    for (int piece = 0; piece < 12; piece += 3) node.mutable_input()->SwapElements(piece, piece + 1);
+    if (node.op() != "ConcatV2" || node.attr().at("N").i() != 12 ||
+        !IsFirstPart(*gru, node.input(0)))
+      continue;
+    for (int piece = 0; piece < 12; piece += 3)
+      node.mutable_input()->SwapElements(piece, piece + 1);
   }
 }
 
 class ChooseImplementationsPass : public GraphOptimizationPass {
  public:
   Status Run(const GraphOptimizationPassOptions& options) override {
-    if (options.is_function_graph || !options.session_options || !options.device_set) return OkStatus();
-    const RewriterConfig& rewriting = options.session_options->config.graph_options().rewrite_options();
+    if (options.is_function_graph || !options.session_options || !options.device_set)
+      return OkStatus();
+    const RewriterConfig& rewriting =
+        options.session_options->config.graph_options().rewrite_options();
     const auto is_gpu = [](const Device* device) { return device->device_type() == DEVICE_GPU; };
     const std::vector<Device*>& devices = options.device_set->devices();
-    if (rewriting.disable_meta_optimizer() || rewriting.implementation_selector() == RewriterConfig::OFF ||
+    if (rewriting.disable_meta_optimizer() ||
+        rewriting.implementation_selector() == RewriterConfig::OFF ||
         std::none_of(devices.begin(), devices.end(), is_gpu)) {
       return OkStatus();
     }
@@ -71,7 +78,8 @@ class ChooseImplementationsPass : public GraphOptimizationPass {
     std::multimap<std::string, std::string> others;
     for (const std::string& name : library.ListFunctionNames()) {
       const FunctionDef& function = *library.Find(name);
-      if (std::any_of(function.node_def().begin(), function.node_def().end(), AsksForCpu)) return OkStatus();
+      if (std::any_of(function.node_def().begin(), function.node_def().end(), AsksForCpu))
+        return OkStatus();
       const std::string interface = InterfaceOf(function);
       if (interface.empty()) continue;
       if (GetNodeAttrString(AttrSlice(&function.attr()), "api_preferred_device") != DEVICE_GPU) {
@@ -92,7 +100,8 @@ class ChooseImplementationsPass : public GraphOptimizationPass {
 };
 
 // Before the calls are inlined.
-REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, -10, ChooseImplementationsPass);
+REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, -10,
+                      ChooseImplementationsPass);
 
 }  // namespace
 }  // namespace tensorflow

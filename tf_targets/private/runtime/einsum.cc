@@ -17,7 +17,8 @@ bool Has(const Labels& labels, char label) { return labels.find(label) != labels
 // Those of `labels` that are in `other`, or that are not.
 Labels Filter(const Labels& labels, const Labels& other, bool inside) {
   Labels kept;
-  std::copy_if(labels.begin(), labels.end(), std::back_inserter(kept), [&](char label) { return Has(other, label) == inside; });
+  std::copy_if(labels.begin(), labels.end(), std::back_inserter(kept),
+               [&](char label) { return Has(other, label) == inside; });
   return kept;
 }
 
@@ -35,13 +36,15 @@ std::vector<int> OrderOf(const Labels& from, const Labels& to) {
 
 int AddTransposed(Trace* trace, int value, const std::vector<int>& order) {
   Fact fact = trace->facts[value];
-  for (size_t axis = 0; axis < order.size(); ++axis) fact.shape.set_dim(axis, trace->facts[value].shape.dim_size(order[axis]));
+  for (size_t axis = 0; axis < order.size(); ++axis)
+    fact.shape.set_dim(axis, trace->facts[value].shape.dim_size(order[axis]));
   return trace->Add(fact);
 }
 
 }  // namespace
 
-StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device, const Step& step, Trace* trace) {
+StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device, const Step& step,
+                                                  Trace* trace) {
   const std::optional<SplitProduct> none;
   if (step.kernel->type_string() != "Einsum" || step.inputs.size() != 2) return none;
   tensorflow::NodeDef node = step.kernel->def();
@@ -61,8 +64,11 @@ StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device
   Labels arranged[2], result = batch;
   for (int side : {0, 1}) {
     const Labels free = Filter(Filter(output, labels[side], true), batch, false);
-    arranged[side] = Has(free, labels[side].back()) ? batch + contracted + free : batch + free + contracted;
-    if (!std::is_permutation(arranged[side].begin(), arranged[side].end(), labels[side].begin(), labels[side].end())) return none;
+    arranged[side] =
+        Has(free, labels[side].back()) ? batch + contracted + free : batch + free + contracted;
+    if (!std::is_permutation(arranged[side].begin(), arranged[side].end(), labels[side].begin(),
+                             labels[side].end()))
+      return none;
     result += free;
     if (arranged[side] == labels[side]) continue;
     int& input = split.product.inputs[side];
@@ -75,7 +81,8 @@ StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device
   }
   if (result != output) {
     split.product.first_output = AddTransposed(trace, step.first_output, OrderOf(output, result));
-    const std::optional<Primitive> copy = Transposition(*trace, split.product.first_output, OrderOf(result, output), step.first_output);
+    const std::optional<Primitive> copy = Transposition(*trace, split.product.first_output,
+                                                        OrderOf(result, output), step.first_output);
     if (!copy) return none;
     split.after.push_back(*copy);
   }

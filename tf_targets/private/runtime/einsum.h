@@ -14,7 +14,8 @@ struct SplitProduct {
 };
 
 // Gives nothing for another op, or for an equation that is more than a batch of matrix products.
-StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device, const Step& step, Trace* trace);
+StatusOr<std::optional<SplitProduct>> SplitEinsum(tensorflow::DeviceBase* device, const Step& step,
+                                                  Trace* trace);
 
 }  // namespace tflibs
 

@@ -38,7 +38,8 @@ bool MayWrite(const Node* handle, std::set<const Node*>* seen) {
   for (const Edge* edge : handle->out_edges()) {
     const Node* user = edge->dst();
     if (edge->IsControlEdge() || !seen->insert(user).second) continue;
-    if (user->IsIdentity() || user->IsControlFlow() ? MayWrite(user, seen) : !IsRegionOp(user)) return true;
+    if (user->IsIdentity() || user->IsControlFlow() ? MayWrite(user, seen) : !IsRegionOp(user))
+      return true;
   }
   return false;
 }
@@ -47,7 +48,8 @@ bool MustStayAsItIs(const Graph& graph) {
   std::set<const Node*> seen;
   for (const Node* node : graph.op_nodes()) {
     // A partial run gets its feeds one by one, and a region would wait for them all.
-    if (node->IsRecv() || (node->type_string() == "VarHandleOp" && MayWrite(node, &seen))) return true;
+    if (node->IsRecv() || (node->type_string() == "VarHandleOp" && MayWrite(node, &seen)))
+      return true;
   }
   return false;
 }
@@ -55,12 +57,12 @@ bool MustStayAsItIs(const Graph& graph) {
 struct Traits {
   tensorflow::MemoryTypeVector input_memory, output_memory;
   bool on_cpu = false;
-  bool target = false;    // The caller asks to run it. A session cannot run an empty graph.
-  bool in_flow = false;   // It is control flow, or follows it. So it may not run, or run often.
-  bool able = false;      // Its op and device allow it into a region.
-  bool pure = false;      // Neither it nor anything before it has an effect.
-  bool fixed = false;     // It follows from constants and variables. Each region has a copy.
-  bool known = false;     // It follows from those and from shapes.
+  bool target = false;   // The caller asks to run it. A session cannot run an empty graph.
+  bool in_flow = false;  // It is control flow, or follows it. So it may not run, or run often.
+  bool able = false;     // Its op and device allow it into a region.
+  bool pure = false;     // Neither it nor anything before it has an effect.
+  bool fixed = false;    // It follows from constants and variables. Each region has a copy.
+  bool known = false;    // It follows from those and from shapes.
   bool member = false;
   // Members of one level form a region. A path that leaves a region leads to a higher level.
   int level = 0;
@@ -70,7 +72,9 @@ class Former {
  public:
   explicit Former(Graph* graph) : graph_(graph), traits_(graph->num_node_ids()) {
     tensorflow::GetReversePostOrder(*graph, &order_, tensorflow::NodeComparatorName());
-    order_.erase(std::remove_if(order_.begin(), order_.end(), [](Node* node) { return !node->IsOp(); }), order_.end());
+    order_.erase(
+        std::remove_if(order_.begin(), order_.end(), [](Node* node) { return !node->IsOp(); }),
+        order_.end());
   }
 
   Status Run() {
@@ -101,7 +105,8 @@ class Former {
     for (const Edge* edge : node->in_edges()) {
       if (edge->src()->IsOp()) edges.push_back(edge);
     }
-    std::sort(edges.begin(), edges.end(), [](const Edge* a, const Edge* b) { return a->dst_input() < b->dst_input(); });
+    std::sort(edges.begin(), edges.end(),
+              [](const Edge* a, const Edge* b) { return a->dst_input() < b->dst_input(); });
     return edges;
   }
 
@@ -110,8 +115,10 @@ class Former {
     tensorflow::DeviceNameUtils::ParseFullName(node->assigned_device_name(), &device);
     Traits& traits = Of(node);
     traits.on_cpu = device.type == tensorflow::DEVICE_CPU;
-    const bool described = tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device.type), node->def(),
-                                                          &traits.input_memory, &traits.output_memory).ok();
+    const bool described =
+        tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device.type),
+                                       node->def(), &traits.input_memory, &traits.output_memory)
+            .ok();
     traits.output_memory.resize(node->num_outputs());
     traits.target = IsUnused(node);
     traits.in_flow = node->IsControlFlow();
@@ -123,16 +130,19 @@ class Former {
 
   static bool HasRegions(const std::string& device_type) {
     const tensorflow::KernelList kernels = tensorflow::GetRegisteredKernelsForOp(kRegionOp);
-    return std::any_of(kernels.kernel().begin(), kernels.kernel().end(), [&](const auto& kernel) { return kernel.device_type() == device_type; });
+    return std::any_of(kernels.kernel().begin(), kernels.kernel().end(),
+                       [&](const auto& kernel) { return kernel.device_type() == device_type; });
   }
 
   // Numbers, or the handle of a variable that has a name.
   static bool HasPlainTypes(const Node* node) {
     if (node->type_string() == "VarHandleOp") {
-      return tensorflow::GetNodeAttrString(node->attrs(), "shared_name") != tensorflow::ResourceHandle::ANONYMOUS_NAME;
+      return tensorflow::GetNodeAttrString(node->attrs(), "shared_name") !=
+             tensorflow::ResourceHandle::ANONYMOUS_NAME;
     }
     const auto plain = [](tensorflow::DataType type) {
-      return type == tensorflow::DT_RESOURCE || (!tensorflow::IsRefType(type) && tensorflow::DataTypeCanUseMemcpy(type));
+      return type == tensorflow::DT_RESOURCE ||
+             (!tensorflow::IsRefType(type) && tensorflow::DataTypeCanUseMemcpy(type));
     };
     const std::vector<const Edge*> edges = EdgesInto(node);
     return std::all_of(node->output_types().begin(), node->output_types().end(), plain) &&
@@ -151,16 +161,19 @@ class Former {
       traits.pure &= Of(source).pure;
       if (edge->IsControlEdge()) {
         if (Of(source).pure) graph_->RemoveControlEdge(edge);
-      } else if (Of(source).pure && (source->type_string() == "IdentityN" ||
-                                     (source->IsIdentity() && source->output_type(0) == tensorflow::DT_RESOURCE))) {
+      } else if (Of(source).pure &&
+                 (source->type_string() == "IdentityN" ||
+                  (source->IsIdentity() && source->output_type(0) == tensorflow::DT_RESOURCE))) {
         const Edge* before = EdgesInto(source)[edge->src_output()];
-        graph_->UpdateEdge(before->src(), before->src_output(), node, edge->dst_input()).IgnoreError();
+        graph_->UpdateEdge(before->src(), before->src_output(), node, edge->dst_input())
+            .IgnoreError();
       }
     }
   }
 
   static bool IsUnused(const Node* node) {
-    return std::all_of(node->out_nodes().begin(), node->out_nodes().end(), [](Node* user) { return user->IsSink(); });
+    return std::all_of(node->out_nodes().begin(), node->out_nodes().end(),
+                       [](Node* user) { return user->IsSink(); });
   }
 
   void RemoveUnused() {
@@ -200,11 +213,13 @@ class Former {
       traits.known &= known || only_shapes;
       if (node->input_type(edge->dst_input()) == tensorflow::DT_RESOURCE) {
         traits.member &= source.fixed;
-      } else if (traits.able && !only_shapes && traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY) {
+      } else if (traits.able && !only_shapes &&
+                 traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY) {
         traits.member &= known;
       }
     }
-    const bool gives_handle = node->num_outputs() && node->output_type(0) == tensorflow::DT_RESOURCE;
+    const bool gives_handle =
+        node->num_outputs() && node->output_type(0) == tensorflow::DT_RESOURCE;
     traits.member &= !traits.fixed && !gives_handle;
     if (traits.member || traits.fixed) return;
     for (const Edge* edge : edges) {
@@ -212,12 +227,15 @@ class Former {
     }
   }
 
-  static std::string NameOf(const Node* node, int output) { return absl::StrCat(node->name(), ":", output); }
+  static std::string NameOf(const Node* node, int output) {
+    return absl::StrCat(node->name(), ":", output);
+  }
 
   bool GoesToHost(const Node* node, int output, const std::set<const Node*>& region) {
     return Of(node).output_memory[output] == tensorflow::HOST_MEMORY ||
            std::all_of(node->out_edges().begin(), node->out_edges().end(), [&](const Edge* edge) {
-             return edge->src_output() != output || region.count(edge->dst()) || Of(edge->dst()).on_cpu;
+             return edge->src_output() != output || region.count(edge->dst()) ||
+                    Of(edge->dst()).on_cpu;
            });
   }
 
@@ -249,7 +267,9 @@ class Former {
           before.push_back(source);
           continue;
         }
-        const int kind = !ComesFromHost(edge) ? kTensors : IsKnown(edge) && CanBeKey(edge) ? kKeys : kUploads;
+        const int kind = !ComesFromHost(edge)              ? kTensors
+                         : IsKnown(edge) && CanBeKey(edge) ? kKeys
+                                                           : kUploads;
         inputs[kind][NameOf(source, edge->src_output())] = {source, edge->src_output()};
       }
       if (node->num_outputs()) *body.add_node() = std::move(def);
@@ -264,7 +284,8 @@ class Former {
         if (edge->IsControlEdge()) {
           after.insert(edge->dst());
         } else {
-          outputs[GoesToHost(node, edge->src_output(), own)][NameOf(node, edge->src_output())].push_back(edge);
+          outputs[GoesToHost(node, edge->src_output(), own)][NameOf(node, edge->src_output())]
+              .push_back(edge);
         }
       }
     }
@@ -289,21 +310,27 @@ class Former {
       }
       builder.Attr(on_host ? "Thost_results" : "Tresults", types);
     }
-    builder.Attr("graph", body.SerializeAsString()).Attr("inputs", input_names).Attr("outputs", output_names);
-    TF_ASSIGN_OR_RETURN(Node* region, builder.AssignedDevice(device_).Finalize(graph_));
+    builder.Attr("graph", body.SerializeAsString())
+        .Attr("inputs", input_names)
+        .Attr("outputs", output_names);
+    TF_ASSIGN_OR_RETURN(Node * region, builder.AssignedDevice(device_).Finalize(graph_));
 
     for (Node* source : before) graph_->AddControlEdge(source, region);
     for (Node* user : after) graph_->AddControlEdge(region, user);
     int index = 0;
     for (bool on_host : {false, true}) {
       for (const auto& [name, edges] : outputs[on_host]) {
-        Of(region).output_memory.push_back(on_host ? tensorflow::HOST_MEMORY : tensorflow::DEVICE_MEMORY);
+        Of(region).output_memory.push_back(on_host ? tensorflow::HOST_MEMORY
+                                                   : tensorflow::DEVICE_MEMORY);
         if (Of(edges[0]->src()).known) known_outputs_.insert({region, index});
-        for (const Edge* edge : edges) TF_RETURN_IF_ERROR(graph_->UpdateEdge(region, index, edge->dst(), edge->dst_input()));
+        for (const Edge* edge : edges)
+          TF_RETURN_IF_ERROR(graph_->UpdateEdge(region, index, edge->dst(), edge->dst_input()));
         ++index;
       }
     }
-    order_.erase(std::remove_if(order_.begin(), order_.end(), [&](Node* node) { return own.count(node); }), order_.end());
+    order_.erase(
+        std::remove_if(order_.begin(), order_.end(), [&](Node* node) { return own.count(node); }),
+        order_.end());
     for (Node* node : members) graph_->RemoveNode(node);
     return OkStatus();
   }
@@ -323,7 +350,9 @@ class Former {
     node->AddAttr(node->IsArg() ? "_output_hostmem" : "_input_hostmem", std::vector<int>{0});
   }
 
-  bool IsKnown(const Edge* edge) { return Of(edge->src()).known || known_outputs_.count({edge->src(), edge->src_output()}); }
+  bool IsKnown(const Edge* edge) {
+    return Of(edge->src()).known || known_outputs_.count({edge->src(), edge->src_output()});
+  }
 
   Graph* graph_;
   std::vector<Node*> order_;
@@ -336,8 +365,11 @@ class FormRegionsPass : public tensorflow::GraphOptimizationPass {
  public:
   Status Run(const tensorflow::GraphOptimizationPassOptions& options) override {
     if (options.is_function_graph || !options.session_options) return OkStatus();
-    const tensorflow::RewriterConfig& rewriting = options.session_options->config.graph_options().rewrite_options();
-    if (rewriting.disable_meta_optimizer() || rewriting.remapping() == tensorflow::RewriterConfig::OFF) return OkStatus();
+    const tensorflow::RewriterConfig& rewriting =
+        options.session_options->config.graph_options().rewrite_options();
+    if (rewriting.disable_meta_optimizer() ||
+        rewriting.remapping() == tensorflow::RewriterConfig::OFF)
+      return OkStatus();
     Graph* graph = options.graph->get();
     return MustStayAsItIs(*graph) ? OkStatus() : Former(graph).Run();
   }

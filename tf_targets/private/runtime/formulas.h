@@ -1,5 +1,6 @@
 // The element-wise instructions, in terms of what a GPU does in one step. `Number` has arithmetic,
-// comparisons, Select, Abs, Floor, Sqrt, Exp2 and Log2. Each result is within 1e-5 of its true value.
+// comparisons, Select, Abs, Floor, Sqrt, Exp2 and Log2. Each result is within 1e-5 of its true
+// value.
 #ifndef TFLIBS_RUNTIME_FORMULAS_H_
 #define TFLIBS_RUNTIME_FORMULAS_H_
 
@@ -14,7 +15,8 @@ namespace tflibs::formulas {
 template <class Number>
 Number Polynomial(const Number& x, std::initializer_list<float> coefficients) {
   Number sum = *coefficients.begin();
-  for (auto each = coefficients.begin() + 1; each != coefficients.end(); ++each) sum = sum * x + *each;
+  for (auto each = coefficients.begin() + 1; each != coefficients.end(); ++each)
+    sum = sum * x + *each;
   return sum;
 }
 
@@ -28,7 +30,8 @@ Number Exp(const Number& x) {
 template <class Number>
 Number Log(const Number& x) {
   const Number z = (x - 1.f) / (x + 1.f);
-  return Select(Abs(z) < 0.1f, z * Polynomial(z * z, {2.f / 5, 2.f / 3, 2}), Log2(x) * 0.693147181f);
+  return Select(Abs(z) < 0.1f, z * Polynomial(z * z, {2.f / 5, 2.f / 3, 2}),
+                Log2(x) * 0.693147181f);
 }
 
 template <class Number>
@@ -38,14 +41,16 @@ Number Expm1(const Number& x) {
 
 template <class Number>
 Number Tanh(const Number& x) {
-  return Select(Abs(x) < 0.125f, x * Polynomial(x * x, {2.f / 15, -1.f / 3, 1}), 1.f - 2.f / (Exp(x * 2.f) + 1.f));
+  return Select(Abs(x) < 0.125f, x * Polynomial(x * x, {2.f / 15, -1.f / 3, 1}),
+                1.f - 2.f / (Exp(x * 2.f) + 1.f));
 }
 
 // Abramowitz and Stegun, 7.1.26.
 template <class Number>
 Number Erf(const Number& x) {
   const Number t = 1.f / (Abs(x) * 0.3275911f + 1.f), square = x * x;
-  const Number tail = t * Polynomial(t, {1.061405429f, -1.453152027f, 1.421413741f, -0.284496736f, 0.254829592f});
+  const Number tail =
+      t * Polynomial(t, {1.061405429f, -1.453152027f, 1.421413741f, -0.284496736f, 0.254829592f});
   const Number far = 1.f - tail * Exp2(square * -1.44269504f);
   const Number near = x * Polynomial(square, {0.112837917f, -0.376126389f, 1.12837917f});
   return Select(Abs(x) < 0.2f, near, Select(x < 0.f, 0.f - far, far));
@@ -55,8 +60,9 @@ Number Erf(const Number& x) {
 template <class Number>
 Number Erfc(const Number& x) {
   const Number t = 1.f / (Abs(x) * 0.5f + 1.f);
-  const Number fit = Polynomial(t, {0.17087277f, -0.82215223f, 1.48851587f, -1.13520398f, 0.27886807f, -0.18628806f,
-                                    0.09678418f, 0.37409196f, 1.00002368f, -1.26551223f});
+  const Number fit =
+      Polynomial(t, {0.17087277f, -0.82215223f, 1.48851587f, -1.13520398f, 0.27886807f,
+                     -0.18628806f, 0.09678418f, 0.37409196f, 1.00002368f, -1.26551223f});
   const Number tail = t * Exp(fit - x * x);
   return Select(x < 0.f, 2.f - tail, tail);
 }
@@ -64,8 +70,10 @@ Number Erfc(const Number& x) {
 template <class Number>
 Number Pow(const Number& a, const Number& b) {
   const Number size = Select(Abs(a) == 1.f, Number(1.f), Exp2(b * Log2(Abs(a))));
-  const Number unreal = Select(a == -std::numeric_limits<float>::infinity(), size, Number(std::numeric_limits<float>::quiet_NaN()));
-  const Number of_negative = Select(Floor(b) == b, Select(Floor(b * 0.5f) == b * 0.5f, size, 0.f - size), unreal);
+  const Number unreal = Select(a == -std::numeric_limits<float>::infinity(), size,
+                               Number(std::numeric_limits<float>::quiet_NaN()));
+  const Number of_negative =
+      Select(Floor(b) == b, Select(Floor(b * 0.5f) == b * 0.5f, size, 0.f - size), unreal);
   return Select(b == 0.f, Number(1.f), Select(a < 0.f, of_negative, size));
 }
 

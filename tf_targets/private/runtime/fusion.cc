@@ -65,7 +65,8 @@ class Fuser {
       for (int input : step.inputs) used[input] = true;
     }
     for (const Step& step : trace_->steps) {
-      TF_ASSIGN_OR_RETURN(const std::optional<SplitProduct> split, SplitEinsum(device_, step, trace_));
+      TF_ASSIGN_OR_RETURN(const std::optional<SplitProduct> split,
+                          SplitEinsum(device_, step, trace_));
       if (split) {
         for (const Primitive& primitive : split->before) items_.push_back({&step, primitive});
         items_.push_back({&products_.emplace_back(split->product)});
@@ -80,7 +81,8 @@ class Fuser {
     for (int output : trace_->outputs) uses_[output].push_back({});
     for (const Item& item : items_) {
       if (item.primitive) {
-        for (const Operand& operand : item.primitive->operands) uses_[operand.value].push_back({&item, &operand});
+        for (const Operand& operand : item.primitive->operands)
+          uses_[operand.value].push_back({&item, &operand});
       } else {
         for (int input : item.step->inputs) uses_[input].push_back({&item});
       }
@@ -110,12 +112,14 @@ class Fuser {
     const Item& first = *uses[0].item;
     const std::optional<std::uint32_t> row = RowOf(primitive.result, uses[0]);
     for (const Use& use : uses) {
-      if (!use.operand || use.item->group != first.group || RowOf(primitive.result, use) != row) return false;
+      if (!use.operand || use.item->group != first.group || RowOf(primitive.result, use) != row)
+        return false;
     }
     Group& group = groups_[first.group];
-    if (!row || (*row && group.row && *row != group.row) || (primitive.row && primitive.row != *row) ||
-        group.size == Program::kMostInstructions ||
-        trace_->facts[primitive.result].constant != trace_->facts[first.primitive->result].constant) {
+    if (!row || (*row && group.row && *row != group.row) ||
+        (primitive.row && primitive.row != *row) || group.size == Program::kMostInstructions ||
+        trace_->facts[primitive.result].constant !=
+            trace_->facts[first.primitive->result].constant) {
       return false;
     }
     group = {std::max(group.row, *row), group.size + 1};
@@ -133,12 +137,14 @@ class Fuser {
   // Whether TensorFlow's kernel for it does no work, since it only gives a tensor another shape.
   bool IsAlias(const Item& item) const {
     const Primitive& primitive = *item.primitive;
-    return primitive.opcode == Opcode::kCopy && primitive.store.empty() && item.step->kernel->type_string() != "Einsum" &&
+    return primitive.opcode == Opcode::kCopy && primitive.store.empty() &&
+           item.step->kernel->type_string() != "Einsum" &&
            trace_->facts[primitive.operands[0].value].type == trace_->facts[primitive.result].type;
   }
 
   Status Emit(const std::vector<const Item*>& members, std::vector<Step>* steps) const {
-    if (std::all_of(members.begin(), members.end(), [&](const Item* item) { return IsAlias(*item); })) {
+    if (std::all_of(members.begin(), members.end(),
+                    [&](const Item* item) { return IsAlias(*item); })) {
       for (const Item* item : members) steps->push_back(*item->step);
       return tensorflow::OkStatus();
     }
@@ -156,7 +162,9 @@ class Fuser {
     tensorflow::AddNodeAttr("Tin", types, &node);
     tensorflow::AddNodeAttr("T", result.type, &node);
     tensorflow::AddNodeAttr("shape", result.shape, &node);
-    tensorflow::AddNodeAttr("program", absl::string_view(reinterpret_cast<const char*>(&program), sizeof program), &node);
+    tensorflow::AddNodeAttr(
+        "program", absl::string_view(reinterpret_cast<const char*>(&program), sizeof program),
+        &node);
     TF_ASSIGN_OR_RETURN(step.kernel, MakeKernel(device_, node, TF_GRAPH_DEF_VERSION));
     steps->push_back(std::move(step));
     return tensorflow::OkStatus();
@@ -169,7 +177,8 @@ class Fuser {
     program.one_per_row = last.per_row;
     program.elements = Count(last.primitive->result) * (last.per_row ? program.row : 1);
     const Pattern& store = last.primitive->store;
-    program.store = AccessOf(last.primitive->result, store.empty() ? Pattern{{program.elements, 1}} : store);
+    program.store =
+        AccessOf(last.primitive->result, store.empty() ? Pattern{{program.elements, 1}} : store);
 
     std::map<int, std::uint8_t> makers;  // From a value to its instruction.
     for (const Item* item : members) {
@@ -188,13 +197,16 @@ class Fuser {
       };
       const Source a = source(primitive.operands[0]), b = source(primitive.operands[1]);
       makers[primitive.result] = program.instruction_count;
-      program.instructions[program.instruction_count++] = {primitive.opcode, a, b, primitive.number};
+      program.instructions[program.instruction_count++] = {primitive.opcode, a, b,
+                                                           primitive.number};
     }
     return program;
   }
 
   Access AccessOf(int value, const Pattern& pattern) const {
-    Access access{{{1, 0}}, static_cast<std::uint8_t>(std::max<int>(pattern.size(), 1)), *ElementOf(trace_->facts[value].type)};
+    Access access{{{1, 0}},
+                  static_cast<std::uint8_t>(std::max<int>(pattern.size(), 1)),
+                  *ElementOf(trace_->facts[value].type)};
     std::copy(pattern.begin(), pattern.end(), access.axes);
     return access;
   }

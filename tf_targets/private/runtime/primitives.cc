@@ -47,7 +47,8 @@ class Lowering {
   }
   std::vector<int> Integers(int index) const {
     const Tensor& tensor = trace_->values[step_.inputs[index]].tensor;
-    if (tensor.dtype() == tensorflow::DT_INT32) return {tensor.flat<int32_t>().data(), tensor.flat<int32_t>().data() + tensor.NumElements()};
+    if (tensor.dtype() == tensorflow::DT_INT32)
+      return {tensor.flat<int32_t>().data(), tensor.flat<int32_t>().data() + tensor.NumElements()};
     return {tensor.flat<int64_t>().data(), tensor.flat<int64_t>().data() + tensor.NumElements()};
   }
   tensorflow::DataType OutputType() const { return trace_->facts[step_.first_output].type; }
@@ -72,7 +73,8 @@ class Lowering {
     for (int axis = std::max(a.shape.dims(), b.shape.dims()) - 1; axis >= 0; --axis) {
       shape.AddDim(std::max(FromEnd(a.shape, axis), FromEnd(b.shape, axis)));
     }
-    const Operand first{a.value, Broadcast(a.shape, shape)}, second{b.value, Broadcast(b.shape, shape)};
+    const Operand first{a.value, Broadcast(a.shape, shape)},
+        second{b.value, Broadcast(b.shape, shape)};
     return Add({opcode, {first, second}, a.value == Operand::kNumber ? a.number : b.number}, shape);
   }
 
@@ -92,7 +94,8 @@ class Lowering {
 
   void Transpose(std::vector<int> order) {
     for (int& axis : order) axis = (axis + order.size()) % order.size();
-    const std::optional<Primitive> copy = Transposition(*trace_, step_.inputs[0], order, step_.first_output);
+    const std::optional<Primitive> copy =
+        Transposition(*trace_, step_.inputs[0], order, step_.first_output);
     copy ? primitives_.push_back(*copy) : GiveUp();
   }
 
@@ -160,7 +163,8 @@ void Reduction(Lowering& op) {
 template <bool logarithm>
 void Softmax(Lowering& op) {
   const int last = op.Input(0).shape.dims() - 1;
-  const Term shifted = op.Apply(Opcode::kSub, op.Input(0), op.Reduce(Opcode::kRowMax, op.Input(0), last));
+  const Term shifted =
+      op.Apply(Opcode::kSub, op.Input(0), op.Reduce(Opcode::kRowMax, op.Input(0), last));
   const Term powers = op.Apply(Opcode::kExp, shifted);
   const Term sum = op.Reduce(Opcode::kRowSum, powers, last);
   if (logarithm) {
@@ -178,7 +182,8 @@ void BatchNorm(Lowering& op) {
   const Term x = op.Input(0);
   if (!op.Attr<bool>("is_training")) {
     const Term scale = factor(op.PerChannel(4));
-    const Term shift = op.Apply(Opcode::kSub, op.PerChannel(2), op.Apply(Opcode::kMul, op.PerChannel(3), scale));
+    const Term shift =
+        op.Apply(Opcode::kSub, op.PerChannel(2), op.Apply(Opcode::kMul, op.PerChannel(3), scale));
     op.Apply(Opcode::kAdd, op.Apply(Opcode::kMul, x, scale), shift);
     return;
   }
@@ -206,7 +211,8 @@ const std::map<absl::string_view, void (*)(Lowering&)>& Lowerings() {
       {"FusedBatchNormV2", BatchNorm},
       {"FusedBatchNormV3", BatchNorm},
       {"Identity", Unary<O::kCopy>},
-      {"LeakyRelu", [](Lowering& op) { op.Apply(O::kLeakyRelu, op.Input(0), op.Attr<float>("alpha")); }},
+      {"LeakyRelu",
+       [](Lowering& op) { op.Apply(O::kLeakyRelu, op.Input(0), op.Attr<float>("alpha")); }},
       {"Log", Unary<O::kLog>},
       {"LogSoftmax", Softmax<true>},
       {"Max", Reduction<O::kRowMax>},
@@ -238,7 +244,8 @@ const std::map<absl::string_view, void (*)(Lowering&)>& Lowerings() {
 }
 
 bool Fits(const Fact& fact) {
-  return fact.shape.num_elements() > 0 && fact.shape.num_elements() <= std::numeric_limits<int32_t>::max();
+  return fact.shape.num_elements() > 0 &&
+         fact.shape.num_elements() <= std::numeric_limits<int32_t>::max();
 }
 
 }  // namespace
@@ -263,7 +270,8 @@ std::optional<Element> ElementOf(tensorflow::DataType type) {
   return std::nullopt;
 }
 
-std::optional<Primitive> Transposition(const Trace& trace, int operand, const std::vector<int>& order, int result) {
+std::optional<Primitive> Transposition(const Trace& trace, int operand,
+                                       const std::vector<int>& order, int result) {
   const Fact& fact = trace.facts[operand];
   if (!ElementOf(fact.type) || !Fits(fact)) return std::nullopt;
   Pattern store(order.size());
@@ -275,8 +283,10 @@ std::optional<Primitive> Transposition(const Trace& trace, int operand, const st
   }
   store = Simplified(store);
   if (store.size() <= 1) store.clear();
-  if (store.size() > Access::kMostAxes || (!store.empty() && store[0].stride != 1)) return std::nullopt;
-  return Primitive{Opcode::kCopy, {{operand, Broadcast(fact.shape, fact.shape)}, {}}, 0, 0, result, store};
+  if (store.size() > Access::kMostAxes || (!store.empty() && store[0].stride != 1))
+    return std::nullopt;
+  return Primitive{Opcode::kCopy, {{operand, Broadcast(fact.shape, fact.shape)}, {}}, 0, 0, result,
+                   store};
 }
 
 std::vector<Primitive> Lower(const Step& step, const std::vector<bool>& used, Trace* trace) {

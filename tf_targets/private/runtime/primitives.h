@@ -35,7 +35,8 @@ std::optional<Element> ElementOf(tensorflow::DataType type);
 
 // Axis N of `result` is axis `order[N]` of `operand`. Gives nothing if the innermost axis moves,
 // since neighbours would then not be written together.
-std::optional<Primitive> Transposition(const Trace& trace, int operand, const std::vector<int>& order, int result);
+std::optional<Primitive> Transposition(const Trace& trace, int operand,
+                                       const std::vector<int>& order, int result);
 
 // The primitives of a step, or none if it has no such form. Their own values join the trace.
 // `used` says which of the trace's values anything reads.

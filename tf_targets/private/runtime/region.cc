@@ -19,7 +19,8 @@ constexpr int kMostPatience = 1024;
 
 class StepsReplay : public Replay {
  public:
-  StepsReplay(Plan plan, std::vector<int> outputs) : plan_(std::move(plan)), outputs_(std::move(outputs)) {}
+  StepsReplay(Plan plan, std::vector<int> outputs)
+      : plan_(std::move(plan)), outputs_(std::move(outputs)) {}
 
   Status Run(const Place& place, const Values& inputs, Values* outputs) override {
     Values values = plan_.constants;
@@ -38,7 +39,8 @@ std::string CaseName(const Values& inputs, int key_count) {
   std::string name;
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Tensor& tensor = inputs[i].tensor;
-    absl::StrAppend(&name, tensor.shape().DebugString(), i + key_count < inputs.size() ? "" : tensor.tensor_data());
+    absl::StrAppend(&name, tensor.shape().DebugString(),
+                    i + key_count < inputs.size() ? "" : tensor.tensor_data());
   }
   return name;
 }
@@ -49,7 +51,8 @@ std::unique_ptr<Replay> ReplayBySteps(Plan plan, std::vector<int> outputs) {
   return std::make_unique<StepsReplay>(std::move(plan), std::move(outputs));
 }
 
-RegionKernel::RegionKernel(tensorflow::OpKernelConstruction* construction) : OpKernel(construction) {
+RegionKernel::RegionKernel(tensorflow::OpKernelConstruction* construction)
+    : OpKernel(construction) {
   OP_REQUIRES_OK(construction, Load(construction));
 }
 
@@ -69,9 +72,11 @@ Status RegionKernel::Load(tensorflow::OpKernelConstruction* construction) {
   for (const std::string& input : inputs) values[input] = value_count_++;
   for (const tensorflow::NodeDef& node : graph.node()) {
     Step step{nullptr, {}, value_count_};
-    TF_ASSIGN_OR_RETURN(step.kernel, MakeKernel(construction->device(), node, construction->graph_def_version()));
+    TF_ASSIGN_OR_RETURN(
+        step.kernel, MakeKernel(construction->device(), node, construction->graph_def_version()));
     for (const std::string& input : node.input()) step.inputs.push_back(values.at(input));
-    for (int i = 0; i < step.kernel->num_outputs(); ++i) values[absl::StrCat(node.name(), ":", i)] = value_count_++;
+    for (int i = 0; i < step.kernel->num_outputs(); ++i)
+      values[absl::StrCat(node.name(), ":", i)] = value_count_++;
     if (node.op() == "VarHandleOp") variables_.push_back({step.first_output});
     steps_.push_back(std::move(step));
   }
@@ -85,7 +90,9 @@ void RegionKernel::Compute(OpKernelContext* context) {
   OP_REQUIRES_OK(context, Run(place, &outputs));
   for (int i = 0; i < num_outputs(); ++i) {
     const bool to_host = GivesOnHost(*this, i);
-    OP_REQUIRES_OK(context, to_host && !outputs[i].on_host ? Download(place, &outputs[i]) : MoveValue(place, to_host, &outputs[i]));
+    OP_REQUIRES_OK(context, to_host && !outputs[i].on_host
+                                ? Download(place, &outputs[i])
+                                : MoveValue(place, to_host, &outputs[i]));
     context->set_output(i, outputs[i].tensor);
   }
 }
@@ -107,7 +114,8 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   }
   TF_RETURN_IF_ERROR(NoticeChanges(place.outer));
   if (cases_.size() >= kMostCases) {
-    for (auto each = cases_.begin(); each != cases_.end();) each = each->second.replay ? ++each : cases_.erase(each);
+    for (auto each = cases_.begin(); each != cases_.end();)
+      each = each->second.replay ? ++each : cases_.erase(each);
   }
   Case& shapes = cases_[name];
   const Values changing(inputs.begin(), inputs.end() - key_count_);
@@ -143,7 +151,8 @@ Status RegionKernel::RunByOps(const Place& place, Values values, Values* outputs
   TF_RETURN_IF_ERROR(RunSteps(place, steps_, kept, &values, note));
   for (int output : outputs_) outputs->push_back(values[output]);
   for (size_t i = 0; !has_handles_ && i < variables_.size(); ++i) {
-    variables_[i].handle = values[variables_[i].handle_value].tensor.scalar<tensorflow::ResourceHandle>()();
+    variables_[i].handle =
+        values[variables_[i].handle_value].tensor.scalar<tensorflow::ResourceHandle>()();
   }
   for (int i = 0; trace && i < value_count_; ++i) {
     if (trace->facts[i].constant) trace->values[i] = values[i];
@@ -151,7 +160,8 @@ Status RegionKernel::RunByOps(const Place& place, Values values, Values* outputs
   return OkStatus();
 }
 
-Status RegionKernel::MakeReplay(const Place& place, const Values& inputs, Trace trace, Case* shapes) {
+Status RegionKernel::MakeReplay(const Place& place, const Values& inputs, Trace trace,
+                                Case* shapes) {
   const std::vector<bool> same_in_all = Constants(false);
   shared_.resize(value_count_);
   for (int i = 0; i < value_count_; ++i) {
@@ -162,7 +172,8 @@ Status RegionKernel::MakeReplay(const Place& place, const Values& inputs, Trace 
   for (int i = 0; i < value_count_; ++i) {
     if (same_in_all[i] && plan->constants[i].tensor.NumElements()) shared_[i] = plan->constants[i];
   }
-  LOG(INFO) << name() << " has a plan of " << plan->steps.size() << " steps for its " << steps_.size() << " ops";
+  LOG(INFO) << name() << " has a plan of " << plan->steps.size() << " steps for its "
+            << steps_.size() << " ops";
   TF_ASSIGN_OR_RETURN(shapes->replay, Prepare(place, std::move(*plan), inputs, outputs_));
   ++plan_count_;
   return OkStatus();
@@ -176,7 +187,9 @@ Status RegionKernel::NoticeChanges(OpKernelContext* context) {
     tensorflow::tf_shared_lock lock(*variable->mu());
     const Tensor& tensor = *variable->tensor();
     const bool in_place = variable->copy_on_read_mode.load();
-    if (tensor.data() == known.tensor.data() && tensor.shape() == known.tensor.shape() && in_place == known.in_place) continue;
+    if (tensor.data() == known.tensor.data() && tensor.shape() == known.tensor.shape() &&
+        in_place == known.in_place)
+      continue;
     known.tensor = tensor;
     known.in_place = in_place;
     changed = true;

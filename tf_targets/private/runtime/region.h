@@ -40,10 +40,13 @@ class RegionKernel : public tensorflow::OpKernel {
   virtual Status Upload(const Place& place, Value* input) { return MoveValue(place, false, input); }
 
   // Brings an output to the host, and waits for it.
-  virtual Status Download(const Place& place, Value* output) { return MoveValue(place, true, output); }
+  virtual Status Download(const Place& place, Value* output) {
+    return MoveValue(place, true, output);
+  }
 
   // The inputs, which are on the device, are the plan's first values.
-  virtual StatusOr<std::unique_ptr<Replay>> Prepare(const Place& place, Plan plan, const Values& inputs,
+  virtual StatusOr<std::unique_ptr<Replay>> Prepare(const Place& place, Plan plan,
+                                                    const Values& inputs,
                                                     const std::vector<int>& outputs) {
     return ReplayBySteps(std::move(plan), outputs);
   }

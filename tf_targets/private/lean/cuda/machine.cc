@@ -30,8 +30,8 @@ tsl::StatusOr<void*> Load(const char* name, int major, const char* flag) {
   for (int usable : {major, major + 1}) {
     if (void* library = Open(name, usable)) return library;
   }
-  std::string message = absl::StrCat("tflibs: this model needs lib", name, ".so.", major, " or .so.",
-                                     major + 1, " on the GPU, and the loader finds ");
+  std::string message = absl::StrCat("tflibs: this model needs lib", name, ".so.", major,
+                                     " or .so.", major + 1, " on the GPU, and the loader finds ");
   int other = major + 4;
   while (other >= major - 3 && !Open(name, other)) --other;
   if (other < major - 3) {
@@ -52,8 +52,9 @@ std::string Obstacle() {
   int driver = 0;
   if (cuDriverGetVersion(&driver) == CUDA_SUCCESS && driver / 1000 < kCudaMajor) {
     return absl::StrCat("the driver serves CUDA ", CudaName(driver), " and this build has CUDA ",
-                        CudaName(CUDA_VERSION), " (Fix: update the driver, or run `tflibs gen --cuda ",
-                        CudaName(driver), "`)");
+                        CudaName(CUDA_VERSION),
+                        " (Fix: update the driver, or run `tflibs gen --cuda ", CudaName(driver),
+                        "`)");
   }
   const CUresult result = cuInit(0);
   if (result == CUDA_SUCCESS) return "";
@@ -84,15 +85,16 @@ bool HasCodeFor(const std::string& card, int major, int minor) {
     int driver = 0;
     if (cuDriverGetVersion(&driver) != CUDA_SUCCESS || driver >= CUDA_VERSION) return true;
     LOG(WARNING) << "tflibs: not using the " << card << ", since this build has only PTX of CUDA "
-                 << CudaName(CUDA_VERSION) << " for it and the driver serves CUDA " << CudaName(driver)
-                 << ". Fix: update the driver, or run `tflibs gen --compute " << major << "." << minor
-                 << "` and build again.";
+                 << CudaName(CUDA_VERSION) << " for it and the driver serves CUDA "
+                 << CudaName(driver) << ". Fix: update the driver, or run `tflibs gen --compute "
+                 << major << "." << minor << "` and build again.";
     return false;
   }
   const auto dotted = [](std::string* out, int n) { absl::StrAppend(out, n / 10, ".", n % 10); };
   LOG(WARNING) << "tflibs: not using the " << card << ", since it has compute capability " << major
-               << "." << minor << " and this build has code for " << absl::StrJoin(built, ", ", dotted)
-               << ". Fix: run `tflibs gen --compute " << major << "." << minor << "`, and build again.";
+               << "." << minor << " and this build has code for "
+               << absl::StrJoin(built, ", ", dotted) << ". Fix: run `tflibs gen --compute " << major
+               << "." << minor << "`, and build again.";
   return false;
 }
 
@@ -105,7 +107,9 @@ StatusOr<void*> GetCudaDriverDsoHandle() {
   return errors::FailedPrecondition("cannot load libcuda.so.1");
 }
 
-StatusOr<void*> GetCublasDsoHandle() { return tflibs::Load("cublas", tflibs::kCudaMajor, "--cuda"); }
+StatusOr<void*> GetCublasDsoHandle() {
+  return tflibs::Load("cublas", tflibs::kCudaMajor, "--cuda");
+}
 
 StatusOr<void*> GetCublasLtDsoHandle() {
   return tflibs::Load("cublasLt", tflibs::kCudaMajor, "--cuda");
@@ -113,7 +117,9 @@ StatusOr<void*> GetCublasLtDsoHandle() {
 
 StatusOr<void*> GetCudnnDsoHandle() { return tflibs::Load("cudnn", 8, "--cudnn-path"); }
 
-StatusOr<void*> GetCufftDsoHandle() { return tflibs::Load("cufft", tflibs::kCudaMajor - 1, "--cuda"); }
+StatusOr<void*> GetCufftDsoHandle() {
+  return tflibs::Load("cufft", tflibs::kCudaMajor - 1, "--cuda");
+}
 
 Status MaybeTryDlopenGPULibraries() { return OkStatus(); }
 

@@ -34,15 +34,16 @@ static inline unsigned char* tflibs_put_number_(unsigned char* end, int field, u
 }
 
 /* Appends one that holds fewer than 128 bytes. */
-static inline unsigned char* tflibs_put_bytes_(unsigned char* end, int field, const void* bytes, size_t size) {
+static inline unsigned char* tflibs_put_bytes_(unsigned char* end, int field, const void* bytes,
+                                               size_t size) {
   *end++ = (unsigned char)(field << 3 | 2);
   *end++ = (unsigned char)size;
   return (unsigned char*)memcpy(end, bytes, size) + size;
 }
 
 /* Replaces the ConfigProto of `session_options`, as TF_SetConfig does. */
-static inline void tflibs_set_options(TF_SessionOptions* session_options, const tflibs_options* options,
-                                      TF_Status* status) {
+static inline void tflibs_set_options(TF_SessionOptions* session_options,
+                                      const tflibs_options* options, TF_Status* status) {
   unsigned char config[256], part[127];
   unsigned char *end = config, *part_end = part;
   const char* gpus = options->gpus ? options->gpus : "";
@@ -52,7 +53,8 @@ static inline void tflibs_set_options(TF_SessionOptions* session_options, const 
   if (strlen(gpus) > 100 || gpus[strspn(gpus, "0123456789,")]) {
     wrong = "tflibs_options: gpus is no list of cards. Fix: give their numbers, as in \"0,2\".";
   } else if (!(options->memory_fraction >= 0 && options->memory_fraction <= 1)) {
-    wrong = "tflibs_options: memory_fraction is not between 0 and 1. Fix: give a share, such as 0.25.";
+    wrong =
+        "tflibs_options: memory_fraction is not between 0 and 1. Fix: give a share, such as 0.25.";
   } else if (options->intra_op_threads < 0 || options->inter_op_threads < 0) {
     wrong = "tflibs_options: a number of threads is negative. Fix: give 0 for the default.";
   }

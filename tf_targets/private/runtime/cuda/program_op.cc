@@ -48,7 +48,8 @@ class GpuProgram : public tensorflow::OpKernel {
     blocks_ = kernel.blocks;
     threads_ = kernel.threads;
     OP_REQUIRES_VALUE(module_, construction, Compile(kernel.text));
-    OP_REQUIRES_OK(construction, CheckedDriver(cuModuleGetFunction(&function_, module_.get(), PtxKernel::kName)));
+    OP_REQUIRES_OK(construction,
+                   CheckedDriver(cuModuleGetFunction(&function_, module_.get(), PtxKernel::kName)));
   }
 
   void Compute(tensorflow::OpKernelContext* context) override {
@@ -58,11 +59,13 @@ class GpuProgram : public tensorflow::OpKernel {
     for (int i = 0; i <= num_inputs(); ++i) {
       tensors[i] = (i < num_inputs() ? context->input(i) : *output).data();
       parameters[i] = &tensors[i];
-      OP_REQUIRES(context, reinterpret_cast<std::uintptr_t>(tensors[i]) % PtxKernel::kAlignment == 0,
+      OP_REQUIRES(context,
+                  reinterpret_cast<std::uintptr_t>(tensors[i]) % PtxKernel::kAlignment == 0,
                   tensorflow::errors::Internal("a tensor is not aligned"));
     }
     const CUstream stream = StreamOf(context->op_device_context());
-    OP_REQUIRES_OK(context, CheckedDriver(cuLaunchKernel(function_, blocks_, 1, 1, threads_, 1, 1, 0, stream, parameters, nullptr)));
+    OP_REQUIRES_OK(context, CheckedDriver(cuLaunchKernel(function_, blocks_, 1, 1, threads_, 1, 1,
+                                                         0, stream, parameters, nullptr)));
   }
 
  private:

@@ -41,7 +41,10 @@ class Code {
   Operand Register(char kind) { return StrCat("%", std::string(1, kind), registers_++); }
 
   std::string Text() const {
-    return absl::Substitute(".reg .f32 %f<$0>;\n.reg .b32 %r<$0>;\n.reg .b64 %d<$0>;\n.reg .b16 %h<$0>;\n.reg .pred %p<$0>;\n", registers_) + text_;
+    return absl::Substitute(
+               ".reg .f32 %f<$0>;\n.reg .b32 %r<$0>;\n.reg .b64 %d<$0>;\n.reg .b16 %h<$0>;\n.reg .pred %p<$0>;\n",
+               registers_) +
+           text_;
   }
 
  private:
@@ -54,7 +57,8 @@ thread_local Code* code;
 
 // The `Number` of formulas.h. Computing with it adds to `code`.
 struct Float {
-  Float(float number = 0) : name(StrCat("0f", absl::Hex(absl::bit_cast<std::uint32_t>(number), absl::kZeroPad8))) {}
+  Float(float number = 0)
+      : name(StrCat("0f", absl::Hex(absl::bit_cast<std::uint32_t>(number), absl::kZeroPad8))) {}
   explicit Float(Operand name) : name(std::move(name)) {}
 
   Operand name;
@@ -69,11 +73,18 @@ Float operator+(const Float& a, const Float& b) { return Apply("add", a, b); }
 Float operator-(const Float& a, const Float& b) { return Apply("sub", a, b); }
 Float operator*(const Float& a, const Float& b) { return Apply("mul", a, b); }
 Float operator/(const Float& a, const Float& b) { return Apply("div.full", a, b); }
-// The formulas have a plain number only above a divisor for which a quick reciprocal is exact enough.
+// The formulas have a plain number only above a divisor for which a quick reciprocal is exact
+// enough.
 Float operator/(float a, const Float& b) { return Apply("rcp.approx.ftz", b) * a; }
-Operand operator<(const Float& a, const Float& b) { return code->Compute('p', "setp.lt.f32", a.name, b.name); }
-Operand operator==(const Float& a, const Float& b) { return code->Compute('p', "setp.eq.f32", a.name, b.name); }
-Float Select(const Operand& condition, const Float& a, const Float& b) { return Apply("selp", a, b, Float(condition)); }
+Operand operator<(const Float& a, const Float& b) {
+  return code->Compute('p', "setp.lt.f32", a.name, b.name);
+}
+Operand operator==(const Float& a, const Float& b) {
+  return code->Compute('p', "setp.eq.f32", a.name, b.name);
+}
+Float Select(const Operand& condition, const Float& a, const Float& b) {
+  return Apply("selp", a, b, Float(condition));
+}
 Float Abs(const Float& x) { return Apply("abs", x); }
 Float Floor(const Float& x) { return Apply("cvt.rmi.f32", x); }
 Float Sqrt(const Float& x) { return Apply("sqrt.approx", x); }
@@ -82,7 +93,8 @@ Float Log2(const Float& x) { return Apply("lg2.approx", x); }
 
 Float Widen(Element type, const Operand& bits) {
   if (type == Element::kHalf) return Float(code->Compute('f', "cvt.f32.f16", bits));
-  return Float(code->Compute('f', "mov.b32", code->Compute('r', "shl.b32", code->Compute('r', "cvt.u32.u16", bits), 16)));
+  return Float(code->Compute(
+      'f', "mov.b32", code->Compute('r', "shl.b32", code->Compute('r', "cvt.u32.u16", bits), 16)));
 }
 
 // Rounds to the nearest, and a tie to the even one.
@@ -90,8 +102,10 @@ Operand Narrow(Element type, const Float& x) {
   if (type == Element::kHalf) return code->Compute('h', "cvt.rn.f16.f32", x.name);
   const Operand bits = code->Compute('r', "mov.b32", x.name);
   const Operand odd = code->Compute('r', "bfe.u32", bits, 16, 1);
-  const Operand rounded = code->Compute('r', "add.u32", code->Compute('r', "add.u32", bits, 0x7fff), odd);
-  const Operand high = code->Compute('h', "cvt.u16.u32", code->Compute('r', "shr.u32", rounded, 16));
+  const Operand rounded =
+      code->Compute('r', "add.u32", code->Compute('r', "add.u32", bits, 0x7fff), odd);
+  const Operand high =
+      code->Compute('h', "cvt.u16.u32", code->Compute('r', "shr.u32", rounded, 16));
   return code->Compute('h', "selp.b16", high, 0x7fc0, x == x);
 }
 
@@ -100,7 +114,9 @@ using Chunk = std::array<Float, kWidth>;
 class Writer {
  public:
   explicit Writer(const Program& program)
-      : program_(program), row_(program.row ? program.row : kWidth), whole_(row_ % kWidth == 0 && program.elements % kWidth == 0) {
+      : program_(program),
+        row_(program.row ? program.row : kWidth),
+        whole_(row_ % kWidth == 0 && program.elements % kWidth == 0) {
     while (lanes_ * kWidth < row_) lanes_ *= 2;
     threads_ = std::max(kFewestThreads, lanes_);
   }
@@ -116,18 +132,23 @@ class Writer {
       const auto fetch = [&](Source source) {
         Chunk same;
         same.fill(instruction.number);
-        return source.kind == Source::kNumber ? same : (source.kind == Source::kLoad ? loaded : results)[source.index];
+        return source.kind == Source::kNumber
+                   ? same
+                   : (source.kind == Source::kLoad ? loaded : results)[source.index];
       };
       results.push_back(Run(instruction.opcode, fetch(instruction.a), fetch(instruction.b), i));
     }
     Store(results.back());
 
     std::vector<std::string> parameters;
-    for (int i = 0; i <= program_.load_count; ++i) parameters.push_back(StrCat(".param .u64 tensor", i));
+    for (int i = 0; i <= program_.load_count; ++i)
+      parameters.push_back(StrCat(".param .u64 tensor", i));
     const std::uint64_t rows = (std::uint64_t{program_.elements} + row_ - 1) / row_;
-    return {absl::Substitute(".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry $0($1)\n.maxntid $2, 1, 1\n{\n$3ret;\n}\n",
-                             PtxKernel::kName, absl::StrJoin(parameters, ", "), threads_, body.Text()),
-            static_cast<std::uint32_t>((rows * lanes_ + threads_ - 1) / threads_), threads_};
+    return {
+        absl::Substitute(
+            ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry $0($1)\n.maxntid $2, 1, 1\n{\n$3ret;\n}\n",
+            PtxKernel::kName, absl::StrJoin(parameters, ", "), threads_, body.Text()),
+        static_cast<std::uint32_t>((rows * lanes_ + threads_ - 1) / threads_), threads_};
   }
 
  private:
@@ -145,7 +166,8 @@ class Writer {
     for (int i = 0; i < kWidth; ++i) {
       const Operand column = Integer("add", column_, whole_ ? 0 : i);
       const Operand index = Integer("mad.lo", own_row_, row_, column);
-      valid_[i] = code->Compute('p', "setp.lt.and.u32", index, program_.elements, code->Compute('p', "setp.lt.u32", column, row_));
+      valid_[i] = code->Compute('p', "setp.lt.and.u32", index, program_.elements,
+                                code->Compute('p', "setp.lt.u32", column, row_));
       index_[i] = Integer("add", Integer("selp", index, 0, valid_[i]), whole_ ? i : 0);
     }
   }
@@ -154,16 +176,21 @@ class Writer {
     Operand offset = "0";
     for (int i = 0; i < access.rank; ++i) {
       const Axis& axis = access.axes[i];
-      offset = Integer("mad.lo", i + 1 < access.rank ? Integer("rem", index, axis.size) : index, axis.stride, offset);
+      offset = Integer("mad.lo", i + 1 < access.rank ? Integer("rem", index, axis.size) : index,
+                       axis.stride, offset);
       index = Integer("div", index, axis.size);
     }
-    const Operand start = code->Compute('d', "cvta.to.global.u64", code->Compute('d', "ld.param.u64", StrCat("[tensor", tensor, "]")));
-    return code->Compute('d', "mad.wide.u32", offset, access.type == Element::kFloat ? 4 : 2, start);
+    const Operand start =
+        code->Compute('d', "cvta.to.global.u64",
+                      code->Compute('d', "ld.param.u64", StrCat("[tensor", tensor, "]")));
+    return code->Compute('d', "mad.wide.u32", offset, access.type == Element::kFloat ? 4 : 2,
+                         start);
   }
 
   // Whether a thread's elements lie within the innermost axis, with that stride.
   bool RunsAlong(const Access& access, std::uint32_t stride) const {
-    return whole_ && access.axes[0].stride == stride && (access.rank == 1 || access.axes[0].size % kWidth == 0);
+    return whole_ && access.axes[0].stride == stride &&
+           (access.rank == 1 || access.axes[0].size % kWidth == 0);
   }
 
   Chunk Load(int tensor) {
@@ -172,7 +199,8 @@ class Writer {
     Chunk chunk;
     if (!RunsAlong(access, 1)) {
       for (int i = 0; i < kWidth; ++i) {
-        const Operand address = StrCat("[", Address(tensor, access, index_[RunsAlong(access, 0) ? 0 : i]), "]");
+        const Operand address =
+            StrCat("[", Address(tensor, access, index_[RunsAlong(access, 0) ? 0 : i]), "]");
         chunk[i] = floats ? Float(code->Compute('f', "ld.global.nc.f32", address))
                           : Widen(access.type, code->Compute('h', "ld.global.nc.b16", address));
       }
@@ -182,7 +210,8 @@ class Writer {
     for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
       Operand words[4];
       for (Operand& word : words) word = code->Register(floats ? 'f' : 'r');
-      code->Do("ld.global.nc.v4.b32 {", absl::StrJoin(words, ", "), "}, [", address, "+", 4 * first, "]");
+      code->Do("ld.global.nc.v4.b32 {", absl::StrJoin(words, ", "), "}, [", address, "+", 4 * first,
+               "]");
       for (int i = 0; i < 4; ++i) {
         if (floats) {
           chunk[first + i] = Float(words[i]);
@@ -200,12 +229,15 @@ class Writer {
   void Store(const Chunk& chunk) {
     const Access& access = program_.store;
     const bool floats = access.type == Element::kFloat;
-    const auto element = [&](int i) { return floats ? Apply("mov", chunk[i]).name : Narrow(access.type, chunk[i]); };
+    const auto element = [&](int i) {
+      return floats ? Apply("mov", chunk[i]).name : Narrow(access.type, chunk[i]);
+    };
     const auto store = [&](const Operand& condition, const Operand& index, int i) {
       const Operand address = Address(program_.load_count, access, index), value = element(i);
       code->Do("@", condition, " st.global.b", floats ? 32 : 16, " [", address, "], ", value);
     };
-    if (program_.one_per_row) return store(code->Compute('p', "setp.eq.and.u32", column_, 0, valid_[0]), own_row_, 0);
+    if (program_.one_per_row)
+      return store(code->Compute('p', "setp.eq.and.u32", column_, 0, valid_[0]), own_row_, 0);
     if (!RunsAlong(access, 1)) {
       for (int i = 0; i < kWidth; ++i) store(valid_[i], index_[i], i);
       return;
@@ -214,9 +246,13 @@ class Writer {
     for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
       Operand words[4];
       for (int i = 0; i < 4; ++i) {
-        words[i] = floats ? element(first + i) : code->Compute('r', "mov.b32", StrCat("{", element(2 * i), ", ", element(2 * i + 1), "}"));
+        words[i] = floats
+                       ? element(first + i)
+                       : code->Compute('r', "mov.b32",
+                                       StrCat("{", element(2 * i), ", ", element(2 * i + 1), "}"));
       }
-      code->Do("@", valid_[0], " st.global.v4.b32 [", address, "+", 4 * first, "], {", absl::StrJoin(words, ", "), "}");
+      code->Do("@", valid_[0], " st.global.v4.b32 [", address, "+", 4 * first, "], {",
+               absl::StrJoin(words, ", "), "}");
     }
   }
 
@@ -237,9 +273,12 @@ class Writer {
     const Opcode combine = sum ? Opcode::kAdd : Opcode::kMax;
     const Float neutral = sum ? 0 : -std::numeric_limits<float>::infinity();
     Float result = Select(valid_[0], chunk[0], neutral);
-    for (int i = 1; i < kWidth; ++i) result = formulas::Evaluate(combine, result, Select(valid_[i], chunk[i], neutral));
+    for (int i = 1; i < kWidth; ++i)
+      result = formulas::Evaluate(combine, result, Select(valid_[i], chunk[i], neutral));
     for (std::uint32_t distance = std::min(lanes_, kWarp) / 2; distance; distance /= 2) {
-      result = formulas::Evaluate(combine, result, Float(code->Compute('f', "shfl.sync.bfly.b32", result.name, distance, kWarp - 1, -1)));
+      result = formulas::Evaluate(
+          combine, result,
+          Float(code->Compute('f', "shfl.sync.bfly.b32", result.name, distance, kWarp - 1, -1)));
     }
     if (lanes_ <= kWarp) return result;
 
@@ -249,10 +288,13 @@ class Writer {
     const Operand own = Integer("mad.lo", Integer("div", thread_, kWarp), 4, start);
     code->Do("st.shared.f32 [", own, "], ", result.name);
     code->Do("bar.sync 0");
-    const Operand of_row = Integer("mad.lo", Integer("div", thread_, lanes_), 4 * lanes_ / kWarp, start);
+    const Operand of_row =
+        Integer("mad.lo", Integer("div", thread_, lanes_), 4 * lanes_ / kWarp, start);
     result = neutral;
     for (int warp = 0; warp < lanes_ / kWarp; ++warp) {
-      result = formulas::Evaluate(combine, result, Float(code->Compute('f', "ld.shared.f32", StrCat("[", of_row, "+", 4 * warp, "]"))));
+      result = formulas::Evaluate(
+          combine, result,
+          Float(code->Compute('f', "ld.shared.f32", StrCat("[", of_row, "+", 4 * warp, "]"))));
     }
     return result;
   }

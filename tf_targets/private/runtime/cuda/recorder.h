@@ -51,7 +51,9 @@ class Recorder : public tensorflow::Device {
     saw_host_data_ |= attributes.on_host();
     return attributes.on_host() ? gpu_->GetAllocator(attributes) : memory_;
   }
-  const CpuWorkerThreads* tensorflow_cpu_worker_threads() const override { return gpu_->tensorflow_cpu_worker_threads(); }
+  const CpuWorkerThreads* tensorflow_cpu_worker_threads() const override {
+    return gpu_->tensorflow_cpu_worker_threads();
+  }
   const AcceleratorDeviceInfo* tensorflow_accelerator_device_info() const override {
     return gpu_->tensorflow_accelerator_device_info();
   }
@@ -60,7 +62,8 @@ class Recorder : public tensorflow::Device {
 
   tensorflow::PerOpGpuDevice* MakeGpuDevice() override { return new EigenDevice(this); }
   Status ReinitializeGpuDevice(tensorflow::OpKernelContext*, tensorflow::PerOpGpuDevice* device,
-                               tensorflow::DeviceContext* context, tensorflow::Allocator*) override {
+                               tensorflow::DeviceContext* context,
+                               tensorflow::Allocator*) override {
     static_cast<EigenDevice*>(device)->Use(StreamOf(context));
     return tensorflow::OkStatus();
   }
@@ -68,7 +71,8 @@ class Recorder : public tensorflow::Device {
  private:
   class EigenDevice : public tensorflow::PerOpGpuDevice, Eigen::GpuStreamDevice {
    public:
-    explicit EigenDevice(Recorder* recorder) : GpuStreamDevice(&stream_), recorder_(recorder), device_(this) {}
+    explicit EigenDevice(Recorder* recorder)
+        : GpuStreamDevice(&stream_), recorder_(recorder), device_(this) {}
     ~EigenDevice() override {
       if (scratch_) deallocate(scratch_);
     }

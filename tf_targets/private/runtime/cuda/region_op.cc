@@ -1,4 +1,5 @@
-// A region on a GPU. Its inputs and outputs go through page-locked memory, and each plan is a CUDA graph.
+// A region on a GPU. Its inputs and outputs go through page-locked memory, and each plan is a CUDA
+// graph.
 #include <cstring>
 
 #include "../region.h"
@@ -25,19 +26,22 @@ tensorflow::AllocatorAttributes PageLocked() {
 }
 
 Status CopyOnDevice(const Place& place, const Tensor& from, void* to) {
-  return Checked(cudaMemcpyAsync(to, from.data(), from.TotalBytes(), cudaMemcpyDeviceToDevice, StreamOf(place.device_context)));
+  return Checked(cudaMemcpyAsync(to, from.data(), from.TotalBytes(), cudaMemcpyDeviceToDevice,
+                                 StreamOf(place.device_context)));
 }
 
 class GraphReplay : public Replay {
  public:
-  GraphReplay(Plan plan, std::shared_ptr<GraphMemory> memory) : memory_(std::move(memory)), plan_(std::move(plan)) {}
+  GraphReplay(Plan plan, std::shared_ptr<GraphMemory> memory)
+      : memory_(std::move(memory)), plan_(std::move(plan)) {}
 
   // Other threads use the device's stream, so the steps are recorded on one of their own.
   Status Record(const Place& place, const Values& inputs, const std::vector<int>& outputs) {
     stream_executor::Stream stream(place.device_context->stream()->parent());
     if (!stream.Init().ok()) return tensorflow::errors::Internal("CUDA gives no further stream");
-    const tensorflow::core::RefCountPtr<tensorflow::DeviceContext> context(new tensorflow::GPUDeviceContext(
-        0, &stream, &stream, &stream, {&stream}, place.device_context->host_memory_allocator()));
+    const tensorflow::core::RefCountPtr<tensorflow::DeviceContext> context(
+        new tensorflow::GPUDeviceContext(0, &stream, &stream, &stream, {&stream},
+                                         place.device_context->host_memory_allocator()));
     Recorder recorder(place.device, memory_.get());
     Place recording = place;
     recording.device = &recorder;
@@ -46,10 +50,12 @@ class GraphReplay : public Replay {
     Values values = plan_.constants;
     for (size_t i = 0; i < inputs.size(); ++i) {
       values[i].tensor = Tensor(memory_.get(), inputs[i].tensor.dtype(), inputs[i].tensor.shape());
-      if (!values[i].tensor.IsInitialized()) return tensorflow::errors::ResourceExhausted("no memory for a graph");
+      if (!values[i].tensor.IsInitialized())
+        return tensorflow::errors::ResourceExhausted("no memory for a graph");
       inputs_.push_back(values[i].tensor.data());
     }
-    TF_RETURN_IF_ERROR(Checked(cudaStreamBeginCapture(StreamOf(context.get()), cudaStreamCaptureModeRelaxed)));
+    TF_RETURN_IF_ERROR(
+        Checked(cudaStreamBeginCapture(StreamOf(context.get()), cudaStreamCaptureModeRelaxed)));
     Status status = RunSteps(recording, plan_.steps, plan_.kept, &values);
     cudaGraph_t graph = nullptr;
     status.Update(Checked(cudaStreamEndCapture(StreamOf(context.get()), &graph)));
@@ -66,14 +72,16 @@ class GraphReplay : public Replay {
   }
 
   Status Run(const Place& place, const Values& inputs, Values* outputs) override {
-    for (size_t i = 0; i < inputs.size(); ++i) TF_RETURN_IF_ERROR(CopyOnDevice(place, inputs[i].tensor, inputs_[i]));
+    for (size_t i = 0; i < inputs.size(); ++i)
+      TF_RETURN_IF_ERROR(CopyOnDevice(place, inputs[i].tensor, inputs_[i]));
     const cudaStream_t stream = StreamOf(place.device_context);
     TF_RETURN_IF_ERROR(Checked(cudaGraphLaunch(graph_.get(), stream)));
     for (const Output& output : outputs_) {
       Tensor& tensor = outputs->emplace_back(plan_.constants[output.id]).tensor;
       if (tensor.NumElements()) continue;
       TF_RETURN_IF_ERROR(place.outer->allocate_temp(output.type, output.shape, &tensor));
-      TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(tensor.data(), output.data, tensor.TotalBytes(), cudaMemcpyDeviceToDevice, stream)));
+      TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(tensor.data(), output.data, tensor.TotalBytes(),
+                                                 cudaMemcpyDeviceToDevice, stream)));
     }
     return OkStatus();
   }
@@ -102,7 +110,8 @@ class GpuRegion : public RegionKernel {
   Status Upload(const Place& place, Value* input) override {
     const Tensor from = input->tensor;
     Tensor staged;
-    TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &staged, PageLocked()));
+    TF_RETURN_IF_ERROR(
+        place.outer->allocate_temp(from.dtype(), from.shape(), &staged, PageLocked()));
     TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &input->tensor));
     input->on_host = false;
 
@@ -111,15 +120,18 @@ class GpuRegion : public RegionKernel {
     const auto copy = [&](int64_t start, int64_t end) {
       char* through = static_cast<char*>(staged.data()) + start;
       std::memcpy(through, from.tensor_data().data() + start, end - start);
-      stream_executor::DeviceMemoryBase to(static_cast<char*>(input->tensor.data()) + start, end - start);
+      stream_executor::DeviceMemoryBase to(static_cast<char*>(input->tensor.data()) + start,
+                                           end - start);
       stream->ThenMemcpy(&to, through, end - start);
     };
     if (size > kPieceBytes) {
-      place.device->tensorflow_cpu_worker_threads()->workers->TransformRangeConcurrently(kPieceBytes, size, copy);
+      place.device->tensorflow_cpu_worker_threads()->workers->TransformRangeConcurrently(
+          kPieceBytes, size, copy);
     } else if (size) {
       copy(0, size);
     }
-    if (!stream->ok()) return tensorflow::errors::Internal("CUDA could not copy an input to the GPU");
+    if (!stream->ok())
+      return tensorflow::errors::Internal("CUDA could not copy an input to the GPU");
     // The memory is in use until the stream has come this far.
     return place.device_context->ThenExecute(place.device, stream, [staged] {});
   }
@@ -127,9 +139,11 @@ class GpuRegion : public RegionKernel {
   // TensorFlow's own copy would be noticed only by a thread that polls, between sleeps.
   Status Download(const Place& place, Value* output) override {
     const Tensor from = output->tensor;
-    TF_RETURN_IF_ERROR(place.outer->allocate_temp(from.dtype(), from.shape(), &output->tensor, PageLocked()));
+    TF_RETURN_IF_ERROR(
+        place.outer->allocate_temp(from.dtype(), from.shape(), &output->tensor, PageLocked()));
     const cudaStream_t stream = StreamOf(place.device_context);
-    TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(output->tensor.data(), from.data(), from.TotalBytes(), cudaMemcpyDeviceToHost, stream)));
+    TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(output->tensor.data(), from.data(),
+                                               from.TotalBytes(), cudaMemcpyDeviceToHost, stream)));
     return Checked(cudaStreamSynchronize(stream));
   }
 
@@ -147,8 +161,10 @@ class GpuRegion : public RegionKernel {
     std::shared_ptr<GraphMemory> memory = memory_.lock();
     if (!memory) memory_ = memory = std::make_shared<GraphMemory>(place.device->GetAllocator({}));
     auto by_graph = std::make_unique<GraphReplay>(std::move(plan), std::move(memory));
-    const Status recorded = recorder.saw_host_data() ? tensorflow::errors::Unimplemented("a kernel prepares data on the host")
-                                                     : by_graph->Record(place, inputs, outputs);
+    const Status recorded =
+        recorder.saw_host_data()
+            ? tensorflow::errors::Unimplemented("a kernel prepares data on the host")
+            : by_graph->Record(place, inputs, outputs);
     if (!recorded.ok()) LOG(INFO) << name() << " has no CUDA graph: " << recorded.message();
     return recorded.ok() ? std::move(by_graph) : std::move(by_steps);
   }
@@ -157,9 +173,12 @@ class GpuRegion : public RegionKernel {
   std::weak_ptr<GraphMemory> memory_;
 };
 
-REGISTER_KERNEL_BUILDER(
-    Name(kRegionOp).Device(tensorflow::DEVICE_GPU).HostMemory("uploads").HostMemory("keys").HostMemory("host_results"),
-    GpuRegion);
+REGISTER_KERNEL_BUILDER(Name(kRegionOp)
+                            .Device(tensorflow::DEVICE_GPU)
+                            .HostMemory("uploads")
+                            .HostMemory("keys")
+                            .HostMemory("host_results"),
+                        GpuRegion);
 
 }  // namespace
 }  // namespace tflibs
