@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tflibs.errors import InputError
@@ -66,7 +68,9 @@ def rules(tmp_path, monkeypatch):
     for folder in ("v2_14_1", "v2_9_0"):
         path = tmp_path / "private" / "lean" / folder / "op_map.bzl"
         path.parent.mkdir(parents=True)
-        path.write_text(f'"""A map."""\n\nOPS = {OPS!r}\n', encoding="utf-8")
+        path.write_text(
+            f'"""A map."""\n\nOPS = {json.dumps(OPS).replace("null", "None")}\n', encoding="utf-8"
+        )
     monkeypatch.setattr(catalog, "rules_dir", lambda: tmp_path)
     load_catalog.cache_clear()
     yield

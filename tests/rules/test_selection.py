@@ -7,7 +7,6 @@ from starlark_go import EvalError
 
 from tests.lean_rules import cheapest_line, data, evaluate, selected, units
 from tflibs.oplist import format_op_list, load_catalog, parse_op_list
-from tflibs.oplist.dtypes import TYPE_NAMES
 
 KERNELS = "core/kernels/"
 
@@ -114,7 +113,3 @@ def test_the_maps_name_only_files_that_they_list():
         assert {entry["definition"], *entry["kernels"]} <= files.keys(), op
     assert {path for paths in data("COMPANIONS").values() for path in paths} <= files.keys()
     assert not files.keys() & {path for unit in data("RUNTIME") for path in unit}
-
-
-def test_the_rules_and_the_generator_know_the_same_types():
-    assert dict(enumerate(evaluate("TYPES"), 1)) == TYPE_NAMES

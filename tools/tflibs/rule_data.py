@@ -2,24 +2,65 @@
 
 from __future__ import annotations
 
+import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import starlark_go
+from tflibs.resources import rules_dir
 
-_LOAD = re.compile(r"^load\(.*\)$", re.MULTILINE)
+if TYPE_CHECKING:
+    from starlark_go import Starlark
+
+_LOAD = re.compile(r'^load\(\s*"([^"]*)"([^)]*)\)', re.MULTILINE)
+_LOADED_NAME = re.compile(r'(?:(\w+) = )?"(\w+)"')
+# A string, which stays, or what JSON spells otherwise or forbids.
+_NO_JSON = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")|True|False|None|#.*|,(?=\s*[]}])')
+_JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 
 
-def interpreter_with(*files: Path) -> starlark_go.Starlark:
-    """Runs the files. Each must follow those that it loads. A `struct` becomes a dict."""
-    interpreter = starlark_go.Starlark()
-    interpreter.exec("struct = dict")
-    for file in files:
-        interpreter.exec(_LOAD.sub("", file.read_text(encoding="utf-8")), filename=file.name)
-    return interpreter
+def literal(name: str, file: Path) -> Any:
+    """A constant that is written out in full. It needs no Starlark, which reserves 1 GB."""
+    text = file.read_text(encoding="utf-8").partition(f"\n{name} = ")[2]
+    # As JSON, an op map is read seven times as fast as by `ast.literal_eval`.
+    text = _NO_JSON.sub(lambda found: found[1] or _JSON_WORDS.get(found[0], ""), text)
+    return json.JSONDecoder().raw_decode(text)[0]
 
 
 def evaluate(expression: str, *files: Path) -> Any:
-    """An expression's value after the files."""
+    """An expression's value, given the names of the files and of those that they load."""
     return interpreter_with(*files).eval(expression)
+
+
+def interpreter_with(*files: Path) -> Starlark:
+    """Runs the files, each after those that it loads. A `struct` becomes a dict."""
+    from starlark_go import Starlark
+
+    interpreter = Starlark()
+    interpreter.exec("struct = dict")
+    # For each file that has run, the variable that holds its names, which a later file may reuse.
+    modules: dict[Path, str] = {}
+
+    def run(file: Path) -> str:
+        if file not in modules:
+            text = _LOAD.sub(lambda load: bind(file, load), file.read_text(encoding="utf-8"))
+            interpreter.exec(text, filename=file.name)
+            modules[file] = f"_module_{len(modules)}"
+            names = ", ".join(f"{name} = {name}" for name in interpreter.globals())
+            interpreter.exec(f"{modules[file]} = dict({names})")
+        return modules[file]
+
+    def bind(file: Path, load: re.Match[str]) -> str:
+        """Assignments in place of a `load`, on as many lines. Other modules' rules are no data."""
+        package, _, name = load[1].partition(":")
+        folder = rules_dir() / package.removeprefix("//tf_targets").lstrip("/")
+        assignments = [
+            f"{alias or symbol} = {run((folder if package else file.parent) / name)}[{symbol!r}]"
+            for alias, symbol in _LOADED_NAME.findall(load[2])
+            if not package.startswith("@")
+        ]
+        return "; ".join(assignments) + "\n" * load[0].count("\n")
+
+    for file in files:
+        run(file)
+    return interpreter

@@ -13,7 +13,7 @@ from tflibs.oplist.lean_rules import lean_rules
 from tflibs.oplist.needs import Needs
 from tflibs.oplist.userfiles import printable
 from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
+from tflibs.rule_data import literal
 
 _MAP_FILE = "op_map.bzl"
 _FULL_BUILD = "make a full build, without --model, --ops and --lean"
@@ -153,4 +153,4 @@ def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
         raise InputError(f"TensorFlow {version} has no lean build", _FULL_BUILD + others)
     if cuda:
         return Catalog(version, lean_rules(version).eval("with_gpu_ops(RELEASE)['ops']"), cuda=True)
-    return Catalog(version, evaluate("OPS", path))
+    return Catalog(version, literal("OPS", path))

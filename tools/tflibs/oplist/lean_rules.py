@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import functools
-
-import starlark_go
+from typing import TYPE_CHECKING
 
 from tflibs.resources import lean_dir
 from tflibs.rule_data import interpreter_with
 
-_DATA = ["runtime", "gpu", "gpu_preambles", "file_map", "op_map", "gpu_map", "release"]
-_FUNCTIONS = ["types", "selection", "grouping", "cuda/placement", "cuda/selection"]
+if TYPE_CHECKING:
+    from starlark_go import Starlark
 
 
 @functools.cache
-def lean_rules(version: str) -> starlark_go.Starlark:
+def lean_rules(version: str) -> Starlark:
     """An interpreter that has them all, for a release such as "2.14.1"."""
     folder = lean_dir(version)
-    data = [folder / f"{name}.bzl" for name in _DATA]
-    return interpreter_with(*data, *(folder.parent / f"{name}.bzl" for name in _FUNCTIONS))
+    cuda = folder.parent / "cuda"
+    return interpreter_with(folder / "release.bzl", cuda / "placement.bzl", cuda / "selection.bzl")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,14 +56,5 @@ def open_regular(path: Path) -> Iterator[BinaryIO]:
 
 def encoding_of(head: bytes) -> str:
     """The codec for text that starts with these bytes, which drops any byte-order mark."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, UTF-16 shows by the zero half of each ASCII character.
-    zeros = [byte == 0 for byte in head[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    if zeros == [True, False, True, False]:
-        return "utf-16-be"
-    return "utf-8-sig"
+    # A log that was rotated while open starts with NULs, which would pass for UTF-32.
+    return json.detect_encoding(head if any(head[:4]) else b"")
