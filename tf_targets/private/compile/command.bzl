@@ -12,10 +12,6 @@ OPTIMISE = attr.string(
     values = ["none", "size", "speed"],
 )
 
-def is_plain(ctx):
-    """Whether to compile as `cc_library` would: each file alone, for speed, with no precompiled header."""
-    return ctx.var.get("tflibs_plain_compiles") == "1" and ctx.attr.optimise != "none"
-
 def optimisation(ctx):
     """Chooses the level of optimisation. One that the user chose is left as it is.
 
@@ -28,7 +24,7 @@ def optimisation(ctx):
     if ctx.attr.optimise == "none":
         return ["-O0"]
     chosen = [flag for flag in ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts if flag.startswith("-O")]
-    if ctx.attr.optimise == "speed" or chosen or is_plain(ctx) or ctx.var["COMPILATION_MODE"] != "opt":
+    if ctx.attr.optimise == "speed" or chosen or ctx.var["COMPILATION_MODE"] != "opt":
         return []
     return ["-Os"]
 

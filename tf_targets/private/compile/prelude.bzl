@@ -1,7 +1,7 @@
 """A precompiled header. Most of a TensorFlow file's compile time goes into the same headers."""
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
-load(":command.bzl", "OPTIMISE", "is_plain", "optimisation", "run_compiler")
+load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")
 
 PreludeInfo = provider(
     doc = "How to compile a file with a precompiled header.",
@@ -17,8 +17,6 @@ def _cc_prelude_impl(ctx):
     cc_info = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps])
 
     copts = ctx.attr.copts + optimisation(ctx)
-    if is_plain(ctx):
-        return [PreludeInfo(copts = copts, files = [ctx.file.hdr], loading = ["-include", ctx.file.hdr.path]), cc_info]
 
     # GCC looks for NAME.gch beside NAME, so NAME must be an output too.
     header = ctx.actions.declare_file(ctx.label.name + ".h")

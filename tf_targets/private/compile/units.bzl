@@ -2,7 +2,7 @@
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "run_nvcc")
-load(":command.bzl", "OPTIMISE", "is_plain", "optimisation", "run_compiler")
+load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")
 load(":prelude.bzl", "PreludeInfo")
 
 def _unit_text(attr, sources):
@@ -25,13 +25,13 @@ def _cc_units_impl(ctx):
     if ctx.attr.prelude:
         deps = [ctx.attr.prelude] + deps
         prelude = ctx.attr.prelude[PreludeInfo]
-        copts = prelude.copts + (prelude.loading if ctx.attr.needs_prelude or not is_plain(ctx) else []) + copts
+        copts = prelude.copts + prelude.loading + copts
         prelude_files = prelude.files
     inherited = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in deps])
     visible = cc_common.merge_cc_infos(cc_infos = [inherited] + [dep[CcInfo] for dep in ctx.attr.private_hdrs])
 
     objects = []
-    count = 1 if is_plain(ctx) else ctx.attr.files_per_unit
+    count = ctx.attr.files_per_unit
     for start in range(0, len(ctx.files.srcs), count):
         sources = ctx.files.srcs[start:start + count]
         stem = "_units/%s/%d_%s" % (ctx.label.name, start, sources[0].basename.rpartition(".")[0])
@@ -84,7 +84,6 @@ cc_units = rule(
         deps = attr.label_list(providers = [CcInfo]),
         dropped = attr.string_list(doc = "For `nvcc`: explicit instantiations that name one of these words are left out."),
         files_per_unit = attr.int(default = 1, doc = "How many of `srcs`, in order, share a compile."),
-        needs_prelude = attr.bool(default = True, doc = "False where the prelude only saves time."),
         nvcc = attr.label(providers = [NvccInfo], doc = "An `nvcc_toolkit`, which then compiles the files."),
         optimise = OPTIMISE,
         preamble = attr.string(doc = "C++ text that precedes the files of each unit."),

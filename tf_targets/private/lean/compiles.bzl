@@ -28,7 +28,6 @@ def runtime_unit(name, paths, prelude):
         srcs = tensorflow_files(paths),
         alwayslink = True,
         files_per_unit = len(paths),
-        needs_prelude = False,
         preamble = "#define TF_USE_SNAPPY",
         prelude = prelude,
         private_names = PRIVATE_NAMES,
@@ -70,7 +69,7 @@ def lean_compiles(name, units, cpu_copts = []):
     parts = [(paths, hot) for paths in HOT_RUNTIME] + [(paths, cold) for paths in COLD_RUNTIME]
     runtime = [runtime_unit("%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
     inlining = Label("//tf_targets/private/runtime:inline_calls.cc")
-    cc_units(name = name + "_runtime_inlining", srcs = [inlining], alwayslink = True, needs_prelude = False, prelude = cold, **INTERNAL)
+    cc_units(name = name + "_runtime_inlining", srcs = [inlining], alwayslink = True, prelude = cold, **INTERNAL)
     native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_inlining"], **INTERNAL)
     runtime_unit(name + "_cpu_runtime", DEVICE_RUNTIME, cold)
     kernels = [
