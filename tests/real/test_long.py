@@ -26,11 +26,13 @@ FURTHER_OPS += ["GatherNd", "ResourceGatherNd", "StridedSliceAssign", "StridedSl
 FAMILIES_BUILD = """
 load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
 load("//tf_targets/private/lean:grouping.bzl", "registering")
+load("//tf_targets/private/lean:releases.bzl", "lean_release")
 load("//tf_targets/private/lean:types.bzl", "BASE_TYPES")
 
 UNIT = {{"cold": False, "libraries": [], "preamble": registering([], BASE_TYPES)}}
 lean_compiles(
     name = "tflibs",
+    release = lean_release("2.14.1"),
     units = {{"family/" + name: dict(UNIT, paths = paths) for name, paths in {families!r}.items()}},
 )
 """

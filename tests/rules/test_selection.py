@@ -5,7 +5,7 @@ import random
 import pytest
 from starlark_go import EvalError
 
-from tests.lean_rules import cheapest_line, data, evaluate, selected, units
+from tests.lean_rules import cheapest_line, data, selected, units
 from tflibs.oplist import format_op_list, load_catalog, parse_op_list
 
 KERNELS = "core/kernels/"

@@ -3,7 +3,6 @@
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "COLD_RUNTIME", "DEVICE_RUNTIME", "HEADER_PREAMBLES", "HOT_RUNTIME", "PRIVATE_NAMES")
 
 COPTS = [
     # A linker can then drop what a program does not reach.
@@ -21,7 +20,7 @@ def tensorflow_files(paths):
 def _libraries(names):
     return ["@tflibs_lean//:" + name for name in names]
 
-def runtime_unit(name, paths, prelude):
+def runtime_unit(release, name, paths, prelude):
     """Defines one compile of runtime files, and returns its name."""
     cc_units(
         name = name,
@@ -30,13 +29,13 @@ def runtime_unit(name, paths, prelude):
         files_per_unit = len(paths),
         preamble = "#define TF_USE_SNAPPY",
         prelude = prelude,
-        private_names = PRIVATE_NAMES,
+        private_names = release["private_names"],
         deps = _libraries(["double_conversion", "jsoncpp", "snappy"]),
         **INTERNAL
     )
     return name
 
-def kernel_unit(name, unit, prelude):
+def kernel_unit(release, name, unit, prelude):
     """Defines one compile of op or kernel files, from a value of `group_files`, and returns its name."""
     libraries = unit["libraries"]
     cc_units(
@@ -44,19 +43,20 @@ def kernel_unit(name, unit, prelude):
         srcs = tensorflow_files(unit["paths"]),
         alwayslink = True,
         files_per_unit = len(unit["paths"]),
-        preamble = unit["preamble"] + "".join([HEADER_PREAMBLES.get(each, "") for each in libraries]),
+        preamble = unit["preamble"] + "".join([release["header_preambles"].get(each, "") for each in libraries]),
         prelude = prelude,
-        private_names = PRIVATE_NAMES if len(unit["paths"]) > 1 else {},
-        deps = _libraries([each for each in libraries if each not in HEADER_PREAMBLES]),
+        private_names = release["private_names"] if len(unit["paths"]) > 1 else {},
+        deps = _libraries([each for each in libraries if each not in release["header_preambles"]]),
         **INTERNAL
     )
     return name
 
-def lean_compiles(name, units, cpu_copts = []):
+def lean_compiles(name, release, units, cpu_copts = []):
     """Defines the libraries NAME_runtime, NAME_cpu_runtime and NAME_kernels, and the files NAME_kernel_objects.
 
     Args:
       name: The prefix of the targets.
+      release: The result of `lean_release`.
       units: The result of `group_files`.
       cpu_copts: Flags that choose the instruction set, for the kernels and the code that calls them.
     """
@@ -66,14 +66,14 @@ def lean_compiles(name, units, cpu_copts = []):
     cc_prelude(name = cold, copts = COPTS, optimise = "size", **prelude)
 
     # Of an inline function's copies the linker keeps the first, so the quick ones come first.
-    parts = [(paths, hot) for paths in HOT_RUNTIME] + [(paths, cold) for paths in COLD_RUNTIME]
-    runtime = [runtime_unit("%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
+    parts = [(paths, hot) for paths in release["hot_runtime"]] + [(paths, cold) for paths in release["cold_runtime"]]
+    runtime = [runtime_unit(release, "%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
     inlining = Label("//tf_targets/private/runtime:inline_calls.cc")
     cc_units(name = name + "_runtime_inlining", srcs = [inlining], alwayslink = True, prelude = cold, **INTERNAL)
     native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_inlining"], **INTERNAL)
-    runtime_unit(name + "_cpu_runtime", DEVICE_RUNTIME, cold)
+    runtime_unit(release, name + "_cpu_runtime", release["device_runtime"], cold)
     kernels = [
-        kernel_unit(name + "/" + key, unit, prelude)
+        kernel_unit(release, name + "/" + key, unit, prelude)
         for prelude in [hot, cold]
         for key, unit in units.items()
         if unit["cold"] == (prelude == cold)

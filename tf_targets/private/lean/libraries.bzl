@@ -10,11 +10,11 @@ load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
-load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
 load(":compiles.bzl", "lean_compiles")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
+load(":releases.bzl", "lean_release")
 load(":sdk.bzl", "lean_sdk")
 load(":selection.bzl", "needed_ops", "op_line", "parse_ops", "select_files")
 
@@ -24,7 +24,7 @@ _PUBLIC = ["//visibility:public"]
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
 # buildifier: disable=unused-variable
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = ""):
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = ""):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -35,25 +35,26 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       compute: For a CUDA build, the capabilities, such as ["sm_80", "compute_90"]. The latter form adds PTX.
       cuda: Has no effect. The SDK's manifest has the version of the toolkit that the build uses.
       origin: For the SDK's manifest, where the source comes from.
+      version: The release, as `tflibs_repositories` has it. Default: 2.14.1.
     """
     if not ops and not portable:
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
     if portable and compute:
         fail("A CUDA build cannot have every portable kernel. Fix: give `ops` alone.")
-    release = with_gpu_ops(RELEASE) if compute else RELEASE
+    release = with_gpu_ops(lean_release(version)) if compute else lean_release(version)
     wanted = parse_ops(ops, release["ops"])
     types, files = select_files(release, wanted, portable)
     on_gpu = place(release, wanted, types)[0] if compute else {}
     if compute:
         units, host, device = cuda_units(release, on_gpu, types, files)
-        cuda_compiles(name, host, device, compute, cpu_copts)
+        cuda_compiles(name, release, host, device, compute, cpu_copts)
 
         # nvcc turns Eigen's vector code off for the host, so its copies of inline functions come last.
         parts = ["_kernels", "_gpu_kernels", "_runtime", "_gpu_runtime", "_device_code"]
     else:
         units = group_files(release, types, files)
         parts = ["_kernels", "_runtime", "_cpu_runtime"]
-    lean_compiles(name = name, cpu_copts = cpu_copts, units = units)
+    lean_compiles(name = name, cpu_copts = cpu_copts, release = release, units = units)
     lines = needed_ops(release, wanted, portable)
     cc_units(
         name = name + "_op_list",
@@ -95,10 +96,10 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **c_api
     )
     static_archive(name = "libtensorflow_cc%s_static" % gpu, out = "libtensorflow_cc%s.a" % gpu, must_define = _MUST_DEFINE, **cc_api)
-    shared_library(name = "libtensorflow", version = RELEASE["version"], **c_api)
+    shared_library(name = "libtensorflow", version = release["version"], **c_api)
 
     # A C++ program calls protobuf and Abseil too.
-    shared_library(name = "libtensorflow_cc", exports = ["*"], version = RELEASE["version"], **cc_api)
+    shared_library(name = "libtensorflow_cc", exports = ["*"], version = release["version"], **cc_api)
     native.alias(name = "c_api", actual = "libtensorflow%s_static" % gpu, visibility = _PUBLIC)
     if compute:
         api_with_cuda(
@@ -117,6 +118,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         compute = compute,
         ops = lines,
         plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable},
+        release = release,
     )
 
     for stem in ["libtensorflow", "libtensorflow_cc"]:

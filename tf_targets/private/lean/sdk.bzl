@@ -1,14 +1,13 @@
 """The SDK of a lean build."""
 
-load("//tf_targets/private/lean/v2_14_1:components.bzl", "COMPONENTS")
-load("//tf_targets/private/lean/v2_14_1:release.bzl", "RELEASE")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
-def lean_sdk(name, code, ops, plan, compute = []):
+def lean_sdk(name, release, code, ops, plan, compute = []):
     """Defines `sdk`, `sdk_tar` and `sdk_deb` over the public libraries of this package.
 
     Args:
       name: The prefix of the internal targets.
+      release: The result of `lean_release`.
       code: The targets that the libraries are made of.
       ops: The lines of every op that they have.
       plan: The other choices, for the manifest.
@@ -23,7 +22,7 @@ def lean_sdk(name, code, ops, plan, compute = []):
         name = name,
         c_api = c_api,
         cc_api = cc_api,
-        components = COMPONENTS,
+        components = release["components"],
         cuda = {"capabilities": compute, "cudnn": "8", "version": "$(CUDA_VERSION)"} if compute else None,
         # The compiles set it after the user's own flags.
         cxx_standard = 17,
@@ -31,5 +30,5 @@ def lean_sdk(name, code, ops, plan, compute = []):
         ops = ops,
         plan = dict(plan, kernels = "lean"),
         toolkit = "@tflibs_lean//:nvcc" if compute else None,
-        version = RELEASE["version"],
+        version = release["version"],
     )

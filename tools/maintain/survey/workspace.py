@@ -21,6 +21,7 @@ _BUILD = """\
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
 load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
 load("//tf_targets/private/lean:grouping.bzl", "EVERYTHING", "recorded_with_float_only")
+load("//tf_targets/private/lean:releases.bzl", "lean_release")
 
 SAMPLED = {sampled!r}
 
@@ -28,6 +29,7 @@ FLOAT_ONLY = recorded_with_float_only({attrs!r})
 
 lean_compiles(
     name = "tflibs",
+    release = lean_release({version!r}),
     units = {{
         path[:-len(".cc")]: {{
             "cold": False,
@@ -47,10 +49,13 @@ _GPU_BUILD = """\
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
 load("//tf_targets/private/lean:compiles.bzl", "lean_compiles")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
+load("//tf_targets/private/lean:releases.bzl", "lean_release")
 
-lean_compiles(name = "tflibs", units = {})
+RELEASE = lean_release({version!r})
 
-cuda_compiles(name = "tflibs", host = {}, device = {}, compute = ["compute_90"], cpu_copts = [])
+lean_compiles("tflibs", RELEASE, units = {{}})
+
+cuda_compiles("tflibs", RELEASE, host = {{}}, device = {{}}, compute = ["compute_90"], cpu_copts = [])
 
 static_archive(name = "runtime", deps = [":tflibs_runtime", ":tflibs_gpu_runtime"])
 
@@ -76,6 +81,7 @@ class SurveyWorkspace:
 
     def __init__(self, root: Path, version: str) -> None:
         self._root = root
+        self._version = version
         choices = {"tf": version, "origin": "debian", "device": "cpu"}
         generate(root, {**choices, "kernels": Kernels(portable=True)}, write=True)
         self._command, self._env = bazel_command((root / ".bazelversion").read_text().strip())
@@ -91,7 +97,9 @@ class SurveyWorkspace:
         """The runtime's archive, and the object of each candidate that compiles."""
         libraries = {path: list(each.libraries) for path, each in candidates.items()}
         build_file = self._root / "tf_targets" / "BUILD.bazel"
-        text = _BUILD.format(libraries=libraries, sampled=sorted(sampled), attrs=SAMPLED_ATTRS)
+        text = _BUILD.format(
+            libraries=libraries, sampled=sorted(sampled), attrs=SAMPLED_ATTRS, version=self._version
+        )
         build_file.write_text(text, encoding="utf-8")
         self._bazel("build", *QUICK_FLAGS, "//tf_targets:runtime")
         targets = [f"//tf_targets:tflibs/{path.removesuffix('.cc')}" for path in candidates]
@@ -106,7 +114,9 @@ class SurveyWorkspace:
 
     def build_for_gpu(self) -> tuple[Path, Path, list[str]]:
         """The archive of a CUDA build's runtime, the toolkit, and the flags for the headers."""
-        (self._root / "tf_targets" / "BUILD.bazel").write_text(_GPU_BUILD, encoding="utf-8")
+        (self._root / "tf_targets" / "BUILD.bazel").write_text(
+            _GPU_BUILD.format(version=self._version), encoding="utf-8"
+        )
         (self._root / "flags.cquery").write_text(_FLAGS, encoding="utf-8")
         self._bazel("build", "//tf_targets:runtime", "//tf_targets/private/lean:preludes")
         query = ["//tf_targets:headers", "--output=starlark", "--starlark:file=flags.cquery"]

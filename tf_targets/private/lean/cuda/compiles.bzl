@@ -6,8 +6,6 @@ load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "runtime_unit", "tensorflow_files")
 load("//tf_targets/private/lean:grouping.bzl", "registering", "want_list")
 load("//tf_targets/private/lean:types.bzl", "TYPES")
-load("//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_DEVICE", "GPU_RUNTIME")
-load("//tf_targets/private/lean/v2_14_1:runtime.bzl", "DEVICE_RUNTIME", "PRIVATE_NAMES")
 
 def _capabilities(compute):
     """C++ that says what the build has device code for."""
@@ -37,11 +35,12 @@ def _regions(name, prelude):
         **INTERNAL
     )
 
-def cuda_compiles(name, host, device, compute, cpu_copts):
+def cuda_compiles(name, release, host, device, compute, cpu_copts):
     """Defines the libraries NAME_gpu_kernels, NAME_gpu_runtime and NAME_device_code.
 
     Args:
       name: The prefix of the targets.
+      release: The result of `lean_release`.
       host: The units that the host's compiler compiles with CUDA.
       device: The units for nvcc.
       compute: The capabilities, such as "sm_80". "compute_90" adds PTX.
@@ -52,12 +51,12 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
     cc_prelude(name = prelude, hdr = Label("//tf_targets/private/lean/cuda:prelude.h"), copts = COPTS + cpu_copts, deps = headers, **INTERNAL)
 
     runtime = [
-        runtime_unit("%s_gpu_runtime_%d" % (name, index), paths, prelude)
-        for index, paths in enumerate([DEVICE_RUNTIME] + GPU_RUNTIME)
+        runtime_unit(release, "%s_gpu_runtime_%d" % (name, index), paths, prelude)
+        for index, paths in enumerate([release["device_runtime"]] + release["gpu"]["runtime"])
     ]
     cc_units(
         name = name + "_gpu_device",
-        srcs = tensorflow_files(GPU_DEVICE) + [Label("//tf_targets/private/lean/cuda:machine.cc")],
+        srcs = tensorflow_files(release["gpu"]["device"]) + [Label("//tf_targets/private/lean/cuda:machine.cc")],
         alwayslink = True,
         files_per_unit = 2,
         preamble = _capabilities(compute),
@@ -83,11 +82,11 @@ def cuda_compiles(name, host, device, compute, cpu_copts):
             files_per_unit = len(unit["paths"]),
             nvcc = "@tflibs_lean//:nvcc",
             preamble = unit["preamble"],
-            private_names = PRIVATE_NAMES,
+            private_names = release["private_names"],
             deps = headers,
             **INTERNAL
         )
 
-    kernels = [kernel_unit(name + "_host/" + key, unit, prelude) for key, unit in host.items()]
+    kernels = [kernel_unit(release, name + "_host/" + key, unit, prelude) for key, unit in host.items()]
     native.cc_library(name = name + "_gpu_kernels", deps = kernels, **INTERNAL)
     native.cc_library(name = name + "_device_code", deps = [name + "_device/" + key for key in device], **INTERNAL)

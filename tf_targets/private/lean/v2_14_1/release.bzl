@@ -1,30 +1,41 @@
-"""What choosing the files of a lean 2.14.1 build needs to know."""
+"""All that the lean rules know of TensorFlow 2.14.1."""
 
+load(":components.bzl", "COMPONENTS")
 load(":file_map.bzl", "FILES")
-load(":gpu.bzl", "GPU_FAMILIES", "GPU_LIBRARIES", "HOST_OPS", "VARIABLE_OPS", "VARIABLE_TYPE_ATTRS", "VARIABLE_WORDS")
+load(":gpu.bzl", "GPU_DEVICE", "GPU_FAMILIES", "GPU_LIBRARIES", "GPU_RUNTIME", "HOST_OPS", "VARIABLE_OPS", "VARIABLE_TYPE_ATTRS", "VARIABLE_WORDS")
 load(":gpu_map.bzl", "GPU_FILES", "GPU_OPS")
 load(":gpu_preambles.bzl", "GPU_PREAMBLES")
 load(":op_map.bzl", "OPS")
-load(":runtime.bzl", "COMPANIONS", "FAMILIES", "HEADER_PREAMBLES", "RUNTIME_OPS", "TEMPLATES")
+load(":runtime.bzl", "COLD_RUNTIME", "COMPANIONS", "DEVICE_RUNTIME", "FAMILIES", "HEADER_PREAMBLES", "HOT_RUNTIME", "PRIVATE_NAMES", "RUNTIME_OPS", "TEMPLATES")
+load(":sources.bzl", "SOURCES")
 
 RELEASE = {
+    "cold_runtime": COLD_RUNTIME,
     "companions": COMPANIONS,
+    "components": COMPONENTS,
+    "device_runtime": DEVICE_RUNTIME,
     "families": FAMILIES,
     "files": FILES,
     "gpu": {
+        "device": GPU_DEVICE,
         "families": GPU_FAMILIES,
         "files": GPU_FILES,
         "host_ops": HOST_OPS,
         "libraries": GPU_LIBRARIES,
         "ops": GPU_OPS,
         "preambles": GPU_PREAMBLES,
+        "runtime": GPU_RUNTIME,
         "variable_ops": VARIABLE_OPS,
         "variable_type_attrs": VARIABLE_TYPE_ATTRS,
         "variable_words": VARIABLE_WORDS,
     },
     "header_preambles": HEADER_PREAMBLES,
+    "hot_runtime": HOT_RUNTIME,
     "ops": OPS,
+    "package": "//tf_targets/private/lean/v2_14_1",
+    "private_names": PRIVATE_NAMES,
     "runtime_ops": RUNTIME_OPS,
+    "sources": SOURCES,
     "templates": TEMPLATES,
     "version": "2.14.1",
 }
