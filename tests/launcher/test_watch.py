@@ -1,9 +1,9 @@
 """`tflibs bazel` stands between Bazel and the user unnoticed. A script stands in for Bazel."""
 
 import fcntl
+import hashlib
 import os
 import signal
-import struct
 import subprocess
 import sys
 import termios
@@ -12,7 +12,6 @@ from contextlib import suppress
 import pytest
 
 from tests.generator.support import checkout_env
-from tflibs.launcher.watch import Ending, run_piped
 
 FAILURE = "echo 'ld: cannot find -ltensorflow' >&2"
 EXPLAINED = "\ntflibs explain: library-not-found: "
@@ -56,11 +55,10 @@ def run(start):
 
 
 class Terminal:
-    """The command in the foreground of a terminal that is 101 columns wide."""
+    """The command in the foreground of a terminal."""
 
     def __init__(self, start, script, *arguments):
         self.screen, line = os.openpty()
-        self.resize(101)
         self.name, self.shown = os.ttyname(line), ""
         self.process = start(
             script,
@@ -70,9 +68,6 @@ class Terminal:
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
         os.close(line)
-
-    def resize(self, columns):
-        fcntl.ioctl(self.screen, termios.TIOCSWINSZ, struct.pack("4H", 30, columns, 0, 0))
 
     def read_until(self, text):
         while text not in self.shown:
@@ -137,17 +132,30 @@ def test_a_program_left_running_is_not_waited_for_and_may_still_write(start):
     assert process.communicate("later\n", timeout=60) == ("", "later\n")
 
 
-def test_bazel_has_a_terminal_of_the_same_size(start):
-    script = f"""[ -t 1 ] && stty size <&2; read line; until stty size <&2 | grep 77; do :; done
-        {FAILURE}; exit 1"""
-    terminal = Terminal(start, script)
-    terminal.read_until("\n")
-    terminal.resize(77)
-    os.write(terminal.screen, b"go\n")
+@pytest.mark.parametrize("named_in", ["command line", ".bazelrc", "output root"])
+def test_on_a_terminal_the_command_log_is_explained(start, tmp_path, named_in):
+    base, arguments = tmp_path / "base", []
+    if named_in == "command line":
+        arguments = ["--output_base", str(base)]
+    elif named_in == ".bazelrc":
+        (tmp_path / ".bazelrc").write_text(f"startup --output_base={base}")
+    else:
+        arguments = [f"--output_user_root={base}"]
+        base /= hashlib.md5(bytes(tmp_path)).hexdigest()
+    base.mkdir(parents=True)
+    script = f"tty <&2; ({FAILURE}) 2>{base}/command.log; exit 1"
+    terminal = Terminal(start, script, *arguments, "build")
     code, shown = terminal.finish()
-    expected = f"30 101\ngo\n30 77\nld: cannot find -ltensorflow\n{EXPLAINED}"
     assert code == 1
-    assert shown.startswith(expected.replace("\n", "\r\n"))
+    assert shown.startswith(f"{terminal.name}\n{EXPLAINED}".replace("\n", "\r\n"))
+
+
+def test_an_earlier_commands_log_is_not_explained(start, tmp_path):
+    (tmp_path / "command.log").write_text("ld: cannot find -ltensorflow\n")
+    os.utime(tmp_path / "command.log", (1e9, 1e9))
+    code, shown = Terminal(start, "exit 2", f"--output_base={tmp_path}", "build").finish()
+    assert code == 2
+    assert "No known cause. Only Bazel's command log was read" in shown
 
 
 def test_a_program_that_bazel_runs_has_the_users_own_terminal(start):
@@ -160,14 +168,3 @@ def test_one_ctrl_c_arrives_once(start):
     terminal.read_until("ready\r\n")
     os.write(terminal.screen, b"\x03")
     assert terminal.finish() == (1, "ready\r\n^Cgot [2]\r\n")
-
-
-def test_the_way_without_a_terminal_that_windows_takes(capfd):
-    seen = []
-    assert run_piped(["sh", "-c", "echo a >&2; exit 3"], {}, seen.append) == Ending(3, False)
-    assert (seen, capfd.readouterr().err) == ([b"a\n"], "a\n")
-
-
-def test_a_failing_watcher_does_not_stop_the_program(capfd):
-    ending = run_piped(["sh", "-c", "echo a >&2; exit 3"], {}, lambda _: 1 / 0)
-    assert (ending, capfd.readouterr().err) == (Ending(3, False), "a\n")

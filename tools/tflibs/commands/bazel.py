@@ -7,6 +7,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from tflibs.errors import TflibsError
 from tflibs.launcher import bazel_command
@@ -17,7 +18,8 @@ HELP = "run the workspace's Bazel, installing it first if need be, and explain a
 # Every argument is Bazel's, `--help` included, so the command line parses none of them.
 RAW_ARGUMENTS = True
 
-_INTERRUPTED = 8
+_READ_BYTES = 1 << 20
+_ONLY_THE_LOG = " Only Bazel's command log was read: add `2>&1 | cat` to have all output read."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,25 +27,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.diagnose.log import LogReader
-    from tflibs.launcher.watch import end_like, run_watched
+    from tflibs.launcher.watch import exit_like, run_bazel
 
     prefix, env = bazel_command(version_for(Path.cwd()))
     # Bazel knows `--version` only as its sole argument.
     command = (prefix[:1] if args.arguments == ["--version"] else prefix) + args.arguments
-    reader = LogReader()
     try:
         if os.name == "posix" and (os.environ.get("TFLIBS_EXPLAIN") == "0" or sys.stderr is None):
             os.execve(command[0], command, env)
-        ending = run_watched(command, env, reader.feed, interactive="run" in args.arguments)
+        with run_bazel(command, env) as result:
+            if result.log:
+                # Standard error may be gone or full, and the exit code must still be Bazel's.
+                with suppress(OSError):
+                    _explain(result.log)
     except OSError as error:
         raise TflibsError(
             f"cannot start {command[0]} ({error.strerror})",
-            "if it lies in the tflibs cache, delete its folder under tools/ and run this again",
+            "if it is in the tflibs cache, delete its folder under tools/ and run this again",
         ) from None
-    if ending.code not in (0, _INTERRUPTED) and not ending.was_stopped:
-        # Standard error may be gone or full, and the exit code must still be Bazel's.
-        with suppress(OSError):
-            explanation = f"\ntflibs explain: {reader.finish().as_text()}\n"
-            os.write(2, explanation.encode(sys.stderr.encoding, errors="backslashreplace"))
-    return end_like(ending)
+    return exit_like(result.code)
+
+
+def _explain(log: IO[bytes]) -> None:
+    from tflibs.diagnose.log import LogReader
+
+    reader = LogReader()
+    while data := log.read(_READ_BYTES):
+        reader.feed(data)
+    answer = reader.finish()
+    hint = _ONLY_THE_LOG if os.isatty(2) and not answer.findings else ""
+    explanation = f"\ntflibs explain: {answer.as_text()}{hint}\n"
+    os.write(2, explanation.encode(sys.stderr.encoding, errors="backslashreplace"))

@@ -13,9 +13,9 @@ from tflibs.fetch.folder import Contents, check_folder, write_folder
 from tflibs.fetch.resolved import uncached_repositories
 from tflibs.fetch.server import FreshBazel
 from tflibs.launcher.pinned import find_tool
+from tflibs.launcher.watch import workspace_root
 from tflibs.workspace.bazel_version import version_for
 
-_ROOT_FILES = ("MODULE.bazel", "WORKSPACE.bazel", "WORKSPACE")
 _TARGET_STARTS = ("//", "@", ":")
 # Some file systems round a file's time down by this much.
 _ROUNDING_SECONDS = 2
@@ -23,7 +23,11 @@ _ROUNDING_SECONDS = 2
 
 def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bool) -> Contents:
     """Adds to `folder` what `bazel build ARGUMENTS` downloads in the workspace around `start`."""
-    root = _workspace_root(start)
+    root = workspace_root(start)
+    if root is None:
+        raise InputError(
+            f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
+        )
     check_folder(folder)
     version = version_for(start)
     flags = [word for word in arguments if not word.startswith(_TARGET_STARTS)]
@@ -45,15 +49,6 @@ def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bo
             bazel=find_tool("bazel", version) if with_bazel else None,
             bazel_version=version,
         )
-
-
-def _workspace_root(start: Path) -> Path:
-    for folder in (start, *start.parents):
-        if any((folder / name).is_file() for name in _ROOT_FILES):
-            return folder
-    raise InputError(
-        f"{start} is in no Bazel workspace", "change into one, or run `tflibs gen` first"
-    )
 
 
 def _every_target(root: Path) -> list[str]:

@@ -16,11 +16,11 @@ _MAX_BYTES = 1 << 20
 class RcFlags:
     """Reads the system's, the workspace's and the user's file, as Bazel does. Later flags win."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, command_line: Sequence[str] = ()) -> None:
         self._root = root
         self._seen: set[str] = set()
         files = (Path("/etc/bazel.bazelrc"), root / ".bazelrc", _expanded("~/.bazelrc"))
-        self._words = [word for file in files for word in self._read(file)]
+        self._words = [word for file in files for word in self._read(file)] + [*command_line]
 
     def values(self, *names: str) -> list[str]:
         found = []

@@ -1,200 +1,129 @@
-"""Runs a program as if nothing stood between it and the user, and shows its messages to a watcher.
+"""Runs Bazel, and gets its messages afterwards.
 
-The program stays in this process group, so the terminal's keys reach it directly. Its standard
-error goes through a pipe, or through a terminal of its own where the user has one.
+A terminal stays Bazel's own, and the messages are then those of its command log. Where they go
+to a file or a pipe, `tee` keeps a copy, which also has the client's and a run program's.
 """
 
 from __future__ import annotations
 
+import hashlib
 import os
-import select
 import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
 
-Watcher = Callable[[bytes], None]
+from tflibs.host.bazelrc import RcFlags
 
+_ROOT_FILES = ("MODULE.bazel", "WORKSPACE.bazel", "WORKSPACE")
 _STDOUT, _STDERR = 1, 2
-_READ_BYTES = 1 << 16
-# More than a pipe or a terminal holds of a program that has ended.
-_MOST_READS_LEFT = 256
-_OUTPUT_FLAGS = 1
+_INTERRUPTED = 8
+# A program that Bazel left running may hold the pipe open.
+_DRAIN_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Ending:
-    # Negative for the signal that killed the program.
+class BazelRun:
+    # Negative for the signal that killed Bazel.
     code: int
-    # Whether the user asked it to stop.
-    was_stopped: bool
+    # The messages of a run that failed by itself.
+    log: IO[bytes] | None
 
 
-def run_watched(
-    command: Sequence[str], env: Mapping[str, str], watcher: Watcher, *, interactive: bool
-) -> Ending:
-    """An `interactive` program keeps the user's own terminal as its standard output."""
+def workspace_root(start: Path) -> Path | None:
+    folders = (start, *start.parents)
+    return next((x for x in folders if any((x / name).is_file() for name in _ROOT_FILES)), None)
+
+
+@contextmanager
+def run_bazel(command: Sequence[str], env: Mapping[str, str]) -> Iterator[BazelRun]:
+    with ExitStack() as stack:
+        log: IO[bytes] = stack.enter_context(tempfile.TemporaryFile())
+        if os.name == "posix" and not os.isatty(_STDERR):
+            code, interrupted = _run_through_tee(command, env, log)
+        else:
+            began = os.fstat(log.fileno()).st_mtime
+            code, interrupted = _wait(subprocess.Popen(command, env=env, close_fds=False))
+            with suppress(OSError):
+                # An older log is another command's: this one never reached the server.
+                if (path := _command_log(command)).stat().st_mtime >= began:
+                    log = stack.enter_context(path.open("rb"))
+        yield BazelRun(code, None if interrupted or code in (0, _INTERRUPTED) else log)
+
+
+def exit_like(code: int) -> int:
+    """Bazel's exit code. If a signal killed it, the same one kills this process."""
+    if code < 0 and os.name == "posix":
+        import resource
+
+        # A core file of Python would overwrite Bazel's.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if -code != signal.SIGKILL:
+            signal.signal(-code, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [-code])
+        signal.raise_signal(-code)
+    return code
+
+
+def _command_log(command: Sequence[str]) -> Path:
+    """`bazel info command_log` would say the same, and overwrite the file."""
+    root = workspace_root(Path.cwd()) or Path.cwd()
+    flags = RcFlags(root, command)
+    name = hashlib.md5(os.fsencode(root), usedforsecurity=False).hexdigest()
+    return (flags.folders("--output_base") or [flags.output_root / name])[-1] / "command.log"
+
+
+def _run_through_tee(
+    command: Sequence[str], env: Mapping[str, str], copy: IO[bytes]
+) -> tuple[int, bool]:
+    tee = subprocess.Popen(
+        ["tee", "-a", f"/dev/fd/{copy.fileno()}"],
+        env={"PATH": os.defpath},
+        stdin=subprocess.PIPE,
+        stdout=_STDERR,
+        stderr=subprocess.DEVNULL,
+        pass_fds=[copy.fileno()],
+        start_new_session=True,
+    )
+    assert tee.stdin
+    with tee.stdin as pipe:
+        # Two streams that share a destination must share the way there, or they lose their order.
+        out = pipe if sys.stdout and os.path.sameopenfile(_STDOUT, _STDERR) else None
+        bazel = subprocess.Popen(command, env=env, stdout=out, stderr=pipe, close_fds=False)
+    outcome = _wait(bazel)
+    with suppress(subprocess.TimeoutExpired):
+        tee.wait(_DRAIN_SECONDS)
+    copy.seek(0)
+    return outcome
+
+
+def _wait(bazel: subprocess.Popen[bytes]) -> tuple[int, bool]:
+    """Passes signals on until Bazel ends: its exit code, and whether it was asked to stop."""
     if os.name != "posix":
-        return run_piped(command, env, watcher)
-    on_terminal = os.isatty(_STDERR)
-    source, sink = _open_terminal() if on_terminal else os.pipe()
-    # Two streams that share a destination must share the way there, or they lose their order.
-    shared = _have_one_destination() and not (interactive and on_terminal)
-    streams = (_STDOUT, _STDERR) if shared else (_STDERR,)
-
-    stops = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP}
-    awaited = stops | {signal.SIGUSR1, signal.SIGUSR2, signal.SIGWINCH, signal.SIGCHLD}
-    for number in (signal.SIGCHLD, signal.SIGWINCH):
-        # Some systems discard a signal that has no handler, even while it is blocked.
-        signal.signal(number, lambda *_: None)
-    # They stay blocked to the end, so that a late one cannot replace the program's exit code.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-    try:
-        child = os.posix_spawn(
-            command[0],
-            list(command),
-            env,
-            file_actions=[(os.POSIX_SPAWN_DUP2, sink, stream) for stream in streams],
-            setsigmask=mask,
-            # Python ignores these two for itself.
-            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
-        )
-    finally:
-        os.close(sink)
-
-    relay = _Relay(source, watcher)
-    relay.start()
-    was_stopped = False
-    while not (status := os.waitpid(child, os.WNOHANG))[0]:
-        received, from_keyboard = _next_signal(awaited)
-        was_stopped |= received in stops
-        if received == signal.SIGWINCH and on_terminal:
-            _copy_size(source)
-        # Bazel counts interrupts, and kills its server at the third: each must arrive once.
-        if received != signal.SIGCHLD and not from_keyboard:
-            os.kill(child, received)
-    relay.finish()
-    was_stopped |= bool(stops & signal.sigpending())
-    return Ending(os.waitstatus_to_exitcode(status[1]), was_stopped)
-
-
-def run_piped(command: Sequence[str], env: Mapping[str, str], watcher: Watcher) -> Ending:
-    """For Windows, where the console sends Ctrl-C to every process."""
-    interrupts: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
-    try:
-        with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, bufsize=0) as process:
-            while process.stderr and (data := process.stderr.read(_READ_BYTES)):
-                _pass_on(data, watcher)
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    return Ending(process.returncode, bool(interrupts))
-
-
-def end_like(ending: Ending) -> int:
-    """The program's exit code. If a signal killed it, the same one kills this process."""
-    if ending.code >= 0 or os.name != "posix":
-        return ending.code
-    import resource
-
-    # A core file of Python would overwrite the program's.
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    number = -ending.code
-    if number != signal.SIGKILL:
-        signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [number])
-    signal.raise_signal(number)
-    return 128 + number
-
-
-class _Relay(threading.Thread):
-    """Copies what the program writes to standard error, and shows it to the watcher."""
-
-    def __init__(self, source: int, watcher: Watcher) -> None:
-        super().__init__()
-        self._source, self._watcher = source, watcher
-        self._ended, self._say_ended = os.pipe()
-
-    def finish(self) -> None:
-        os.close(self._say_ended)
-        self.join()
-
-    def run(self) -> None:
-        try:
-            while self._ended not in select.select([self._source, self._ended], [], [])[0]:
-                self._copy()
-            for _ in range(_MOST_READS_LEFT):
-                if not select.select([self._source], [], [], 0)[0]:
-                    break
-                self._copy()
-            # Something that the program left running still has the stream, and may write later.
-            subprocess.Popen(
-                ["/bin/cat"], stdin=self._source, stdout=_STDERR, stderr=subprocess.DEVNULL
-            )
-        except (OSError, EOFError):
-            pass
-        finally:
-            # If our own reader has left, the program now learns of it as it would have anyway.
-            os.close(self._source)
-
-    def _copy(self) -> None:
-        if not (data := os.read(self._source, _READ_BYTES)):
-            raise EOFError
-        _pass_on(data, self._watcher)
-
-
-def _pass_on(data: bytes, watcher: Watcher) -> None:
-    _write(data)
-    # No fault of the watcher's may cost the user a build of hours.
-    with suppress(Exception):
-        watcher(data)
-
-
-def _write(data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(_STDERR, data) :]
-        except BlockingIOError:
-            select.select([], [_STDERR], [])
-
-
-def _have_one_destination() -> bool:
-    try:
-        return os.path.sameopenfile(_STDOUT, _STDERR)
-    except OSError:
-        return False
-
-
-def _next_signal(awaited: set[signal.Signals]) -> tuple[int, bool]:
-    """The signal, and whether it is a key that the terminal gave to the program too."""
-    keys = (signal.SIGINT, signal.SIGQUIT)
-    if sys.platform == "darwin":
-        number = signal.sigwait(awaited)
-        return number, number in keys and any(map(os.isatty, range(3)))
-    info = signal.sigwaitinfo(awaited)
-    # The code is positive where the kernel is the sender.
-    return info.si_signo, info.si_signo in keys and info.si_code > 0
-
-
-def _open_terminal() -> tuple[int, int]:
-    import termios
-
-    source, sink = os.openpty()
-    modes = termios.tcgetattr(sink)
-    # The user's terminal turns line feeds into CR LF, so this one must not.
-    modes[_OUTPUT_FLAGS] &= ~termios.OPOST
-    termios.tcsetattr(sink, termios.TCSANOW, modes)
-    _copy_size(source)
-    return source, sink
-
-
-def _copy_size(terminal: int) -> None:
-    import fcntl
-    import termios
-
-    with suppress(OSError):
-        size = fcntl.ioctl(_STDERR, termios.TIOCGWINSZ, bytes(8))
-        fcntl.ioctl(terminal, termios.TIOCSWINSZ, size)
+        # The console sends Ctrl-C to every process.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        return bazel.wait(), False
+    keys = {signal.SIGINT, signal.SIGQUIT}
+    stops = keys | {signal.SIGTERM, signal.SIGHUP}
+    awaited = stops | {signal.SIGUSR1, signal.SIGUSR2, signal.SIGCHLD}
+    # Some systems discard a signal that has no handler, even while it is blocked.
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    # They stay blocked to the end, so that a late one cannot replace Bazel's exit code.
+    signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+    seen: set[int] = set()
+    while bazel.poll() is None:
+        if sys.platform == "darwin":
+            number, from_terminal = signal.sigwait(awaited), any(map(os.isatty, range(3)))
+        else:
+            info = signal.sigwaitinfo(awaited)
+            number, from_terminal = info.si_signo, info.si_code > 0
+        seen.add(number)
+        # A key has reached Bazel already, which kills its server at the third interrupt.
+        if number != signal.SIGCHLD and not (number in keys and from_terminal):
+            bazel.send_signal(number)
+    return bazel.returncode, bool(stops & (seen | signal.sigpending()))
