@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from tflibs.errors import InputError
 
+# humanfriendly reads "10 big" as ten bytes, which would empty a cache, and prints "1024 KiB".
 _PREFIXES = "KMGT"
 _COUNT = re.compile(rf"(\d{{1,20}}(?:\.\d{{1,9}})?) ?(?:([{_PREFIXES}])(iB|B)?|(B))?", re.I | re.A)
 

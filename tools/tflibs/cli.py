@@ -9,7 +9,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
-from types import ModuleType
+from contextlib import suppress
 from typing import NoReturn
 
 from tflibs import __version__, commands
@@ -56,25 +56,27 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: list[str]) -> int:
     name, arguments = (argv[0], argv[1:]) if argv else ("", [])
-    if name in ("-h", "--help"):
-        print("usage: tflibs COMMAND [ARGS...]\n")
-        for command in COMMANDS:
-            print(f"  {command:<10}{_load(command).HELP}")
-        return 0
-    if name == "--version":
-        print(f"tflibs {__version__}")
-        return 0
-    if name not in COMMANDS:
+    if name not in (*COMMANDS, "-h", "--help", "--version"):
         cause = f"unknown command {name!r}" if name else "no command given"
         raise InputError(cause, f"use {nearest(name, COMMANDS) or 'one of ' + ', '.join(COMMANDS)}")
-
-    module = _load(name)
+    parser = _Parser(prog="tflibs")
+    parser.add_argument("--version", action="version", version=f"tflibs {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    # Only what is shown or run is imported, so that no command pays for another's libraries.
+    for command in (each for each in COMMANDS if name in (each, "-h", "--help")):
+        module = importlib.import_module(f"tflibs.commands.{command}")
+        subparser = subparsers.add_parser(
+            command, help=module.HELP, description=module.HELP, allow_abbrev=False
+        )
+        module.add_arguments(subparser)
+    if name not in COMMANDS:
+        with suppress(SystemExit):
+            parser.parse_args([name])
+        return 0
     if getattr(module, "RAW_ARGUMENTS", False):
         return int(module.run(argparse.Namespace(arguments=arguments)))
-    parser = _Parser(prog=f"tflibs {name}", description=module.HELP, allow_abbrev=False)
-    module.add_arguments(parser)
     arguments = _attach_values(arguments, getattr(module, "DASHED_VALUES", ()))
-    return int(module.run(parser.parse_all(arguments)))
+    return int(module.run(subparser.parse_all(arguments)))
 
 
 def _attach_values(arguments: list[str], flags: Sequence[str]) -> list[str]:
@@ -86,11 +88,6 @@ def _attach_values(arguments: list[str], flags: Sequence[str]) -> list[str]:
         else:
             attached.append(word)
     return attached
-
-
-def _load(command: str) -> ModuleType:
-    """Imports on demand, so that no command pays for another's libraries."""
-    return importlib.import_module(f"tflibs.commands.{command}")
 
 
 def _report(error: TflibsError) -> int:
