@@ -37,8 +37,16 @@ def test_the_default_toolkit_is_the_one_that_can_be_downloaded(folder, capsys):
 def test_blackwell_gets_a_toolkit_that_is_downloaded(folder, capsys, flags, toolkit):
     assert main([*LEAN, *flags.split()]) == 0
     assert f"TFLIBS_CUDA_VERSION={toolkit}" in (folder / ".bazelrc").read_text()
-    assert "CONDA" in (folder / "tf_targets/machine.bazelrc").read_text()
     assert "untested" not in capsys.readouterr().err
+
+
+def test_a_conda_mirror_reaches_no_file(folder, monkeypatch):
+    assert main([*LEAN, "--cuda"]) == 0
+    texts = [file.read_bytes() for file in folder.rglob("*") if file.is_file()]
+    assert not [text for text in texts if b"user:secret" in text or b"mirror.example" in text]
+    monkeypatch.setattr("tflibs.host.machine.conda_mirror", lambda: "")
+    assert main([*LEAN, "--cuda"]) == 0
+    assert "TFLIBS_CONDA_CHANNEL=https://" in (folder / "tf_targets/machine.bazelrc").read_text()
 
 
 def test_cudnns_ops_need_cuda(folder, capsys):
@@ -64,13 +72,6 @@ def test_an_installed_toolkit_is_found_where_the_build_looks(folder, capsys, mon
     monkeypatch.setenv("CUDA_PATH", str(folder / "kit"))
     assert main(["gen"]) == 0
     assert "has no CUDA" not in capsys.readouterr().err
-
-
-def test_the_conda_mirror_goes_only_into_the_file_that_git_ignores(folder):
-    assert main(LEAN) == 0
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    holding = [path.name for path in files if b"secret@mirror.example" in path.read_bytes()]
-    assert holding == ["machine.bazelrc"]
 
 
 def test_an_installed_toolkit_needs_no_conda(folder, capsys):

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import http.server
 import os
+import socket
 import tarfile
 import threading
 from dataclasses import replace
@@ -12,7 +13,7 @@ import pytest
 
 from tests.generator.support import write_files
 from tflibs.errors import TflibsError
-from tflibs.launcher.channel import configured_channel
+from tflibs.host.mirrors import conda_mirror
 from tflibs.launcher.pinned import Tool, install
 
 
@@ -23,7 +24,6 @@ def home(tmp_path, monkeypatch):
         if name.upper().startswith(("CONDA", "MAMBA", "XDG_", "TFLIBS_", "HTTP_PROXY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setattr("tflibs.launcher.channel._RC_FOLDERS", ("~/.conda", "~"))
     return tmp_path
 
 
@@ -67,6 +67,15 @@ def test_a_failure_leaves_nothing_and_shows_no_password(tool, name, expected):
     assert list(tool.prefix.parent.iterdir()) == []
 
 
+def test_a_stalled_mirror_is_given_up(tool, home, monkeypatch):
+    monkeypatch.setenv("TFLIBS_STALL_SECONDS", "0.2")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("CONDA_CHANNEL_ALIAS", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(TflibsError, match=r"nothing arrived for 0\.2 s"):
+            install(tool)
+    assert list(tool.prefix.parent.iterdir()) == []
+
+
 def test_a_machine_without_certificates(tool, home, monkeypatch):
     (home / "empty").mkdir()
     write_files(home, {"empty.pem": ""})
@@ -84,22 +93,34 @@ def test_losing_a_race_uses_the_winners_copy(tool):
 @pytest.mark.parametrize(
     ("condarc", "expected"),
     [
-        ("", None),
-        ("channels: [conda-forge, 'file:///other']", None),
+        ("", ""),
+        ("channels: [conda-forge, 'file:///other']", ""),
         ("channel_alias: file:///alias/", "file:///alias/conda-forge"),
         ("channels: ['file:///m/conda-forge/']\nchannel_alias: x", "file:///m/conda-forge"),
         ("custom_channels: {conda-forge: 'file:///c'}", "file:///c/conda-forge"),
         ("mirrored_channels: {conda-forge: ['file:///first', 'file:///b']}", "file:///first"),
+        (
+            "# channel_alias: file:///old\nchannels:\n  - file:///x # file:///y/conda-forge\n"
+            "mirrored_channels:\n  other:\n  - file:///o\n  conda-forge:\n  - file:///f\n",
+            "file:///f",
+        ),
+        ('custom_channels:\n  a: file:///a\n  "conda-forge": "file:///c"', "file:///c/conda-forge"),
+        ("custom_channels: {conda-forge-x: 'file:///c'}\nproxy_servers: {http: 'http://p'}", ""),
+        ("channel_alias: http://me:a,b@[::1]:80", "http://me:a,b@[::1]:80/conda-forge"),
+        ("channels: [\n  x,\n  file:///m/conda-forge,\n]", "file:///m/conda-forge"),
+        ("channel_alias: https://me:${WORD}@m/$WORD", "https://me:a#&b@m/a#&b/conda-forge"),
     ],
 )
-def test_the_channel_follows_condarc(home, condarc, expected):
-    write_files(home, {".condarc": condarc})
-    assert configured_channel() == expected
+def test_the_channel_follows_condarc(home, monkeypatch, condarc, expected):
+    monkeypatch.setenv("WORD", "a#&b")
+    for encoding, newline in (("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")):
+        (home / ".condarc").write_text(condarc, encoding, newline=newline)
+        assert conda_mirror() == expected
 
 
 def test_the_environment_outranks_files(home, monkeypatch):
     write_files(home, {".condarc": "channel_alias: file:///a", "rc": "channel_alias: file:///b"})
     monkeypatch.setenv("CONDARC", str(home / "rc"))
-    assert configured_channel() == "file:///b/conda-forge"
+    assert conda_mirror() == "file:///b/conda-forge"
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", "file:///c")
-    assert configured_channel() == "file:///c/conda-forge"
+    assert conda_mirror() == "file:///c/conda-forge"

@@ -17,7 +17,7 @@ from pathlib import Path
 from tflibs.errors import InputError, TflibsError
 from tflibs.fetch.script import render_script
 from tflibs.launcher.bazel import pinned_command
-from tflibs.launcher.downloads import sha256_of
+from tflibs.launcher.files import sha256_of
 from tflibs.launcher.pinned import Tool
 
 SCRIPT = "bazel"

@@ -9,7 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+import platformdirs
+
 from tflibs.errors import InputError
+from tflibs.host.mirrors import conda_default, conda_mirror
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,8 @@ class Machine:
 
     @staticmethod
     def conda_channel() -> str:
-        """conda-forge's address. Few plans need it, and its library takes time to import."""
-        from tflibs.launcher.conda import channel_address
-
-        return channel_address()
+        """conda-forge's usual URL. Empty where the user has a mirror, whose URL may be secret."""
+        return "" if conda_mirror() else conda_default()
 
 
 def inspect_machine() -> Machine:
@@ -35,11 +36,8 @@ def inspect_machine() -> Machine:
 def cache_dir() -> Path:
     """Where tflibs keeps what it can fetch or build again."""
     try:
-        if chosen := os.environ.get("TFLIBS_CACHE_DIR"):
-            return Path(chosen).expanduser().absolute()
-        # The XDG specification says to ignore a relative path.
-        xdg = Path(os.environ.get("XDG_CACHE_HOME", ""))
-        return (xdg if xdg.is_absolute() else Path.home() / ".cache") / "tflibs"
+        chosen = os.environ.get("TFLIBS_CACHE_DIR") or platformdirs.user_cache_dir("tflibs", False)
+        return Path(chosen).expanduser().absolute()
     except RuntimeError:
         raise InputError(
             "there is no home folder for the cache", "set TFLIBS_CACHE_DIR to an absolute path"

@@ -74,15 +74,12 @@ def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
 
 
 def _unpack(tool: Tool, scratch: Path, prefix: Path) -> None:
-    # The clients are slow to import, and needed once.
-    if tool.npm:
-        from tflibs.launcher.npm import unpack_package
+    # Its client is slow to import, and needed once.
+    from tflibs.launcher.download import unpack_package
 
-        unpack_package(f"{tool.npm}@{tool.version}", tool.packages, scratch, prefix)
-    else:
-        from tflibs.launcher.conda import unpack_packages
-
-        unpack_packages(tool.subdir, tool.packages, scratch, prefix)
+    npm = tool.npm and f"{tool.npm}@{tool.version}"
+    for name, sha256 in tool.packages.items():
+        unpack_package(scratch / name, sha256, prefix, subdir=tool.subdir, npm=npm)
 
 
 def buildifier_path() -> Path:

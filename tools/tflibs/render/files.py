@@ -69,11 +69,10 @@ def render_machine_rc(machine: Machine, plan: Plan) -> str:
         mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
         why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
         settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
-    if plan.build.kernels == LEAN and plan.cuda and plan.cuda.hermetic:
-        why = (
-            "The CUDA toolkit comes from conda-forge, at the address that this machine has for it."
-        )
-        flag = f"--repo_env=TFLIBS_CONDA_CHANNEL={machine.conda_channel()}"
+    downloads_cuda = plan.build.kernels == LEAN and plan.cuda and plan.cuda.hermetic
+    if downloads_cuda and (channel := machine.conda_channel()):
+        why = "The CUDA toolkit comes from conda-forge, of which this machine names no mirror."
+        flag = f"--repo_env=TFLIBS_CONDA_CHANNEL={channel}"
         settings.append(Setting(why, (("common", flag),)))
     settings += [setting for setting in plan.settings if setting.local]
     return _render("machine.bazelrc", settings=settings)
