@@ -21,8 +21,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tflibs.bazel import bazel_command
 from tflibs.generate import generate
-from tflibs.launcher import bazel_command
 
 UNZIP, START, SDK = "unzip", "Bazel's start", "SDK"
 TARGET = 2

@@ -9,8 +9,8 @@ import re
 import shutil
 from pathlib import Path
 
-from tflibs.launcher.bazel import pinned_command
-from tflibs.launcher.pinned import find_tool
+from tflibs.bazel.launcher import pinned_command
+from tflibs.bazel.pinned import find_tool
 
 _CHECKOUT = Path(__file__).parents[1]
 _TOOLCHAIN_DONOR = "7.7.1"

@@ -17,10 +17,10 @@ import threading
 from pathlib import Path
 
 from tests import stand_ins
+from tflibs.bazel import bazel_command
+from tflibs.bazel.launcher import pinned_command
+from tflibs.bazel.pinned import find_tool, install
 from tflibs.cli import main
-from tflibs.launcher import bazel_command
-from tflibs.launcher.bazel import pinned_command
-from tflibs.launcher.pinned import find_tool, install
 from tflibs.versions import parse_version
 
 VERSIONS = ("0.19.1", "0.24.1", "2.1.0", "4.2.2", "5.4.1", "6.5.0", "7.7.1", "8.7.0")

@@ -10,7 +10,7 @@ import uuid
 import pytest
 
 from tests.generator.support import snapshot
-from tflibs import cache
+from tflibs.bazel import cache
 from tflibs.byte_counts import format_bytes, parse_bytes
 from tflibs.cli import main
 

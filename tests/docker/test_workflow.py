@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tflibs.launcher.pinned import find_tool, install
+from tflibs.bazel.pinned import find_tool, install
 
 WORKFLOW = Path(__file__).parents[2] / ".github/workflows/full-builds.yml"
 JOB = yaml.safe_load(WORKFLOW.read_text())["jobs"]["build"]

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.generator.support import write_files
+from tflibs.bazel.fetch.resolved import uncached_repositories
+from tflibs.bazel.fetch.script import render_script
 from tflibs.cli import main
-from tflibs.fetch.resolved import uncached_repositories
-from tflibs.fetch.script import render_script
 
 # It "downloads" one file for each target, and fails at the target //bad.
 BAZEL = """#!/bin/sh

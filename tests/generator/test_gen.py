@@ -15,7 +15,7 @@ from tests.generator.support import (
     snapshot,
     write_files,
 )
-from tflibs.launcher import buildifier_path
+from tflibs.bazel import buildifier_path
 
 GRAPH = """
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }

@@ -8,10 +8,10 @@ import pytest
 
 from tests.generator.support import CHECKOUT, plan_for, rc_flags, write_files
 from tests.workspaces import Bazel, serve
+from tflibs.bazel.pinned import find_tool
 from tflibs.cli import main
 from tflibs.errors import InputError
 from tflibs.host.machine import Machine
-from tflibs.launcher.pinned import find_tool
 from tflibs.plan import load_releases
 from tflibs.render import render_machine_rc, render_plan
 from tflibs.versions import parse_version

@@ -16,8 +16,8 @@ from tests.generator.support import (
     repository,
     workspace_calls,
 )
+from tflibs.bazel import buildifier_path
 from tflibs.generate import generate
-from tflibs.launcher import buildifier_path
 from tflibs.plan import load_releases
 from tflibs.plan.toolkits import load_toolkits
 from tflibs.plan.wheels import wheel_only_releases, wheel_releases

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from tests.generator.support import checkout_env
+from tflibs.bazel import bazel_command
+from tflibs.bazel.pinned import find_tool
 from tflibs.errors import TflibsError
-from tflibs.launcher import bazel_command
-from tflibs.launcher.pinned import find_tool
 
 BAZELISK = 'echo "bazel $USE_BAZEL_VERSION"'
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.generator.support import write_files
 from tests.workspaces import Bazel, bazelisk, pinned
-from tflibs.launcher import bazel_command
+from tflibs.bazel import bazel_command
 from tflibs.tables import load_table
 
 pytestmark = pytest.mark.long

@@ -12,9 +12,9 @@ from dataclasses import replace
 import pytest
 
 from tests.generator.support import write_files
+from tflibs.bazel.pinned import Tool, install
 from tflibs.errors import TflibsError
 from tflibs.host.mirrors import conda_mirror
-from tflibs.launcher.pinned import Tool, install
 
 
 @pytest.fixture(autouse=True)

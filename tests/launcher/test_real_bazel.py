@@ -3,8 +3,8 @@
 import subprocess
 
 from tests.generator.support import LEAN, write_files
+from tflibs.bazel import bazel_command
 from tflibs.cli import main
-from tflibs.launcher import bazel_command
 
 BUILD = """
 cc_binary(name = "probe", srcs = ["probe.cc"])

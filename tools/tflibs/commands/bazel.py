@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from tflibs.bazel import bazel_command
 from tflibs.errors import TflibsError
-from tflibs.launcher import bazel_command
 from tflibs.workspace.bazel_version import version_for
 
 HELP = "run the workspace's Bazel, installing it first if need be, and explain a failure"
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.launcher.watch import exit_like, run_bazel
+    from tflibs.bazel.watch import exit_like, run_bazel
 
     prefix, env = bazel_command(version_for(Path.cwd()))
     # Bazel knows `--version` only as its sole argument.

@@ -7,8 +7,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from tflibs.bazel.cache import Usage, measure, require_cache, trim
 from tflibs.byte_counts import format_bytes, parse_bytes
-from tflibs.cache import Usage, measure, require_cache, trim
 from tflibs.errors import InputError
 from tflibs.host.machine import inspect_machine
 

@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.fetch import fetch
-    from tflibs.fetch.folder import SCRIPT
+    from tflibs.bazel.fetch import fetch
+    from tflibs.bazel.fetch.folder import SCRIPT
 
     if not args.folder:
         raise InputError("the folder's name is empty", "name a folder")

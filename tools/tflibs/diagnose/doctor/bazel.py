@@ -8,12 +8,12 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from tflibs.bazel.pinned import find_tool
 from tflibs.binary.blob import Blob
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import InputError, TflibsError
 from tflibs.host.process import output_of
-from tflibs.launcher.pinned import find_tool
 from tflibs.plan import Plan
 from tflibs.workspace.bazel_version import judge_bazel_version, read_bazel_version
 

@@ -1,6 +1,6 @@
 """Collects all that a build downloads into one folder, for a machine without network."""
 
-from tflibs.fetch.collect import fetch
-from tflibs.fetch.folder import Contents
+from tflibs.bazel.fetch.collect import fetch
+from tflibs.bazel.fetch.folder import Contents
 
 __all__ = ["Contents", "fetch"]

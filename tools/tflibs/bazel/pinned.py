@@ -75,7 +75,7 @@ def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
 
 def _unpack(tool: Tool, scratch: Path, prefix: Path) -> None:
     # Its client is slow to import, and needed once.
-    from tflibs.launcher.download import unpack_package
+    from tflibs.bazel.download import unpack_package
 
     npm = tool.npm and f"{tool.npm}@{tool.version}"
     for name, sha256 in tool.packages.items():

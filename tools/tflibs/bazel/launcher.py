@@ -10,9 +10,9 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from tflibs.bazel.pinned import Tool, find_tool, install
 from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
-from tflibs.launcher.pinned import Tool, find_tool, install
 from tflibs.versions import parse_version
 
 # Bazelisk may first have to download the version.

@@ -1,9 +1,9 @@
-"""`python -m tflibs.launcher` prints the path of the pinned buildifier, for the scripts."""
+"""`python -m tflibs.bazel` prints the path of the pinned buildifier, for the scripts."""
 
 import sys
 
+from tflibs.bazel import buildifier_path
 from tflibs.errors import TflibsError
-from tflibs.launcher import buildifier_path
 
 if __name__ == "__main__":
     try:

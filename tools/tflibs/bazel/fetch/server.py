@@ -7,8 +7,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from tflibs.bazel import bazel_command
 from tflibs.errors import InputError, TflibsError
-from tflibs.launcher import bazel_command
 
 _BAD_COMMAND_LINE = 2
 

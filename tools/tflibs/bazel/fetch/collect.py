@@ -8,12 +8,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from tflibs.bazel.fetch.folder import Contents, check_folder, write_folder
+from tflibs.bazel.fetch.resolved import uncached_repositories
+from tflibs.bazel.fetch.server import FreshBazel
+from tflibs.bazel.pinned import find_tool
+from tflibs.bazel.watch import workspace_root
 from tflibs.errors import InputError, TflibsError
-from tflibs.fetch.folder import Contents, check_folder, write_folder
-from tflibs.fetch.resolved import uncached_repositories
-from tflibs.fetch.server import FreshBazel
-from tflibs.launcher.pinned import find_tool
-from tflibs.launcher.watch import workspace_root
 from tflibs.workspace.bazel_version import version_for
 
 _TARGET_STARTS = ("//", "@", ":")

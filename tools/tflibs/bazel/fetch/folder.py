@@ -14,11 +14,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.bazel.fetch.script import render_script
+from tflibs.bazel.files import sha256_of
+from tflibs.bazel.launcher import pinned_command
+from tflibs.bazel.pinned import Tool
 from tflibs.errors import InputError, TflibsError
-from tflibs.fetch.script import render_script
-from tflibs.launcher.bazel import pinned_command
-from tflibs.launcher.files import sha256_of
-from tflibs.launcher.pinned import Tool
 
 SCRIPT = "bazel"
 CACHE = "repository_cache"
