@@ -8,7 +8,7 @@ import pytest
 
 from tests.model import protos as p
 from tflibs.errors import InputError
-from tflibs.model import limits, read_model
+from tflibs.model import binary, limits, read_model
 from tflibs.oplist import format_op_list, parse_op_list
 
 
@@ -48,7 +48,10 @@ def test_a_checkpoint_by_its_prefix(write, refusal):
         (b'node {\n\n op: "Relu', "string in line 3 has no end"),
         (b'node { op: "Relu"', "ends in line 1"),
         (b'node { name: "n" }', "has no op"),
-        (b"node { op { } }", "holds no string"),
+        (b"node { op { } }", "lacks a plain value for 'op'"),
+        (b"node { op: 5 }", "a value that suits 'op'"),
+        (b'node { attr: "T" }', "a value that suits 'attr'"),
+        (b"\x0a\x02\x12\x05", "cannot be decoded"),
         (p.binary(p.graph(p.node("n", "\x1b[2J\n"))), r"'\x1b[2J\n' is neither an op"),
         (p.binary(p.graph(p.call("n", "gone"))), "function 'gone'"),
     ],
@@ -103,6 +106,7 @@ def test_every_truncation_of_a_saved_model_is_noticed(write, encode, refusal):
 )
 def test_limits(read, monkeypatch, limit, unit):
     monkeypatch.setattr(limits, limit, 1)
+    monkeypatch.setattr(binary, "_PIECE_BYTES", 1)
     with pytest.raises(InputError, match=f"over the limit of 1 {unit}"):
         read(p.SAMPLE)
 

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from tests.model import protos as p
-from tflibs.model import read_model
+from tflibs.model import binary, read_model
 from tflibs.oplist import format_op_list
 
 
@@ -21,7 +21,9 @@ def test_content_outranks_the_name(write, encode, catalog):
     assert format_op_list(read_model(write(encode(p.SAMPLE), "m.h5"), catalog)) == p.SAMPLE_OPS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le"]
+)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_as_editors_save_it(write, catalog, encoding, line_end):
     text = f'\n# caf\u00e9 "{{\n{p.text(p.SAMPLE)}# end'.replace("\n", line_end)
@@ -70,3 +72,13 @@ def test_weights_are_not_loaded(write, catalog, template):
         tracemalloc.stop()
     assert needs == {"Const": {"dtype": {"float"}}}
     assert peak < size / 2
+
+
+@pytest.mark.parametrize("piece_bytes", [0, 7, 40, 200])
+def test_a_binary_model_reads_the_same_in_pieces(write, catalog, monkeypatch, piece_bytes):
+    monkeypatch.setattr(binary, "_PIECE_BYTES", piece_bytes)
+    assert format_op_list(read_model(write(p.binary(p.SAMPLE)), catalog)) == p.SAMPLE_OPS
+
+
+def test_a_long_string_attribute_is_no_name(read):
+    assert read(p.graph(p.node("n", "Custom", module=p.string(b"x\0" * 40_000)))) == {"Custom": {}}

@@ -41,6 +41,9 @@ def test_types_add_up_over_nodes(read):
     assert format_op_list(read(p.graph(first, second, first))) == ["Shape out_type=int32|int64"]
 
 
-def test_a_type_of_a_newer_release_is_refused(read):
-    with pytest.raises(InputError, match=r"data type '(29|DT_INT4)'"):
-        read(p.graph(p.node("n", "MatMul", T=p.dtype(p.Enum(29, "DT_INT4")))))
+@pytest.mark.parametrize(
+    ("item", "name"), [(p.Enum(29, "DT_INT4"), "int4"), (p.Enum(77, "DT_NEXT"), "(77|DT_NEXT)")]
+)
+def test_a_type_of_a_newer_release_is_refused(read, item, name):
+    with pytest.raises(InputError, match=f"data type '{name}'"):
+        read(p.graph(p.node("n", "MatMul", T=p.dtype(item))))

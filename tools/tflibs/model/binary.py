@@ -1,105 +1,67 @@
-"""The binary form of protocol buffers."""
+"""Reads the binary form of a protocol buffer, less its weights."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tflibs.model import limits
 from tflibs.model.limits import DamagedError
-from tflibs.model.message import Buffer, Field, Message
+from tflibs.model.schema import Buffer, Proto, add_child
 
-_VARINT = 0
-_SIZED = 2
+# The library copies the fields that it does not know: a 2 GB graph took it 10 s and 3.8 GB. So it
+# gets pieces of at most this size, and what is larger and unknown is stepped over here.
+_PIECE_BYTES = 4096
+_VARINT, _SIZED = 0, 2
 _FIXED_WIDTHS = {1: 8, 5: 4}
-_SHORT_SIZED_TAGS = frozenset(number << 3 | _SIZED for number in range(1, 16))
-_LONGEST_VARINT = 10
+
+
+def is_graph(data: Buffer) -> bool:
+    """Whether field 1 is a node, rather than a SavedModel's version."""
+    return any(tag == 1 << 3 | _SIZED for tag, _, _ in _fields(data, 0, len(data)))
+
+
+def merge_binary(message: Proto, data: Buffer, start: int, end: int, depth: int = 0) -> None:
+    limits.check_depth(depth)
+    known = message.DESCRIPTOR.fields_by_number
+    for tag, begin, stop in _fields(data, start, end):
+        if (field := known.get(tag >> 3)) is None:
+            pass
+        elif stop - start <= _PIECE_BYTES:
+            message.MergeFromString(data[start:stop])
+        elif field.message_type:
+            merge_binary(add_child(message, field.name), data, begin, stop, depth + 1)
+        elif field.type == field.TYPE_BYTES:
+            setattr(message, field.name, data[begin : min(stop, begin + limits.MAX_NAME_BYTES)])
+        else:
+            check = limits.check_name if field.type == field.TYPE_STRING else limits.check_entries
+            check(stop - begin)
+            message.MergeFromString(data[start:stop])
+        start = stop
+
+
+def _fields(data: Buffer, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """Each field's tag, and where its value begins and stops."""
+    count = 0
+    while start < end:
+        limits.check_entries(count := count + 1)
+        tag, begin = _varint(data, start, end)
+        if tag < 8 or tag & 7 not in (_VARINT, _SIZED, *_FIXED_WIDTHS):
+            raise DamagedError(f"byte {start} starts no field")
+        size = _FIXED_WIDTHS.get(tag & 7, 0)
+        if not size:
+            number, begin = _varint(data, begin, end)
+            size = number if tag & 7 == _SIZED else 0
+        if begin + size > end:
+            raise DamagedError(f"the field at byte {start} lacks {begin + size - end:,} bytes")
+        start = begin + size
+        yield tag, begin, start
 
 
 def _varint(data: Buffer, start: int, end: int) -> tuple[int, int]:
     """The number at `start`, and the position after it."""
-    if start < end and (value := data[start]) < 0x80:
-        return value, start + 1
     value = 0
-    for index, byte in enumerate(data[start : min(end, start + _LONGEST_VARINT)]):
+    for index, byte in enumerate(data[start : min(end, start + 10)]):
         value |= (byte & 0x7F) << (7 * index)
         if byte < 0x80:
             return value, start + index + 1
     raise DamagedError(f"the number at byte {start} has no end")
-
-
-def _field_at(data: Buffer, start: int, end: int) -> tuple[int, int, int]:
-    """The tag of the field at `start`, and where its value begins and stops."""
-    tag, begin = _varint(data, start, end)
-    number, wire_type = tag >> 3, tag & 7
-    if number and wire_type == _SIZED:
-        size, begin = _varint(data, begin, end)
-        return tag, begin, begin + size
-    if number and wire_type == _VARINT:
-        return tag, begin, _varint(data, begin, end)[1]
-    if number and wire_type in _FIXED_WIDTHS:
-        return tag, begin, begin + _FIXED_WIDTHS[wire_type]
-    raise DamagedError(f"byte {start} starts no field")
-
-
-class BinaryMessage(Message):
-    """An index of where the fields lie in `data[start:end]`."""
-
-    __slots__ = ("_data", "_depth", "_spans")
-
-    def __init__(self, data: Buffer, start: int, end: int, depth: int = 0) -> None:
-        limits.check_depth(depth)
-        self._data = data
-        self._depth = depth
-        self._spans: dict[int, list[tuple[int, int, int]]] = {}
-        entries = 0
-        while start < end:
-            tag, begin = data[start], start + 2
-            # Nearly every field has a tag and a size of one byte each.
-            if tag in _SHORT_SIZED_TAGS and begin <= end and (size := data[start + 1]) < 0x80:
-                stop = begin + size
-            else:
-                tag, begin, stop = _field_at(data, start, end)
-            if stop > end:
-                raise DamagedError(f"the field at byte {start} lacks {stop - end:,} bytes")
-            self._spans.setdefault(tag >> 3, []).append((tag & 7, begin, stop))
-            entries += 1
-            if entries > limits.MAX_ENTRIES:
-                limits.check_entries(entries)
-            start = stop
-
-    def holds_messages(self, field: Field) -> bool:
-        """Whether the field occurs, and with the encoding that messages have."""
-        return any(wire_type == _SIZED for wire_type, _, _ in self._spans.get(field.number, ()))
-
-    def count(self, field: Field) -> int:
-        return len(self._spans.get(field.number, ()))
-
-    def messages(self, field: Field) -> Iterator[Message]:
-        for _, start, end in self._sized(field):
-            yield BinaryMessage(self._data, start, end, self._depth + 1)
-
-    def strings(self, field: Field) -> list[str]:
-        values = []
-        for _, start, end in self._sized(field):
-            limits.check_name(end - start)
-            values.append(self._data[start:end].decode(errors="replace"))
-        return values
-
-    def scalars(self, field: Field) -> list[int | str]:
-        values: list[int | str] = []
-        # A packed list is a run of numbers, and a single number is a run of one.
-        for wire_type, start, end in self._spans.get(field.number, ()):
-            if wire_type in _FIXED_WIDTHS:
-                raise DamagedError(f"byte {start} should start a whole number")
-            while start < end:
-                value, start = _varint(self._data, start, end)
-                values.append(value)
-                limits.check_entries(len(values))
-        return values
-
-    def _sized(self, field: Field) -> Sequence[tuple[int, int, int]]:
-        spans = self._spans.get(field.number, ())
-        for wire_type, start, _ in spans:
-            if wire_type != _SIZED:
-                raise DamagedError(f"the field '{field.name}' at byte {start} holds a number")
-        return spans

@@ -7,27 +7,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from tflibs.model.message import Message
-from tflibs.model.schema import AttrValue, FunctionDef, MapEntry
+from tflibs.model.schema import Proto, as_dict
 
 _INTERFACE, _DEVICE = "api_implements", "api_preferred_device"
 # The halves of a gradient have other signatures.
 _HALVES = {"forward_function_name", "backward_function_name"}
 
 
-def gpu_implementations(library: Mapping[str, Message]) -> dict[str, str]:
+def gpu_implementations(library: Mapping[str, Proto]) -> dict[str, str]:
     """For the name of each function that has one, the name of its counterpart."""
     described = {name: _describe(function) for name, function in library.items()}
-    for_gpu = {each: name for name, (each, device) in described.items() if each and device == "GPU"}
+    for_gpu = {
+        each: name for name, (each, device) in described.items() if each and device == b"GPU"
+    }
     return {name: for_gpu[each] for name, (each, _) in described.items() if each in for_gpu}
 
 
-def _describe(function: Message) -> tuple[str, str]:
-    attrs = {entry.string(MapEntry.KEY): entry for entry in function.messages(FunctionDef.ATTRS)}
+def _describe(function: Proto) -> tuple[bytes, bytes]:
+    attrs = as_dict(function.attr)
     if _INTERFACE not in attrs or _DEVICE not in attrs or _HALVES & attrs.keys():
-        return "", ""
-    return _text(attrs[_INTERFACE]), _text(attrs[_DEVICE])
-
-
-def _text(entry: Message) -> str:
-    return "".join(value.string(AttrValue.STRING) for value in entry.messages(MapEntry.VALUE))
+        return b"", b""
+    return attrs[_INTERFACE].s, attrs[_DEVICE].s

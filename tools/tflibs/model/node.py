@@ -6,15 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tflibs.model.limits import DamagedError, UnknownTypeError
-from tflibs.model.message import Message
-from tflibs.model.schema import AttrValue, ListValue, MapEntry, NameAttrList, NodeDef
-from tflibs.oplist.dtypes import type_named, type_numbered
+from tflibs.model.schema import Proto
+from tflibs.oplist.dtypes import NEWER_TYPE_NAMES, type_numbered
 from tflibs.oplist.userfiles import quoted
 
 _LOWERING_FLAGS = ("_lower_using_switch_merge", "_lower_as_multi_device_function")
 _CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
-_TRUE = (1, "true", "True", "t")
-_NO_TYPE = (0, "DT_INVALID")
 
 
 @dataclass(slots=True)
@@ -33,46 +30,36 @@ class Node:
         return self.is_lowered or returns_resource
 
 
-def decode_node(message: Message) -> Node:
-    node = Node(message.string(NodeDef.OP))
+def decode_node(message: Proto) -> Node:
+    node = Node(message.op)
     if not node.op:
         raise DamagedError("a node has no op")
-    for entry in message.messages(NodeDef.ATTRS):
-        name = entry.string(MapEntry.KEY)
+    for entry in message.attr:
+        name, value = entry.key, entry.value
         if name in _LOWERING_FLAGS:
-            for value in entry.messages(MapEntry.VALUE):
-                node.is_lowered |= any(flag in _TRUE for flag in value.scalars(AttrValue.BOOL))
+            node.is_lowered |= value.b
         elif not name.startswith("_"):
-            for value in entry.messages(MapEntry.VALUE):
-                node.types[name] = _types(value)
-                if value.count(AttrValue.FUNC) or value.count(AttrValue.LIST):
-                    node.functions += _functions(value)
+            kind = value.WhichOneof("kind")
+            node.types[name] = _types(value) if kind in ("type", "list") else None
+            node.functions += _functions(value) if kind in ("func", "list") else ()
     return node
 
 
-def _types(value: Message) -> frozenset[str] | None:
-    spellings = value.scalars(AttrValue.TYPE)
-    if not spellings and not value.count(AttrValue.LIST):
-        return None
-    for items in value.messages(AttrValue.LIST):
-        spellings += items.scalars(ListValue.TYPES)
-    if any(spelling in _NO_TYPE for spelling in spellings):
-        return None
-    return frozenset(map(_type_name, spellings))
+def _types(value: Proto) -> frozenset[str] | None:
+    numbers = value.list.type if value.HasField("list") else [value.type]
+    return frozenset(map(_type_name, numbers)) if all(numbers) else None
 
 
-def _type_name(spelling: int | str) -> str:
-    name = type_numbered(spelling) if isinstance(spelling, int) else type_named(spelling)
-    if name is None:
-        raise UnknownTypeError(quoted(str(spelling)))
-    return name
+def _type_name(number: int) -> str:
+    if name := type_numbered(number):
+        return name
+    raise UnknownTypeError(quoted(NEWER_TYPE_NAMES.get(number, str(number))))
 
 
-def _functions(value: Message) -> Iterator[str]:
+def _functions(value: Proto) -> Iterator[str]:
     """The functions that a value names, with those that are passed on to them."""
-    references = (*value.messages(AttrValue.FUNC), *value.descend(AttrValue.LIST, ListValue.FUNCS))
-    for reference in references:
-        if name := reference.string(NameAttrList.NAME):
-            yield name
-        for argument in reference.descend(NameAttrList.ATTRS, MapEntry.VALUE):
-            yield from _functions(argument)
+    for call in (value.func, *value.list.func):
+        if call.name:
+            yield call.name
+        for argument in call.attr:
+            yield from _functions(argument.value)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from tflibs.model import limits
 from tflibs.model.implementations import gpu_implementations
 from tflibs.model.limits import DamagedError, LimitError
-from tflibs.model.message import Field, Message
 from tflibs.model.node import Node, decode_node
-from tflibs.model.schema import FunctionDef, FunctionDefLibrary, GraphDef, NodeDef, OpDef
+from tflibs.model.schema import Proto
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, add_use
 from tflibs.oplist.userfiles import quoted
@@ -23,31 +22,25 @@ class Collector:
         self._catalog = catalog
         self._node_count = 0
 
-    def add_graph(self, graph: Message, roots: Iterable[str] | None) -> None:
+    def add_graph(self, graph: Proto, roots: Iterable[str] | None) -> None:
         """Count the main graph, and the functions that `roots` reach. None means every node."""
-        library = {
-            signature.string(OpDef.NAME): function
-            for function in graph.descend(GraphDef.LIBRARY, FunctionDefLibrary.FUNCTIONS)
-            for signature in function.messages(FunctionDef.SIGNATURE)
-        }
+        library = {function.signature.name: function for function in graph.library.function}
         inputs: dict[str, list[str]] = {}
         callees: dict[str, list[str]] = {}
         pending: list[str] = []
         # A session places all of the main graph, so each of its nodes needs a kernel.
-        for message in self._nodes(graph, GraphDef.NODES):
+        for message in self._nodes(graph.node):
             node = decode_node(message)
             functions = self._add_node(node, library)
             if roots is None or node.is_opened_at_load:
                 pending += functions
             if roots is not None:
-                name = message.string(NodeDef.NAME)
-                inputs[name] = message.strings(NodeDef.INPUTS)
-                callees[name] = functions
+                inputs[message.name], callees[message.name] = message.input, functions
         for name in _ancestors(roots or (), inputs):
             pending += callees[name]
         self._add_functions(pending, library)
 
-    def _add_functions(self, pending: list[str], library: Mapping[str, Message]) -> None:
+    def _add_functions(self, pending: list[str], library: Mapping[str, Proto]) -> None:
         seen = set()
         for_gpu = gpu_implementations(library) if self._catalog.cuda else {}
         while pending:
@@ -58,7 +51,7 @@ class Collector:
             if name in for_gpu:
                 pending.append(for_gpu[name])
             if name in library:
-                for message in self._nodes(library[name], FunctionDef.NODES):
+                for message in self._nodes(library[name].node_def):
                     pending += self._add_node(decode_node(message), library)
             elif name in self._catalog.type_attrs:
                 # Wherever a function is expected, a plain op may stand.
@@ -66,13 +59,13 @@ class Collector:
             else:
                 raise DamagedError(f"it calls the function {quoted(name)}, but does not hold it")
 
-    def _nodes(self, owner: Message, field: Field) -> Iterator[Message]:
-        self._node_count += owner.count(field)
+    def _nodes(self, nodes: Proto) -> Proto:
+        self._node_count += len(nodes)
         if self._node_count > limits.MAX_NODES:
             raise LimitError(limits.MAX_NODES, "nodes")
-        return owner.messages(field)
+        return nodes
 
-    def _add_node(self, node: Node, library: Mapping[str, Message]) -> list[str]:
+    def _add_node(self, node: Node, library: Mapping[str, Proto]) -> list[str]:
         """Count the node's own op, and return the functions that it calls."""
         if node.op in library:
             return [node.op, *node.functions]

@@ -10,24 +10,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from google.protobuf.message import DecodeError
+
 from tflibs.errors import InputError
 from tflibs.model import limits
-from tflibs.model.binary import BinaryMessage
+from tflibs.model.binary import is_graph, merge_binary
 from tflibs.model.foreign import format_by_content, format_by_name
 from tflibs.model.limits import DamagedError, LimitError, ModelError
 from tflibs.model.locate import graph_file
-from tflibs.model.message import Buffer, Message
 from tflibs.model.reach import Collector
 from tflibs.model.roots import roots_of
-from tflibs.model.schema import FIELD_NAMES, GraphDef, MetaGraphDef, SavedModel
-from tflibs.model.text import parse_text
+from tflibs.model.schema import Buffer, Graph, Proto, SavedModel
+from tflibs.model.text import merge_text
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.userfiles import encoding_of, open_regular, printable
 
 _HEAD_BYTES = 64 << 10
 _TEXT_START = re.compile(
     r"(?:\s|#[^\r\n]*[\r\n])*"
-    r"(?:node|library|versions?|debug_info|saved_model_schema_version|meta_graphs)\s*[:{<]"
+    r"(?:(?P<graph>node|library|versions?|debug_info)|saved_model_schema_version|meta_graphs)\s*[:{<]"
 )
 
 
@@ -71,28 +72,33 @@ def _mapped(path: Path) -> Iterator[Buffer]:
 
 
 def _collect(data: Buffer, catalog: Catalog) -> Needs:
-    top, is_graph_def = _parse(data)
+    top = _parse(data)
     collector = Collector(catalog)
-    if is_graph_def:
+    if isinstance(top, Graph):
         collector.add_graph(top, roots=None)
     else:
-        for meta_graph in top.messages(SavedModel.META_GRAPHS):
-            for graph in meta_graph.messages(MetaGraphDef.GRAPH):
-                collector.add_graph(graph, roots_of(meta_graph))
+        for meta_graph in top.meta_graphs:
+            collector.add_graph(meta_graph.graph_def, roots_of(meta_graph))
     if not collector.needs:
         raise DamagedError("it holds no ops")
     return collector.needs
 
 
-def _parse(data: Buffer) -> tuple[Message, bool]:
-    """The outermost message, and whether it is a GraphDef rather than a SavedModel."""
+def _parse(data: Buffer) -> Proto:
+    """A Graph or a SavedModel."""
     head = data[:_HEAD_BYTES]
     encoding = encoding_of(head)
-    if not _TEXT_START.match(head.decode(encoding, errors="replace")):
-        binary = BinaryMessage(data, 0, len(data))
-        return binary, binary.holds_messages(GraphDef.NODES)
-    if not encoding.startswith("utf-8"):
-        data = str(data, encoding, errors="replace").encode()
-    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
-    text = parse_text(data, start, FIELD_NAMES)
-    return text, text.count(GraphDef.NODES) > 0
+    if text := _TEXT_START.match(head.decode(encoding, errors="replace")):
+        if not encoding.startswith("utf-8"):
+            data = str(data, encoding, errors="replace").encode()
+        top = Graph() if text["graph"] else SavedModel()
+        merge_text(top, data, start=len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
+        return top
+    top = Graph() if is_graph(data) else SavedModel()
+    try:
+        merge_binary(top, data, 0, len(data))
+    except DecodeError as error:
+        if "MaxDepth" in str(error):
+            raise LimitError(limits.MAX_DEPTH, "levels of nesting") from None
+        raise DamagedError("a part of it cannot be decoded") from None
+    return top

@@ -1,13 +1,18 @@
-"""The text form of protocol buffers."""
+"""Reads the text form of a protocol buffer, less its weights.
+
+The library's `text_format` decodes every string that it skips: 60 MB of weights took it 11 s and
+1.8 GB, against 0.04 s here. It also takes three times as long for a graph without weights.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+
+from google.protobuf import text_format
 
 from tflibs.model import limits
-from tflibs.model.limits import DamagedError
-from tflibs.model.message import Buffer, Field, Message
+from tflibs.model.limits import DamagedError, UnknownTypeError
+from tflibs.model.schema import Buffer, Proto, add_child
 
 _TOKEN = re.compile(rb"(?P<word>[\w.+-]{1,200})|(?P<comment>#[^\r\n]*)|\S")
 # What follows the "[" of a field that is named by its type, as the content of an Any is.
@@ -20,50 +25,9 @@ _END = b""
 _BACKSLASH = ord("\\")
 _CHUNK = 1 << 20
 
-# Where the pieces of a string lie in the file.
-_Pieces = list[slice]
 
-
-class TextMessage(Message):
-    """The fields of a message that the parser was asked to keep."""
-
-    __slots__ = ("_data", "_fields")
-
-    def __init__(self, data: Buffer) -> None:
-        self._data = data
-        self._fields: dict[str, list[TextMessage | _Pieces | bytes]] = {}
-
-    def add(self, name: str, value: TextMessage | _Pieces | bytes) -> None:
-        values = self._fields.setdefault(name, [])
-        values.append(value)
-        limits.check_entries(len(values))
-
-    def count(self, field: Field) -> int:
-        return len(self._fields.get(field.name, ()))
-
-    def messages(self, field: Field) -> Iterator[Message]:
-        for value in self._fields.get(field.name, ()):
-            if not isinstance(value, TextMessage):
-                raise DamagedError(f"a field '{field.name}' holds no message")
-            yield value
-
-    def strings(self, field: Field) -> list[str]:
-        values = []
-        for pieces in self._fields.get(field.name, ()):
-            if not isinstance(pieces, list):
-                raise DamagedError(f"a field '{field.name}' holds no string")
-            limits.check_name(sum(piece.stop - piece.start for piece in pieces))
-            raw = b"".join(_ESCAPE.sub(_unescape, self._data[piece]) for piece in pieces)
-            values.append(raw.decode(errors="replace"))
-        return values
-
-    def scalars(self, field: Field) -> list[int | str]:
-        values: list[int | str] = []
-        for word in self._fields.get(field.name, ()):
-            if not isinstance(word, bytes):
-                raise DamagedError(f"a field '{field.name}' holds no plain value")
-            values.append(int(word) if word.isdigit() else word.decode())
-        return values
+def merge_text(message: Proto, data: Buffer, start: int) -> None:
+    _Parser(data, start).read_fields(message, _END, depth=0)
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:
@@ -73,36 +37,37 @@ def _unescape(escape: re.Match[bytes]) -> bytes:
     return bytes([int(octal, 8) & 0xFF if octal else int(hexadecimal, 16)])
 
 
-def parse_text(data: Buffer, start: int, keep: Collection[str]) -> Message:
-    """Check the syntax of `data[start:]`, and keep the fields that have a name in `keep`."""
-    message = TextMessage(data)
-    _Parser(data, start, keep).read_fields(message, _END, depth=0)
-    return message
+def _scalar(field: Proto, word: str) -> object:
+    if field.enum_type and word.startswith("DT_") and word not in field.enum_type.values_by_name:
+        raise UnknownTypeError(repr(word))
+    if field.enum_type:
+        return text_format.ParseEnum(field, word)
+    parsers = {field.TYPE_BOOL: text_format.ParseBool, field.TYPE_FLOAT: text_format.ParseFloat}
+    return parsers.get(field.type, lambda text: int(text, 0))(word)
 
 
 class _Parser:
     """Recursive descent with one token of look-ahead. `None` as a message drops what is read."""
 
-    def __init__(self, data: Buffer, start: int, keep: Collection[str]) -> None:
+    def __init__(self, data: Buffer, start: int) -> None:
         self._data = data
-        self._keep = {name.encode(): name for name in keep}
         self._position = start
         self._token = _END
         self._is_word = False
         self._advance()
 
-    def read_fields(self, message: TextMessage | None, closer: bytes, depth: int) -> None:
+    def read_fields(self, message: Proto, closer: bytes, depth: int) -> None:
         limits.check_depth(depth)
+        known = {} if message is None else message.DESCRIPTOR.fields_by_name
         while self._token != closer:
-            name = self._keep.get(self._read_name(), "")
-            owner = message if name else None
+            field = known.get(self._read_name().decode())
             self._accept(b":")
             if self._accept(b"["):
                 while not self._accept(b"]"):
-                    self._read_value(owner, name, depth)
+                    self._read_value(message, field, depth)
                     self._accept(b",")
             else:
-                self._read_value(owner, name, depth)
+                self._read_value(message, field, depth)
             if self._token in (b",", b";"):
                 self._advance()
         self._advance()
@@ -116,27 +81,50 @@ class _Parser:
         self._advance()
         return name
 
-    def _read_value(self, owner: TextMessage | None, name: str, depth: int) -> None:
+    def _read_value(self, message: Proto, field: Proto, depth: int) -> None:
         token = self._token
-        value: TextMessage | _Pieces | bytes | None
-        if self._is_word:
-            value = token
+        if field and hasattr(items := getattr(message, field.name), "append"):
+            limits.check_entries(len(items) + 1)
+        if token in _CLOSERS:
+            if field and not field.message_type:
+                raise self._expected(f"a plain value for '{field.name}'")
             self._advance()
-        elif token in _CLOSERS:
-            value = None if owner is None else TextMessage(self._data)
-            self._advance()
-            self.read_fields(value, _CLOSERS[token], depth + 1)
-        elif token in _QUOTES:
-            value = []
-            while self._token in _QUOTES:
-                value.append(self._read_string())
-                limits.check_entries(len(value))
-        else:
+            self.read_fields(field and add_child(message, field.name), _CLOSERS[token], depth + 1)
+            return
+        if not self._is_word and token not in _QUOTES:
             raise self._expected("a value")
-        if owner is not None and value is not None:
-            owner.add(name, value)
+        if self._is_word:
+            self._advance()
+            text = token
+        else:
+            text = self._read_strings(keep=bool(field))
+        if not field:
+            return
+        if self._token == _END:
+            raise self._expected("the rest")
+        try:
+            if token in _QUOTES and field.type == field.TYPE_STRING:
+                limits.check_name(len(text))
+            value = (
+                _ESCAPE.sub(_unescape, text) if token in _QUOTES else _scalar(field, text.decode())
+            )
+            if hasattr(items, "append"):
+                items.append(value)
+            else:
+                setattr(message, field.name, value)
+        except (AttributeError, TypeError, ValueError):
+            raise self._expected(f"a value that suits '{field.name}'") from None
 
-    def _read_string(self) -> slice:
+    def _read_strings(self, keep: bool) -> bytes:
+        """Adjacent strings as one, cut just past the limit for a name."""
+        text = b""
+        while self._token in _QUOTES:
+            start, end = self._read_string()
+            room = limits.MAX_NAME_BYTES + 1 - len(text) if keep else 0
+            text += self._data[start : min(end, start + room)]
+        return text
+
+    def _read_string(self) -> tuple[int, int]:
         # A pattern for the whole string would take memory for each escape in a tensor's bytes.
         start = position = self._position
         while (end := self._data.find(self._token, position)) >= 0:
@@ -147,7 +135,7 @@ class _Parser:
             if (end - escapes_start) % 2 == 0:
                 self._position = position
                 self._advance()
-                return slice(start, end)
+                return start, end
         raise DamagedError(f"the string in line {self._line()} has no end")
 
     def _accept(self, token: bytes) -> bool:

@@ -9,7 +9,10 @@ from tflibs.rule_data import literal
 TYPE_NAMES: dict[int, str] = dict(
     enumerate(literal("TYPES", rules_dir() / "private/lean/types.bzl"), start=1)
 )
-_REFERENCE_OFFSET = 100
+# Those of later releases, which a model may name though no lean build has them.
+_NEWER = "float8_e4m3fnuz float8_e4m3b11fnuz float8_e5m2fnuz int4 uint4 int2 uint2 float4_e2m1fn"
+NEWER_TYPE_NAMES = dict(enumerate(_NEWER.split(), start=26))
+REFERENCE_OFFSET = 100
 _SPELLINGS = {name: name for name in TYPE_NAMES.values()} | {
     "float16": "half",
     "float32": "float",
@@ -24,4 +27,4 @@ def type_named(spelling: str) -> str | None:
 
 def type_numbered(number: int) -> str | None:
     """Our name for a type's number. A reference type counts as the type that it refers to."""
-    return TYPE_NAMES.get(number) or TYPE_NAMES.get(number - _REFERENCE_OFFSET)
+    return TYPE_NAMES.get(number) or TYPE_NAMES.get(number - REFERENCE_OFFSET)
