@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["tflibs"]) if __name__ == "__main__" el
     from tflibs.binary import binaries_in, read_linkage, symbol_tables
     from tflibs.binary.fatbin import device_code
     from tflibs.diagnose.doctor.ops import embedded_ops
+    from tflibs.diagnose.symbols.causes import SearchedFiles, why_undefined
     from tflibs.diagnose.symbols.lookup import look_up
-    from tflibs.diagnose.symbols.verdict import Scene, judge
     from tflibs.diagnose.symbols.wanted import Wanted
     from tflibs.errors import InputError
 
@@ -73,7 +73,7 @@ def exercise(data, path):
                     list(table.defined_among({b"run"}))
             embedded_ops(binary)
         for wanted, relatives in look_up(WANTED, binaries).relatives.items():
-            assert judge(wanted, relatives, Scene((), lambda: False))
+            assert why_undefined(wanted, relatives, SearchedFiles((), ()))
         return True
     return False
 

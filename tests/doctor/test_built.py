@@ -116,7 +116,7 @@ def test_a_missing_loader(capsys, tmp_path):
     assert "needs the loader" in ask(capsys, "doctor", program).findings[0]["cause"]
 
 
-def test_another_processor(capsys, tmp_path):
+def test_another_architecture(capsys, tmp_path):
     (path := tmp_path / "a.o").write_bytes(synthetic_object([], machine=22))
     assert kinds(ask(capsys, "doctor", path)) == ["wrong-system"]
 
@@ -134,7 +134,7 @@ def test_two_tensorflows(capsys, libraries, tmp_path):
 
 def test_the_libraries_of_a_folder_are_apart_but_find_each_other(capsys, libraries):
     assert ask(capsys, "doctor", libraries).findings == []
-    assert "lies beside" in ask(capsys, "doctor", libraries / "libouter.so").findings[0]["fix"]
+    assert "is beside" in ask(capsys, "doctor", libraries / "libouter.so").findings[0]["fix"]
 
 
 def with_device_code(folder, source):
@@ -143,7 +143,7 @@ def with_device_code(folder, source):
     return c_file(folder / "libgpu.so", f"__asm__({json.dumps(section)});{source}")
 
 
-def test_device_code_against_the_card(capsys, tmp_path, install):
+def test_device_code_against_the_gpu(capsys, tmp_path, install):
     library = with_device_code(tmp_path, "")
     assert "no driver and card to compare with sm_70, sm_80" in ask(capsys, "doctor", library).err
     install("nvidia-smi", "echo 'NVIDIA A10, 550.54.14, 8.6'; echo 'NVIDIA H100, 550.54.14, 9.0'")
@@ -188,7 +188,7 @@ def test_an_sdks_manifest(capsys, libraries, tmp_path, model):
     assert "has all 3 ops" in answer.err
 
 
-def test_a_full_library_is_judged_by_its_strings(capsys, tmp_path, model):
+def test_a_full_library_is_checked_by_its_strings(capsys, tmp_path, model):
     names = ["Const", "NoOp", "Identity", "Placeholder", "PlaceholderWithDefault", "Abs", "Relu"]
     sdk = sdk_with(tmp_path / "sdk", c_file(tmp_path / "a.so", RUNTIME + strings(*names)), None)
     assert ask(capsys, "doctor", sdk, "--model", model).findings[0]["evidence"] == ["ZeroOut"]

@@ -7,9 +7,9 @@ from contextlib import suppress
 from tflibs.binary import demangle, symbol_tables
 from tflibs.binary.cxa import cxa_demangle
 from tflibs.diagnose.loader import Loader
+from tflibs.diagnose.symbols.causes import is_exported
 from tflibs.diagnose.symbols.declaration import Declaration, parse_declaration
 from tflibs.diagnose.symbols.lookup import look_up
-from tflibs.diagnose.symbols.verdict import is_exported
 from tflibs.diagnose.symbols.wanted import Wanted
 from tflibs.errors import InputError
 

@@ -44,6 +44,9 @@ class Blob:
             raise self.damaged("it shrank while it was read")
         return data
 
+    def whole(self) -> bytes:
+        return self.read(0, self.size)
+
     def head(self, size: int) -> bytes:
         return self.read(0, min(size, self.size))
 
@@ -79,7 +82,7 @@ class Blob:
 
     def _require(self, offset: int, size: int) -> None:
         if offset < 0 or size < 0 or offset + size > self.size:
-            raise self.damaged("a part of it lies past the end")
+            raise self.damaged("a part of it is past the end")
 
 
 def text_of(name: bytes) -> str:

@@ -6,36 +6,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from tflibs.binary import constants as c
 from tflibs.binary.blob import Blob
-
-MAGIC = b"\x7fELF"
-
-ET_REL = 1
-PT_LOAD, PT_DYNAMIC, PT_INTERP = 1, 2, 3
-SHT_SYMTAB, SHT_NOBITS, SHT_DYNSYM = 2, 8, 11
-_SHN_XINDEX = 0xFFFF
-
-_PROCESSORS = {
-    3: "x86",
-    8: "MIPS",
-    20: "PowerPC",
-    21: "PowerPC64",
-    22: "s390",
-    40: "Arm",
-    62: "x86-64",
-    183: "AArch64",
-    190: "CUDA",
-    243: "RISC-V",
-    258: "LoongArch",
-}
 
 
 class Section(NamedTuple):
     name: int
     type: int
+    flags: int
+    address: int
     offset: int
     size: int
     link: int
+    info: int
 
 
 class Segment(NamedTuple):
@@ -50,7 +33,7 @@ class Elf:
 
     def __init__(self, blob: Blob) -> None:
         magic, words, order = blob.unpack("4sBB", 0)
-        if magic != MAGIC or words not in (1, 2) or order not in (1, 2):
+        if magic != c.ELF_MAGIC or words not in (1, 2) or order not in (1, 2):
             raise blob.damaged("its ELF header is not valid")
         self.blob = blob
         self.name = blob.name
@@ -61,9 +44,9 @@ class Elf:
         kind, machine, _, _, segments_at, sections_at, _, _, _, segments, _, sections, names = (
             blob.unpack(f"{self.order}HHI3{self.word}I6H", 16)
         )
-        self.is_object: bool = kind == ET_REL
-        name = _PROCESSORS.get(machine, f"processor {machine}")
-        self.processor = f"{name} ({32 * words}-bit)"
+        self.is_object: bool = kind == c.ET_REL
+        name = c.ARCHITECTURES.get(machine, f"architecture {machine}")
+        self.architecture = f"{name} ({32 * words}-bit)"
         self.segments = self._read_segments(segments_at, segments)
         self.sections = self._read_sections(sections_at, sections)
         self._names_index: int = names
@@ -75,34 +58,36 @@ class Elf:
         """The content of the section that this one refers to."""
         return self._content_at(section.link)
 
-    def sections_named(self, name: str) -> Iterator[Blob]:
+    def section_names(self) -> Blob:
         if not self.sections or not self._names_index:
-            return
-        extended = self._names_index == _SHN_XINDEX
-        table = self._content_at(self.sections[0].link if extended else self._names_index)
-        starts = set(table.find_all(name.encode() + b"\0"))
+            return self.blob.part(0, 0)
+        extended = self._names_index == c.SHN_XINDEX
+        return self._content_at(self.sections[0].link if extended else self._names_index)
+
+    def sections_named(self, name: str) -> Iterator[Blob]:
+        starts = set(self.section_names().find_all(name.encode() + b"\0"))
         for section in self.sections:
-            if section.name in starts and section.type != SHT_NOBITS:
+            if section.name in starts and section.type != c.SHT_NOBITS:
                 yield self.content(section)
 
     def constants(self) -> list[Blob]:
-        """Where string literals lie. An object spreads them over many sections."""
+        """Where string literals are. An object spreads them over many sections."""
         return [*([] if self.is_object else self.sections_named(".rodata"))] or [self.blob]
 
     def at_address(self, address: int) -> Blob:
         """From an address of the loaded image to the end of its segment."""
         for segment in self.segments:
             skip = address - segment.address
-            if segment.type == PT_LOAD and 0 <= skip < segment.size:
+            if segment.type == c.PT_LOAD and 0 <= skip < segment.size:
                 return self.blob.part(segment.offset + skip, segment.size - skip)
-        raise self.blob.damaged("an address lies in no segment")
+        raise self.blob.damaged("an address is in no segment")
 
     @cached_property
     def dynamic(self) -> dict[int, list[int]]:
         """The values of each tag that the loader reads."""
         tags: dict[int, list[int]] = {}
         for segment in self.segments:
-            if segment.type == PT_DYNAMIC:
+            if segment.type == c.PT_DYNAMIC:
                 for tag, value in self.content(segment).records(f"{self.order}2{self.word}"):
                     if not tag:
                         break
@@ -120,15 +105,15 @@ class Elf:
         table = self.blob.part(offset, count * size)
         segments = list(map(Segment._make, table.records(self.order + layout)))
         for segment in segments:
-            if segment.type == PT_LOAD and segment.size:
+            if segment.type == c.PT_LOAD and segment.size:
                 self.content(segment)
         return segments
 
     def _read_sections(self, offset: int, count: int) -> list[Section]:
         if not offset:
             return []
-        layout, size = ("II16xQQI20x", 64) if self.is_64 else ("II8xIII12x", 40)
-        # A count that does not fit the header stands in the first section.
+        layout, size = ("II4QII16x", 64) if self.is_64 else ("II4III8x", 40)
+        # A count that does not fit the header is in the first section.
         count = count or Section._make(self.blob.unpack(self.order + layout, offset)).size
         table = self.blob.part(offset, count * size)
         return list(map(Section._make, table.records(self.order + layout)))

@@ -19,7 +19,7 @@ _ALIGNMENT = 8
 
 
 class DeviceCode(NamedTuple):
-    """Machine code (`sm_86`) or PTX (`compute_86`). `exact` code, as `sm_90a`, fits one card."""
+    """Machine code (`sm_86`) or PTX (`compute_86`). `exact` code, as `sm_90a`, fits no other."""
 
     capability: tuple[int, int]
     ptx: bool
@@ -29,10 +29,10 @@ class DeviceCode(NamedTuple):
         major, minor = self.capability
         return f"{'compute' if self.ptx else 'sm'}_{major}{minor}{'a' * self.exact}"
 
-    def runs_on(self, card: tuple[int, ...]) -> bool:
+    def runs_on(self, gpu: tuple[int, ...]) -> bool:
         if self.exact:
-            return card == self.capability
-        return card >= self.capability and (self.ptx or card[0] == self.capability[0])
+            return gpu == self.capability
+        return gpu >= self.capability and (self.ptx or gpu[0] == self.capability[0])
 
 
 def device_code(elf: Elf) -> set[DeviceCode]:

@@ -10,8 +10,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.binary import archive, elf
+from tflibs.binary import archive
 from tflibs.binary.blob import Blob
+from tflibs.binary.constants import ELF_MAGIC
 from tflibs.binary.elf import Elf
 from tflibs.binary.foreign import HEAD_BYTES, foreign_error
 from tflibs.errors import InputError
@@ -41,7 +42,7 @@ class Binary:
             head = blob.head(HEAD_BYTES)
             if head.startswith(_ARCHIVE_MAGICS):
                 yield from self._members(blob)
-            elif head and elf.MAGIC.startswith(head[: len(elf.MAGIC)]):
+            elif head and ELF_MAGIC.startswith(head[: len(ELF_MAGIC)]):
                 yield Elf(blob)
             else:
                 raise foreign_error(self.name, head)
@@ -54,7 +55,7 @@ class Binary:
                 if content is None:
                     file = stack.enter_context(open_regular(self.path.parent / member))
                     content = Blob.of(file, name)
-                if content.head(len(elf.MAGIC)) == elf.MAGIC:
+                if content.head(len(ELF_MAGIC)) == ELF_MAGIC:
                     found = True
                     yield Elf(content.part(0, content.size, name))
                 else:
@@ -103,7 +104,7 @@ def _in_folder(top: Path, prefix: str) -> list[Binary]:
 
 
 def _is_binary(name: str, head: bytes) -> bool:
-    return head.startswith(elf.MAGIC) or (
+    return head.startswith(ELF_MAGIC) or (
         head.startswith(_ARCHIVE_MAGICS) and bool(_LIBRARY_NAME.search(name))
     )
 

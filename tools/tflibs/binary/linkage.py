@@ -6,12 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tflibs.binary import constants as c
 from tflibs.binary.blob import Blob, text_of
-from tflibs.binary.elf import PT_INTERP, Elf
+from tflibs.binary.elf import Elf
 
-_DT_NEEDED, _DT_STRTAB, _DT_STRSZ, _DT_SONAME, _DT_RPATH, _DT_RUNPATH = 1, 5, 10, 14, 15, 29
-_DT_VERDEF, _DT_VERNEED = 0x6FFFFFFC, 0x6FFFFFFE
-_VER_FLG_BASE, _VER_FLG_WEAK = 1, 2
 _MAX_ENTRIES = 4096
 
 
@@ -25,7 +23,7 @@ class Version(NamedTuple):
 
 @dataclass(frozen=True)
 class Linkage:
-    processor: str
+    architecture: str
     interpreter: str
     soname: str
     needed: tuple[str, ...]
@@ -49,22 +47,22 @@ def read_linkage(elf: Elf) -> Linkage:
     def folders(tag: int) -> tuple[str, ...]:
         return tuple(folder for text in names(tag) if text for folder in text.split(":"))
 
-    loaders = [elf.content(each) for each in elf.segments if each.type == PT_INTERP and each.size]
+    loaders = [elf.content(each) for each in elf.segments if each.type == c.PT_INTERP and each.size]
     return Linkage(
-        processor=elf.processor,
+        architecture=elf.architecture,
         interpreter=text_of(loaders[0].string(0)) if loaders else "",
-        soname="".join(names(_DT_SONAME)[:1]),
-        needed=names(_DT_NEEDED),
-        rpath=folders(_DT_RPATH),
-        runpath=folders(_DT_RUNPATH),
+        soname="".join(names(c.DT_SONAME)[:1]),
+        needed=names(c.DT_NEEDED),
+        rpath=folders(c.DT_RPATH),
+        runpath=folders(c.DT_RUNPATH),
         versions=read_versions(elf),
     )
 
 
 def dynamic_strings(elf: Elf) -> Blob:
-    if not {_DT_STRTAB, _DT_STRSZ} <= elf.dynamic.keys():
+    if not {c.DT_STRTAB, c.DT_STRSZ} <= elf.dynamic.keys():
         raise elf.blob.damaged("its dynamic section has no names")
-    return elf.at_address(elf.dynamic[_DT_STRTAB][0]).part(0, elf.dynamic[_DT_STRSZ][0])
+    return elf.at_address(elf.dynamic[c.DT_STRTAB][0]).part(0, elf.dynamic[c.DT_STRSZ][0])
 
 
 def read_versions(elf: Elf) -> dict[int, Version]:
@@ -77,17 +75,17 @@ def read_versions(elf: Elf) -> dict[int, Version]:
 
 
 def _versions(elf: Elf) -> Iterator[tuple[int, Version]]:
-    for address in elf.dynamic.get(_DT_VERDEF, [])[:1]:
+    for address in elf.dynamic.get(c.DT_VERDEF, [])[:1]:
         table = elf.at_address(address)
         for at, (flags, number, more) in _chain(table, f"{elf.order}2xHH6xII", 0):
-            if not flags & _VER_FLG_BASE:
+            if not flags & c.VER_FLG_BASE:
                 yield number, Version(_name(elf, *table.unpack(f"{elf.order}I", at + more)))
-    for address in elf.dynamic.get(_DT_VERNEED, [])[:1]:
+    for address in elf.dynamic.get(c.DT_VERNEED, [])[:1]:
         table = elf.at_address(address)
         for at, (file, more) in _chain(table, f"{elf.order}4xIII", 0):
             library = _name(elf, file)
             for _, (flags, number, name) in _chain(table, f"{elf.order}4xHHII", at + more):
-                yield number, Version(_name(elf, name), library, bool(flags & _VER_FLG_WEAK))
+                yield number, Version(_name(elf, name), library, bool(flags & c.VER_FLG_WEAK))
 
 
 def _chain(table: Blob, layout: str, offset: int) -> Iterator[tuple[int, list[int]]]:

@@ -8,14 +8,11 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tflibs.binary import constants as c
 from tflibs.binary.blob import CHUNK_BYTES, Blob, text_of
-from tflibs.binary.elf import SHT_DYNSYM, SHT_SYMTAB, Elf
+from tflibs.binary.elf import Elf
 from tflibs.binary.linkage import Version, dynamic_strings, read_versions
 
-_DT_HASH, _DT_SYMTAB, _DT_GNU_HASH, _DT_VERSYM = 4, 6, 0x6FFFFEF5, 0x6FFFFFF0
-_STB_LOCAL, _STB_WEAK = 0, 2
-_STT_SECTION, _STT_FILE = 3, 4
-_STV_INTERNAL, _STV_HIDDEN = 1, 2
 # A search marks the stretches of names that hold a hit, 2**this bytes each.
 _STRETCH_BITS = 6
 
@@ -54,7 +51,7 @@ class SymbolTable:
 
     def defined_among(self, wanted: Container[bytes]) -> Iterator[Symbol]:
         """The definitions of these names, in one pass however many they are."""
-        names = self._names.read(0, self._names.size)
+        names = self._names.whole()
         records = enumerate(self._entries.records(self._layout))
         return self._symbols(
             [
@@ -107,21 +104,21 @@ class SymbolTable:
     def _symbols(self, indexes: Sequence[int]) -> Iterator[Symbol]:
         for index in indexes:
             offset, info, other, section = self._entries.unpack(self._layout, index * self._size)
-            if not offset or info & 15 in (_STT_SECTION, _STT_FILE):
+            if not offset or info & 15 in (c.STT_SECTION, c.STT_FILE):
                 continue
-            visible = self.dynamic and other & 3 not in (_STV_INTERNAL, _STV_HIDDEN)
+            visible = self.dynamic and other & 3 not in (c.STV_INTERNAL, c.STV_HIDDEN)
             yield Symbol(
                 name=text_of(self._names.string(offset)).partition("@")[0],
                 defined=bool(section),
-                weak=info >> 4 == _STB_WEAK,
-                linkable=info >> 4 != _STB_LOCAL and (visible or self._elf.is_object),
+                weak=info >> 4 == c.STB_WEAK,
+                linkable=info >> 4 != c.STB_LOCAL and (visible or self._elf.is_object),
                 version=self._version(index),
             )
 
     def _version(self, index: int) -> Version | None:
-        if not self.dynamic or _DT_VERSYM not in self._elf.dynamic:
+        if not self.dynamic or c.DT_VERSYM not in self._elf.dynamic:
             return None
-        numbers = self._elf.at_address(self._elf.dynamic[_DT_VERSYM][0])
+        numbers = self._elf.at_address(self._elf.dynamic[c.DT_VERSYM][0])
         return self._versions.get(numbers.unpack(f"{self._elf.order}H", 2 * index)[0] & 0x7FFF)
 
     @cached_property
@@ -131,13 +128,13 @@ class SymbolTable:
 
 def symbol_tables(elf: Elf) -> list[SymbolTable]:
     """The dynamic table and then the full one, as far as the file has them."""
-    if not elf.sections and _DT_SYMTAB in elf.dynamic:
-        entries = elf.at_address(elf.dynamic[_DT_SYMTAB][0])
+    if not elf.sections and c.DT_SYMTAB in elf.dynamic:
+        entries = elf.at_address(elf.dynamic[c.DT_SYMTAB][0])
         entries = entries.part(0, _hashed_count(elf) * _entry_size(elf))
         return [SymbolTable(elf, entries, dynamic_strings(elf), dynamic=True)]
-    found = {each.type: each for each in elf.sections if each.type in (SHT_DYNSYM, SHT_SYMTAB)}
+    found = {each.type: each for each in elf.sections if each.type in (c.SHT_DYNSYM, c.SHT_SYMTAB)}
     return [
-        SymbolTable(elf, elf.content(section), elf.linked(section), dynamic=kind == SHT_DYNSYM)
+        SymbolTable(elf, elf.content(section), elf.linked(section), dynamic=kind == c.SHT_DYNSYM)
         for kind, section in sorted(found.items(), reverse=True)
     ]
 
@@ -149,11 +146,11 @@ def _entry_size(elf: Elf) -> int:
 def _hashed_count(elf: Elf) -> int:
     """Without section headers, only a hash table tells how many dynamic symbols there are."""
     number = f"{elf.order}I"
-    if _DT_HASH in elf.dynamic:
-        return int(elf.at_address(elf.dynamic[_DT_HASH][0]).unpack(number, 4)[0])
-    if _DT_GNU_HASH not in elf.dynamic:
+    if c.DT_HASH in elf.dynamic:
+        return int(elf.at_address(elf.dynamic[c.DT_HASH][0]).unpack(number, 4)[0])
+    if c.DT_GNU_HASH not in elf.dynamic:
         raise elf.blob.damaged("its symbols have no hash table")
-    table = elf.at_address(elf.dynamic[_DT_GNU_HASH][0])
+    table = elf.at_address(elf.dynamic[c.DT_GNU_HASH][0])
     buckets, first, filter_words = table.unpack(f"{elf.order}3I", 0)
     buckets_at = 16 + filter_words * (8 if elf.is_64 else 4)
     (last,) = max(table.part(buckets_at, 4 * buckets).records(number), default=(0,))

@@ -42,7 +42,7 @@ class Process:
 
 
 class Loader:
-    """Follows glibc's search. The `offered` files are found first, wherever they lie."""
+    """Follows glibc's search. The `offered` files are found first, wherever they are."""
 
     def __init__(self, offered: Iterable[Binary] = ()) -> None:
         self._known: dict[str, Loaded | None] = {}
@@ -81,12 +81,12 @@ class Loader:
 
     def find(self, name: str, *chain: Loaded) -> Loaded | None:
         """The library that `chain[0]` gets under this name, or that any program here would."""
-        processor = chain[0].linkage.processor if chain else host_processor()
+        architecture = chain[0].linkage.architecture if chain else host_architecture()
         paths = [name] if "/" in name else self._places(name, chain)
         candidates = (file for file in map(self._library_at, paths) if file)
         for files in (self._offered.get(name, ()), candidates):
             for file in files:
-                if file.linkage.processor == processor:
+                if file.linkage.architecture == architecture:
                     return file
         return None
 
@@ -134,7 +134,7 @@ def searched_folders(chain: Sequence[Loaded]) -> list[str]:
     """Where the loader looks before the system's folders. RUNPATH is not inherited; RPATH is."""
 
     def expanded(file: Loaded, folders: Sequence[str]) -> list[str]:
-        # A program's origin is where it really lies, and a library's is where it was found.
+        # A program's origin is where it really is, and a library's is where it was found.
         path = file.binary.path
         origin = (path.resolve() if file.linkage.interpreter else path.absolute()).parent
         return [_ORIGIN.sub(lambda _: str(origin), folder) for folder in folders]
@@ -147,9 +147,9 @@ def searched_folders(chain: Sequence[Loaded]) -> list[str]:
 
 
 @cache
-def host_processor() -> str:
-    """As `Elf.processor` spells it; empty on a system that runs no ELF files."""
+def host_architecture() -> str:
+    """As `Elf.architecture` spells it; empty on a system that runs no ELF files."""
     try:
-        return next(Binary(Path(sys.executable), "Python").elves()).processor
+        return next(Binary(Path(sys.executable), "Python").elves()).architecture
     except InputError:
         return ""

@@ -46,7 +46,7 @@ def missing_library(name: str, user: Loaded) -> Finding:
         return Finding("cuda-runtime-mismatch", cause, fix, evidence)
     fix = "name its folder in LD_LIBRARY_PATH or -Wl,-rpath, or install it and run ldconfig"
     if os.access(user.binary.path.parent / name, os.F_OK):
-        fix = "it lies beside that file: link with -Wl,-rpath,'$ORIGIN', or set LD_LIBRARY_PATH"
+        fix = "it is beside that file: link with -Wl,-rpath,'$ORIGIN', or set LD_LIBRARY_PATH"
     return Finding("library-not-found", cause, fix, evidence)
 
 

@@ -16,7 +16,7 @@ from tflibs.diagnose.doctor.ops import check_models, embedded_ops
 from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
 from tflibs.diagnose.finding import Finding
-from tflibs.diagnose.loader import Loader, Process, host_processor
+from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.findings import WRONG_SYSTEM
 from tflibs.host.gpu import find_cards
@@ -45,7 +45,7 @@ def _check(
 ) -> Check:
     given = [*named, *packed]
     yield from (Note("SDK", sdk.summary) for sdk in sdks)
-    foreign = {binary: finding for binary in given if (finding := _other_processor(binary))}
+    foreign = {binary: finding for binary in given if (finding := _other_architecture(binary))}
     yield from foreign.values()
     processes = _processes(*([x for x in group if x not in foreign] for group in (named, packed)))
     has_runtime = cache(holds_runtime)
@@ -68,11 +68,11 @@ def _check(
         yield from check_models(models, ours, sdks, has_runtime=any(map(has_runtime, ours)))
 
 
-def _other_processor(binary: Binary) -> Finding | None:
-    processors = {elf.processor for elf in binary.elves()}
-    if not processors or host_processor() in processors:
+def _other_architecture(binary: Binary) -> Finding | None:
+    architectures = {elf.architecture for elf in binary.elves()}
+    if not architectures or host_architecture() in architectures:
         return None
-    cause = f"{binary.name} is for {min(processors)}, and this machine is not"
+    cause = f"{binary.name} is for {min(architectures)}, and this machine is not"
     return Finding(WRONG_SYSTEM, cause, "check it on its own machine, or get a build for this one")
 
 

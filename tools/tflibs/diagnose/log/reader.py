@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tflibs.diagnose.finding import Finding, as_text
+from tflibs.diagnose.log.causes import findings_of
 from tflibs.diagnose.log.record import Record
 from tflibs.diagnose.log.search import find_signs
 from tflibs.diagnose.log.text import Blocks
-from tflibs.diagnose.log.verdict import findings_of
 
 
 @dataclass(frozen=True)

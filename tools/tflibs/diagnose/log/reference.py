@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from tflibs.diagnose.log.causes import fill
 from tflibs.diagnose.log.rules import load_rules
-from tflibs.diagnose.log.verdict import fill
 
 _HEAD = """\
 # Errors

@@ -13,6 +13,6 @@ __all__ = ["Report", "default_library", "size_report"]
 
 
 def size_report(file: Path, workspace: Path) -> Report:
-    """The parts of `file`. One that lies among Bazel's outputs needs no `workspace`."""
+    """The parts of `file`. One that is among Bazel's outputs needs no `workspace`."""
     require_lean(file)
     return Report.of(file, measure(file, Owners(Build.of(file, workspace))))

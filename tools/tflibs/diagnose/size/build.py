@@ -1,4 +1,4 @@
-"""The objects from which a lean build made its libraries, as they lie among Bazel's outputs."""
+"""The objects from which a lean build made its libraries, as they are among Bazel's outputs."""
 
 from __future__ import annotations
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 
-from tflibs.diagnose.size.layout import SHF_ALLOC, Layout, Symbol
+from tflibs.binary.constants import SHF_ALLOC
+from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.parts import REGISTRATION, Part, part_of_ops
 
 # A section, by the numbers of its object and of itself; or the name of a symbol that is not local.

@@ -6,19 +6,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from tflibs.binary import Binary
+from tflibs.binary import constants as c
 from tflibs.binary.archive import THIN_MAGIC
-from tflibs.binary.elf import SHT_SYMTAB
+from tflibs.binary.elf import Section
 from tflibs.diagnose.size import parts
-from tflibs.diagnose.size.layout import (
-    SHF_ALLOC,
-    SHF_EXECINSTR,
-    SHT_RELA,
-    SHT_STRTAB,
-    SHT_SYMTAB_SHNDX,
-    Layout,
-    Section,
-    Symbol,
-)
+from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.owners import Owners
 from tflibs.diagnose.size.parts import Part
 from tflibs.diagnose.size.registrations import FACTORY
@@ -35,7 +27,7 @@ def require_lean(file: Path) -> None:
         elf.linked(section).holds(FACTORY)
         for elf in Binary(file, str(file)).elves()
         for section in elf.sections
-        if section.type == SHT_SYMTAB
+        if section.type == c.SHT_SYMTAB
     ]
     if not has_kernels:
         raise InputError(
@@ -58,16 +50,19 @@ def measure(file: Path, owners: Owners) -> Counter[Part]:
             if symbol.size:
                 named[symbol.section].append(symbol)
         for index, section in enumerate(layout.sections):
-            symbols = named.get(index, []) if section.flags & SHF_ALLOC else []
-            _divide(section, symbols, owners, sizes)
+            symbols = named.get(index, []) if section.flags & c.SHF_ALLOC else []
+            rest = section.size - _count_symbols(section, symbols, owners, sizes)
+            sizes[_part_of_rest(section, layout.name_of(section))] += rest
         if sizes.total() - before > elf.blob.size:
             raise elf.blob.damaged("its sections are larger than it")
     sizes[parts.HEADERS] += file.stat().st_size - sizes.total()
     return sizes
 
 
-def _divide(section: Section, symbols: list[Symbol], owners: Owners, sizes: Counter[Part]) -> None:
-    """Several names may lead to the same bytes, as with constructors. They count once."""
+def _count_symbols(
+    section: Section, symbols: list[Symbol], owners: Owners, sizes: Counter[Part]
+) -> int:
+    """Returns the bytes that they cover. Bytes with several names count once."""
     covered = end = 0
     for symbol in sorted(symbols, key=lambda symbol: (symbol.value, -symbol.size)):
         # A thread-local symbol has no address, and so gets nothing.
@@ -76,19 +71,19 @@ def _divide(section: Section, symbols: list[Symbol], owners: Owners, sizes: Coun
         if stop > start:
             sizes[owners.of(symbol)] += stop - start
             covered, end = covered + stop - start, stop
-    sizes[_part_of_rest(section)] += section.size - covered
+    return covered
 
 
-def _part_of_rest(section: Section) -> Part:
-    if section.flags & SHF_EXECINSTR:
+def _part_of_rest(section: Section, name: bytes) -> Part:
+    if section.flags & c.SHF_EXECINSTR:
         return parts.PADDING
-    if section.flags & SHF_ALLOC:
-        if section.name.startswith((b".eh_frame", b".gcc_except_table", b".sframe")):
+    if section.flags & c.SHF_ALLOC:
+        if name.startswith((b".eh_frame", b".gcc_except_table", b".sframe")):
             return parts.UNWINDING
-        is_data = section.name.startswith((b".rodata", b".data", b".tdata"))
+        is_data = name.startswith((b".rodata", b".data", b".tdata"))
         return parts.CONSTANTS if is_data else parts.LOADING
-    if section.name.startswith((b".debug", b".zdebug", b".rela.debug")):
+    if name.startswith((b".debug", b".zdebug", b".rela.debug")):
         return parts.DEBUG
-    if section.type in (SHT_SYMTAB, SHT_STRTAB, SHT_SYMTAB_SHNDX):
+    if section.type in (c.SHT_SYMTAB, c.SHT_STRTAB, c.SHT_SYMTAB_SHNDX):
         return parts.NAMES
-    return parts.RELOCATIONS if section.type == SHT_RELA else parts.HEADERS
+    return parts.RELOCATIONS if section.type == c.SHT_RELA else parts.HEADERS

@@ -10,7 +10,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from tflibs.diagnose.size.layout import SHF_EXECINSTR, SHT_INIT_ARRAY, Layout, Symbol
+from tflibs.binary.constants import SHF_EXECINSTR, SHT_INIT_ARRAY
+from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.registers import FIFTH_ARGUMENT, SECOND_ARGUMENT, Registers
 
 FACTORY = b"_ZN6tflibs6CreateI"

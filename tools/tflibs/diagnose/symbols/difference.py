@@ -59,8 +59,8 @@ def neutral(declaration: Declaration) -> Declaration:
     return declaration if text == original else parse_declaration(text)
 
 
-def homes(path: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """Where a name may lie in any release, the oldest place first."""
+def moved_paths(path: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Where a name may be in any release, the oldest place first."""
     for places in _MOVES.items():
         for place in places:
             if path[: len(place)] == place and path != place:
@@ -70,19 +70,19 @@ def homes(path: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 def stem(declaration: Declaration) -> tuple[str, ...]:
     """What all overloads, instances and builds of a function share."""
-    path = homes(neutral(declaration).path)[0]
+    path = moved_paths(neutral(declaration).path)[0]
     return tuple(bare(part) for part in path if not part.startswith("lts_") or part == path[-1])
 
 
 def same_instance(ours: Declaration, theirs: Declaration) -> bool:
     """Whether two of one stem have the same template arguments."""
-    names = ("::".join(homes(neutral(each).path)[0]) for each in (ours, theirs))
+    names = ("::".join(moved_paths(neutral(each).path)[0]) for each in (ours, theirs))
     return len({without_tags(_ABSEIL_RELEASE.sub("", name)) for name in names}) == 1
 
 
 def abridged(theirs: Declaration, ours: Declaration) -> Declaration:
     """`theirs`, less what a person who typed `ours` without parameters left out."""
-    whole = len(homes(ours.path)) > 1
+    whole = len(moved_paths(ours.path)) > 1
     path = theirs.path if whole else theirs.path[-len(ours.path) :]
     if theirs.parameters is not None and "[abi:" not in str(ours):
         path = tuple(map(without_tags, path))

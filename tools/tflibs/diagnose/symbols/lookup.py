@@ -20,7 +20,7 @@ class Relative:
     binary: Binary
     # The file, or the archive with its member.
     place: str
-    processor: str
+    architecture: str
     static: bool
 
 
@@ -49,7 +49,7 @@ def look_up(wanted: Collection[Wanted], binaries: Iterable[Binary]) -> Lookup:
                     seen.add(symbol.name)
                     result.relatives[each].append(
                         Relative(
-                            symbol, declaration, binary, elf.name, elf.processor, elf.is_object
+                            symbol, declaration, binary, elf.name, elf.architecture, elf.is_object
                         )
                     )
     return result

@@ -1,4 +1,4 @@
-"""Finds the symbols that some files leave unresolved, and groups them by cause."""
+"""Explains one named symbol, or all that some files leave unresolved."""
 
 from __future__ import annotations
 
@@ -12,9 +12,14 @@ from tflibs.binary import Binary, Symbol, demangle, symbol_tables
 from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loader, Process
 from tflibs.diagnose.loading import missing_library, missing_versions
+from tflibs.diagnose.symbols.causes import (
+    ABSENT,
+    NO_FRAMEWORK,
+    SearchedFiles,
+    is_exported,
+    why_undefined,
+)
 from tflibs.diagnose.symbols.lookup import look_up
-from tflibs.diagnose.symbols.single import dependencies, scene_of
-from tflibs.diagnose.symbols.verdict import ABSENT, NO_FRAMEWORK, judge
 from tflibs.diagnose.symbols.wanted import Wanted
 from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
@@ -32,34 +37,49 @@ _STATIC_RUNTIMES = ("libgcc.a", "libc_nonshared.a")
 _Uses = dict[str, tuple[Symbol, Binary]]
 
 
+def explain_symbol(wanted: Wanted, binaries: Sequence[Binary]) -> list[Finding]:
+    """Looks in the files, and unless they export it, in the libraries that they need."""
+    found = look_up([wanted], binaries)
+    relatives, needed = found.relatives[wanted], []
+    if not is_exported(wanted, relatives):
+        needed = _dependencies(Loader(binaries).load(binaries), binaries)
+        relatives += look_up([wanted], needed).relatives[wanted]
+    findings = why_undefined(wanted, relatives, SearchedFiles([*binaries, *needed], found.stripped))
+    return [replace(each, cause=f"the symbol is {each.cause}") for each in findings]
+
+
 def explain_unresolved(binaries: Sequence[Binary]) -> list[Finding]:
     """Takes the files for one link. The cause with the most symbols comes first."""
     loader = Loader(binaries)
     process = loader.load(binaries)
-    files = [*binaries, *dependencies(process, binaries)]
+    files = [*binaries, *_dependencies(process, binaries)]
     uses = _uses(binaries)
-    findings, settled = _loading_findings(process, binaries, uses)
-    uses = {name: use for name, use in uses.items() if name not in settled}
+    findings, explained = _loading_findings(process, binaries, uses)
+    uses = {name: use for name, use in uses.items() if name not in explained}
     _drop_defined(uses, files)
     if uses and not all(map(loader.read, binaries)):
         _drop_defined(uses, _runtimes(loader))
 
     groups: dict[Finding, list[tuple[str, ...]]] = {finding: [] for finding in findings}
-    for name, finding in settled.items():
+    for name, finding in explained.items():
         groups[finding].append((f"used: {demangle(name)}",))
     wanted = [Wanted.of_symbol(name) for name in sorted(uses)]
     found = look_up(wanted, files if wanted else ())
     given = {binary.name for binary in binaries}
-    scene = scene_of(files, [name for name in found.stripped if name in given])
+    searched = SearchedFiles(files, [name for name in found.stripped if name in given])
     for each in wanted:
         lacking = [pair for pair in process.missing.items() if pair[1].binary == uses[each.name][1]]
-        for finding in judge(each, found.relatives[each], scene):
+        for finding in why_undefined(each, found.relatives[each], searched):
             # What no file has is most likely in the library that is missing.
             blamed = lacking and finding.kind in (ABSENT, NO_FRAMEWORK)
             key = missing_library(*lacking[0]) if blamed else replace(finding, evidence=())
             groups.setdefault(key, []).append(finding.evidence)
     ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
     return [_grouped(key, members, own_cause=key in findings) for key, members in ordered]
+
+
+def _dependencies(process: Process, given: Sequence[Binary]) -> list[Binary]:
+    return [file.binary for file in process.files if file.binary not in given]
 
 
 def _grouped(finding: Finding, members: list[tuple[str, ...]], *, own_cause: bool) -> Finding:
@@ -83,13 +103,13 @@ def _loading_findings(
         for versions, finding in missing_versions(file, process)
         for version in versions
     }
-    settled = {}
+    explained = {}
     for name, (symbol, binary) in uses.items():
         if (version := symbol.version) and (
             finding := by_library.get(version.library) or by_version.get((binary, version.name))
         ):
-            settled[name] = finding
-    return list(dict.fromkeys([*by_library.values(), *by_version.values()])), settled
+            explained[name] = finding
+    return list(dict.fromkeys([*by_library.values(), *by_version.values()])), explained
 
 
 def _uses(binaries: Iterable[Binary]) -> _Uses:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tflibs.binary import demangle
 from tflibs.diagnose.symbols.declaration import Declaration, bare, parse_declaration
-from tflibs.diagnose.symbols.difference import homes
+from tflibs.diagnose.symbols.difference import moved_paths
 from tflibs.errors import InputError
 
 MAX_NAME_CHARS = 100_000
@@ -38,7 +38,7 @@ _OPERATORS = dict(
 
 @dataclass(frozen=True)
 class Wanted:
-    # As it stands in a symbol table; empty where only the declaration is known.
+    # As it is in a symbol table; empty where only the declaration is known.
     name: str
     declaration: Declaration
     # Whether a person may have left out scopes and parameters.
@@ -76,7 +76,7 @@ class Wanted:
     def queries(self) -> tuple[tuple[bytes, ...], ...]:
         """For `SymbolTable.search`. A C name and a global C++ one are each other's relatives."""
         path, label = self.declaration.path, _LABELS.get(self.declaration.label)
-        queries = [parts for home in homes(path) if (parts := _mangled_parts(home))]
+        queries = [parts for each in moved_paths(path) if (parts := _mangled_parts(each))]
         if len(path) == 1 and not label and re.fullmatch(r"[\w.$]+", path[0]):
             queries = [[path[0]]]
         if label:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from tflibs.binary import Binary
 from tflibs.diagnose.finding import Finding
-from tflibs.diagnose.loader import host_processor
+from tflibs.diagnose.loader import host_architecture
+from tflibs.diagnose.loading import holds_runtime
 from tflibs.diagnose.symbols.declaration import Declaration
 from tflibs.diagnose.symbols.difference import (
     Setting,
@@ -24,22 +27,26 @@ ABSENT = "symbol-absent"
 NO_FRAMEWORK = "framework-not-linked"
 NOT_LINKED = "library-not-linked"
 
-FRAMEWORK = "libtensorflow_framework"
+_FRAMEWORK = "libtensorflow_framework"
 _TENSORFLOW = re.compile(r"(tensorflow|tsl|stream_executor|perftools)::")
 _MOST_SHOWN = 5
 _AFTER = "on the link line, after the objects and archives that use it"
 
 
 @dataclass(frozen=True)
-class Scene:
-    """What is known of the files as a whole."""
-
+class SearchedFiles:
+    binaries: Sequence[Binary]
+    # The names of those that have lost their local symbols.
     stripped: Sequence[str]
-    # Whether any has TensorFlow's runtime. It is a function, since the answer takes a search.
-    has_runtime: Callable[[], bool]
+
+    @cached_property
+    def have_runtime(self) -> bool:
+        return any(x.path.name.startswith(_FRAMEWORK) or holds_runtime(x) for x in self.binaries)
 
 
-def judge(wanted: Wanted, relatives: Sequence[Relative], scene: Scene) -> list[Finding]:
+def why_undefined(
+    wanted: Wanted, relatives: Sequence[Relative], files: SearchedFiles
+) -> list[Finding]:
     """At least one finding. Causes do not name the symbol, so that equal ones can be grouped."""
     defined = sorted((x for x in relatives if x.symbol.defined), key=_unlinkable_last)
     if exact := [each for each in defined if _is_exact(wanted, each)]:
@@ -55,12 +62,12 @@ def judge(wanted: Wanted, relatives: Sequence[Relative], scene: Scene) -> list[F
     users = [each for each in relatives if not each.symbol.defined and _is_exact(wanted, each)]
     # Inline overloads are weak, and every file that uses one has its own copy.
     lone = users and all(each.symbol.weak for each in overloads)
-    if lone and _TENSORFLOW.match("::".join(ours.path)) and not scene.has_runtime():
+    if lone and _TENSORFLOW.match("::".join(ours.path)) and not files.have_runtime:
         return [_no_framework(ours, users)]
     if overloads:
         nearest = max(overloads, key=lambda each: likeness(ours, each.declaration))
         return [_other_declaration(wanted, nearest)]
-    return [_absent(wanted, defined, users, scene)]
+    return [_absent(wanted, defined, users, files)]
 
 
 def is_exported(wanted: Wanted, relatives: Sequence[Relative]) -> bool:
@@ -94,9 +101,9 @@ def _has_other_linkage(wanted: Wanted, relative: Relative) -> bool:
 
 def _listed(word: str, relatives: Sequence[Relative]) -> Iterator[str]:
     # A function's copies, such as a constructor's two, read the same.
-    unique = dict.fromkeys((each.place, each.processor, each.declaration) for each in relatives)
-    for place, processor, declaration in list(unique)[:_MOST_SHOWN]:
-        foreign = f", for {processor}" if processor != host_processor() else ""
+    unique = dict.fromkeys((each.place, each.architecture, each.declaration) for each in relatives)
+    for place, architecture, declaration in list(unique)[:_MOST_SHOWN]:
+        foreign = f", for {architecture}" if architecture != host_architecture() else ""
         yield f"{word} in {place}{foreign}: {declaration}"
     if len(unique) > _MOST_SHOWN:
         yield f"and {len(unique) - _MOST_SHOWN} more"
@@ -109,12 +116,12 @@ def _pair(ours: Declaration, found: Relative) -> Iterator[str]:
 
 def _exported(exact: Sequence[Relative]) -> Finding:
     linkable = [each for each in exact if each.symbol.linkable]
-    # Any user of an inline function may export a weak copy, so a strong one is its real home.
-    home = min(linkable, key=lambda each: each.symbol.weak)
-    name = home.binary.name
-    loading = "" if home.static else "; if loading fails, see with `tflibs doctor` which is loaded"
+    # Any user of an inline function may export a weak copy, so a strong one is the real definition.
+    owner = min(linkable, key=lambda each: each.symbol.weak)
+    name = owner.binary.name
+    loading = "" if owner.static else "; if loading fails, see with `tflibs doctor` which is loaded"
     return Finding(
-        NO_FRAMEWORK if home.binary.path.name.startswith(FRAMEWORK) else NOT_LINKED,
+        NO_FRAMEWORK if owner.binary.path.name.startswith(_FRAMEWORK) else NOT_LINKED,
         f"defined and exported by {name}, so that is not linked, or comes too early",
         f"put {name} {_AFTER}{loading}",
         tuple(_listed("exported", linkable)),
@@ -173,21 +180,21 @@ def _no_framework(ours: Declaration, users: Sequence[Relative]) -> Finding:
     return Finding(
         NO_FRAMEWORK,
         "used but not defined, and none of these files has TensorFlow's framework",
-        f"put {FRAMEWORK} {_AFTER}, or use a library of `tflibs gen`, which stands alone",
+        f"put {_FRAMEWORK} {_AFTER}, or use a library of `tflibs gen`, which stands alone",
         tuple(_listed("used", users)) or (f"wanted: {ours}",),
     )
 
 
 def _absent(
-    wanted: Wanted, instances: Sequence[Relative], users: Sequence[Relative], scene: Scene
+    wanted: Wanted, instances: Sequence[Relative], users: Sequence[Relative], files: SearchedFiles
 ) -> Finding:
     evidence = [*_listed("used", users)] or [f"wanted: {wanted.declaration}"]
     evidence += _listed("with other template arguments", instances)
     if wanted.name.startswith("_Z") and wanted.name == str(wanted.declaration):
         evidence.append("this is no valid mangled name, so it may be cut short")
     cause = "absent from these files"
-    if scene.stripped:
-        cause += f", unless it is hidden in a stripped one, such as {scene.stripped[0]}"
+    if files.stripped:
+        cause += f", unless it is hidden in a stripped one, such as {files.stripped[0]}"
     return Finding(
         ABSENT,
         cause,
