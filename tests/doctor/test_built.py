@@ -219,3 +219,16 @@ def test_a_bad_manifest(capsys, libraries, tmp_path, text):
     code, _, err = ask(capsys, "doctor", sdk)
     assert (code, err.count("\n")) == (2, 1)
     assert "manifest.json" in err
+
+
+@pytest.mark.parametrize("command", ["doctor", "why"])
+def test_split_off_debug_information_is_passed_over(capsys, libraries, tmp_path, command):
+    library = shutil.copy(libraries / "libouter.so", tmp_path)
+    program = c_file(tmp_path / "program", MAIN, "-g")
+    for source, name in ((library, "libouter.so.debug"), (program, "program.dbg")):
+        subprocess.run(["objcopy", "--only-keep-debug", source, tmp_path / name], check=True)
+    (finding,) = ask(capsys, command, tmp_path).findings
+    assert "libouter.so needs libinner.so" in finding["cause"]
+    code, _, err = ask(capsys, command, tmp_path / "program.dbg")
+    assert code == 2
+    assert "program.dbg holds only debug information" in err

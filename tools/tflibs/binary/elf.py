@@ -47,8 +47,11 @@ class Elf:
         self.is_object: bool = kind == c.ET_REL
         name = c.ARCHITECTURES.get(machine, f"architecture {machine}")
         self.architecture = f"{name} ({32 * words}-bit)"
-        self.segments = self._read_segments(segments_at, segments)
         self.sections = self._read_sections(sections_at, sections)
+        # Split-off debug information keeps the headers of what is loaded, but none of its bytes.
+        loaded = {x.type for x in self.sections if x.flags & c.SHF_ALLOC} - {c.SHT_NOTE}
+        self.is_debug_only = not self.is_object and loaded == {c.SHT_NOBITS}
+        self.segments = [] if self.is_debug_only else self._read_segments(segments_at, segments)
         self._names_index: int = names
 
     def content(self, part: Section | Segment) -> Blob:

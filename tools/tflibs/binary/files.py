@@ -35,6 +35,10 @@ class Binary:
     def is_archive(self) -> bool:
         return _head(self.path).startswith(_ARCHIVE_MAGICS)
 
+    @property
+    def is_debug_only(self) -> bool:
+        return _head(self.path).startswith(ELF_MAGIC) and any(x.is_debug_only for x in self.elves())
+
     def elves(self) -> Iterator[Elf]:
         """The file itself, or an archive's members. Each can be read until the next is drawn."""
         with open_regular(self.path) as file:
@@ -81,6 +85,11 @@ def binaries_in(paths: Iterable[Path]) -> Iterator[list[Binary]]:
                 found = _in_folder(stack.enter_context(unpacked(path, _is_binary)), f"{path}:")
             else:
                 found = [Binary(path, str(path))]
+                if found[0].is_debug_only:
+                    raise InputError(
+                        f"{path} holds only debug information",
+                        "name the library or the program that it was split from",
+                    )
             if not found:
                 raise InputError(
                     f"{path} holds no Linux library, object or program",
@@ -100,7 +109,8 @@ def _in_folder(top: Path, prefix: str) -> list[Binary]:
             if candidate and os.path.isfile(path) and _is_binary(path.name, _head(path)):  # noqa: PTH113
                 paths.append(path)
     paths.sort(key=lambda path: (path.is_symlink(), path))
-    return [Binary(path, f"{prefix}{path.relative_to(top)}") for path in paths]
+    binaries = (Binary(path, f"{prefix}{path.relative_to(top)}") for path in paths)
+    return [binary for binary in binaries if not binary.is_debug_only]
 
 
 def _is_binary(name: str, head: bytes) -> bool:
