@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 import jinja2
 
 from tflibs.docker.image import select_image
+from tflibs.docker.packages import installations
 from tflibs.errors import InputError
 from tflibs.plan import Plan
 
@@ -20,16 +22,23 @@ def render_dockerfile(plan: Plan, base_image: str | None = None) -> dict[str, st
             f"Docker sees only the workspace, and {plan.source.path[:200]} lies outside it",
             "move the source into the workspace, or use --no-docker",
         )
-    environment = jinja2.Environment(
+    archive = "libtensorflow_gpu_static" if plan.cuda else "libtensorflow_static"
+    image = select_image(plan, base_image)
+    values = {
+        "plan": plan,
+        "image": image,
+        "installations": installations(image.base, image.packages),
+        "own_base": base_image is not None,
+        "targets": [f"//tf_targets:{name}" for name in (archive, "libtensorflow")],
+    }
+    return {name: _environment().get_template(f"{name}.j2").render(values) for name in _NAMES}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    return jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         trim_blocks=True,
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    archive = "libtensorflow_gpu_static" if plan.cuda else "libtensorflow_static"
-    values = {
-        "plan": plan,
-        "image": select_image(plan, base_image),
-        "targets": [f"//tf_targets:{name}" for name in (archive, "libtensorflow")],
-    }
-    return {name: environment.get_template(f"{name}.j2").render(values) for name in _NAMES}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,31 +21,50 @@ _PACKAGE_STEMS = {GCC: "g++", CLANG: "clang"}
 
 
 @dataclass(frozen=True)
+class Runfile:
+    """NVIDIA's installer of a toolkit, and the cuDNN to go with it. Each has a URL and a sha256."""
+
+    toolkit: _Row
+    cudnn: _Row
+    # Names the toolkit's folder.
+    option: str
+
+
+@dataclass(frozen=True)
+class _CudaSource:
+    """The systems that can have the toolkit, each under its image's name, and what they lack."""
+
+    systems: list[_Row]
+    packages: Sequence[str] = ()
+    runfile: Runfile | None = None
+
+
+@dataclass(frozen=True)
 class Image:
     """What the build stage starts from, and what it installs."""
 
     base: str
+    # By their names in apt.
     packages: tuple[str, ...]
-    # Whether a package comes from NVIDIA's apt source.
-    nvidia_packages: bool
+    # None where the base has CUDA, or the build needs none from it.
+    runfile: Runfile | None
     # The program to offer as `clang`, if the build needs one.
     clang: str | None
 
 
 def select_image(plan: Plan, base: str | None) -> Image:
-    """A `base` of the user's brings CUDA, cuDNN and TensorRT itself, and has apt."""
+    """A `base` of the user's brings CUDA, cuDNN and TensorRT itself."""
     if base is not None and not _IMAGE.fullmatch(base):
         raise InputError(f"{base[:80]!r} is not the name of an image", "give one like ubuntu:16.04")
     table = load_table("images")
-    systems = _by_preference(plan, table)
-    nvidia_packages: list[str] = []
+    source = _CudaSource(_by_preference(plan, table))
     # A lean build would download its toolkit from the user's conda channel, which no image knows.
     if base is None and plan.cuda and (plan.build.kernels == LEAN or not plan.cuda.hermetic):
-        systems, nvidia_packages = _cuda_images(plan, table, systems)
+        source = _cuda_source(plan, table, source.systems)
 
     compiler = _host_compiler(plan)
     limit = plan.cuda.max_host if plan.cuda and not plan.downloaded_compiler else None
-    offers = {each["image"]: _compiler_package(each, compiler, limit) for each in systems}
+    offers = {each["image"]: _compiler_package(each, compiler, limit) for each in source.systems}
     fitting = {image: package for image, package in offers.items() if package}
     plain = _PACKAGE_STEMS[compiler.family] + (f"-{compiler.major}" if compiler.major else "")
     if base is None and not fitting:
@@ -55,8 +74,8 @@ def select_image(plan: Plan, base: str | None) -> Image:
     usual = [name for row in table["packages"] if _applies(row, plan) for name in row["names"]]
     return Image(
         base=base or default,
-        packages=tuple(sorted({*usual, package, *nvidia_packages})),
-        nvidia_packages=bool(nvidia_packages),
+        packages=tuple(sorted({*usual, package, *source.packages})),
+        runfile=source.runfile,
         clang=package if compiler.family == CLANG else None,
     )
 
@@ -71,25 +90,26 @@ def _by_preference(plan: Plan, table: _Row) -> list[_Row]:
     return sorted(table["systems"], key=lambda system: abs(names.index(system["image"]) - best))
 
 
-def _cuda_images(plan: Plan, table: _Row, systems: list[_Row]) -> tuple[list[_Row], list[str]]:
-    """Those of `systems` that NVIDIA has an image of, under that image's name."""
+def _cuda_source(plan: Plan, table: _Row, systems: list[_Row]) -> _CudaSource:
     assert plan.cuda
     if plan.cuda.tensorrt:
         raise _no_image("TensorRT")
-    version, cudnn = plan.cuda.toolkit.version, major(plan.cuda.cudnn)
+    version, wanted = plan.cuda.toolkit.version, plan.cuda.cudnn_request
     row = table["cuda"].get(version)
-    if row is None or cudnn not in row["cudnn"]:
-        raise _no_image(f"CUDA {version} and cuDNN {cudnn}")
-    flavour = row["cudnn"][cudnn]
-    names = {
-        f"ubuntu:{each}": f"nvidia/cuda:{flavour['tag']}-ubuntu{each}" for each in row["ubuntu"]
-    }
+    cudnn = row and row["cudnn"].get(major(wanted))
+    if not cudnn or not within(cudnn.get("version", wanted), wanted):
+        raise _no_image(f"CUDA {version} and cuDNN {wanted}")
+    ubuntus = [f"ubuntu:{each}" for each in row["ubuntu"]]
+    systems = [system for system in systems if system["image"] in ubuntus]
+    if "runfile" in row:
+        kind = next(kind for span, kind in table["runfiles"].items() if within(version, span))
+        runfile = Runfile(row["runfile"], cudnn, kind["option"])
+        return _CudaSource(systems, kind["packages"], runfile)
     images: list[_Row] = [
-        {**system, "image": names[system["image"]]}
+        {**system, "image": f"nvidia/cuda:{cudnn['tag']}-{system['image'].replace(':', '')}"}
         for system in systems
-        if system["image"] in names
     ]
-    return images, flavour.get("packages", [])
+    return _CudaSource(images, cudnn.get("packages", ()))
 
 
 def _host_compiler(plan: Plan) -> Compiler:
