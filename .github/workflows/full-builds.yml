@@ -1,17 +1,21 @@
-# Builds three releases in full from upstream's archives, each in its generated Dockerfile, and
-# runs a program against each archive.
+# Tries the full builds on upstream's own archives, each in the image of its generated Dockerfile.
+# One release of each era is analysed. One release is built, in as many jobs as that takes.
 name: Full builds
 
 on:
   workflow_dispatch:
     inputs:
+      release:
+        description: The release to build
+        type: string
+        default: "1.14"
       device:
         description: The device to build for
         type: choice
         options: [cpu, cuda]
         default: cpu
       runner:
-        description: The runner's label. A CUDA build needs a larger one to end within six hours.
+        description: The label of the runner that builds. A larger one needs fewer jobs.
         type: string
         default: ubuntu-24.04
   schedule:
@@ -21,60 +25,126 @@ permissions:
   contents: read
 
 concurrency:
-  group: full-builds-${{ inputs.device || 'cpu' }}
+  group: full-builds-${{ inputs.release || '1.14' }}-${{ inputs.device || 'cpu' }}
+
+env:
+  RELEASE: ${{ inputs.release || '1.14' }}
+  DEVICE: ${{ inputs.device || 'cpu' }}
 
 jobs:
-  build:
-    name: TensorFlow ${{ matrix.release }}
-    runs-on: ${{ inputs.runner || 'ubuntu-24.04' }}
-    timeout-minutes: 360
+  analyse:
+    name: Analyse ${{ matrix.release }}, ${{ matrix.device }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
-        release: ["1.14", "2.15", "2.21"]
+        release: ["1.14", "2.10", "2.15", "2.18", "2.21"]
+        device: [cpu, cuda]
     env:
       RELEASE: ${{ matrix.release }}
-      DEVICE: ${{ inputs.device || 'cpu' }}
+      DEVICE: ${{ matrix.device }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/workspace
+      - run: .github/workflows/bazel.sh analyse
+
+  # A hosted job ends after six hours. These run one after another, each from the newest cache, and
+  # those after the one that finishes do nothing. All are alike, so their order does not matter.
+  build:
+    name: Build, part ${{ matrix.part }}
+    runs-on: ${{ inputs.runner || 'ubuntu-24.04' }}
+    timeout-minutes: 360
+    strategy:
+      max-parallel: 1
+      matrix:
+        part: [1, 2, 3, 4, 5, 6]
+    steps:
+      - name: Ask whether the build has finished
+        id: earlier
+        uses: actions/cache/restore@v4
+        with:
+          path: finished
+          key: finished-${{ github.run_id }}
+          lookup-only: true
+
+      - if: steps.earlier.outputs.cache-hit != 'true'
+        uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      - if: steps.earlier.outputs.cache-hit != 'true'
+        uses: ./.github/actions/workspace
+
+      - name: Restore the compiled files
+        id: cache
+        if: steps.earlier.outputs.cache-hit != 'true'
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/disk-cache
+          key: bazel-${{ env.RELEASE }}-${{ env.DEVICE }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ matrix.part }}
+          restore-keys: bazel-${{ env.RELEASE }}-${{ env.DEVICE }}-
+
+      - name: Build
+        id: build
+        if: steps.earlier.outputs.cache-hit != 'true'
+        timeout-minutes: 300
+        run: .github/workflows/bazel.sh build 285m
+
+      - name: Save the compiled files, also after a failure or a time-out
+        if: always() && steps.build.outcome != 'skipped'
+        uses: actions/cache/save@v4
+        with:
+          path: ${{ runner.temp }}/disk-cache
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+
+      - if: steps.build.outputs.finished
+        uses: actions/upload-artifact@v4
+        with:
+          name: libtensorflow-${{ env.RELEASE }}-${{ env.DEVICE }}
+          path: ${{ runner.temp }}/libtensorflow.tar.gz
+          retention-days: 7
+          overwrite: true
+
+      - if: steps.build.outputs.finished
+        run: touch finished
+
+      - name: Tell the later parts
+        if: steps.build.outputs.finished
+        uses: actions/cache/save@v4
+        with:
+          path: finished
+          key: finished-${{ github.run_id }}
+
+  run:
+    name: Run a program
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
 
-      - uses: actions/setup-python@v5
+      - id: libraries
+        uses: actions/download-artifact@v4
         with:
-          python-version: "3.11"
+          name: libtensorflow-${{ env.RELEASE }}-${{ env.DEVICE }}
 
-      - name: Make room on a hosted runner's disk
-        if: runner.environment == 'github-hosted'
-        run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet /usr/local/.ghcup
-
-      - name: Generate a workspace
-        run: |
-          python -m pip install .
-          tflibs gen --tf "$RELEASE" "--$DEVICE" --docker --out "$RUNNER_TEMP/workspace"
-
-      - name: Build
-        working-directory: ${{ runner.temp }}/workspace
-        run: docker build --progress plain -f tf_targets/Dockerfile --output "$RUNNER_TEMP/out" .
+      - if: failure() && steps.libraries.outcome == 'failure'
+        run: 'echo "::error::The build needs more time. Fix: run the workflow again; it goes on from its cache."'
 
       # A CUDA library needs CUDA's own to load, and the runner has none.
       - name: Link and run a program against each library
         if: env.DEVICE == 'cpu'
         run: |
-          out=$RUNNER_TEMP/out
-          cc -c -I "$out/include" .github/workflows/add.c -o add.o
-          c++ add.o "$out/lib/libtensorflow.a" -ldl -lm -lrt -pthread -o add-static
-          cc add.o -L "$out/lib" -ltensorflow -Wl,-rpath,"$out/lib" -o add-shared
+          mkdir out
+          tar -C out -xzf libtensorflow.tar.gz
+          cc -c -I out/include .github/workflows/add.c -o add.o
+          c++ add.o out/lib/libtensorflow.a -ldl -lm -lrt -pthread -o add-static
+          cc add.o -L out/lib -ltensorflow -Wl,-rpath,"$PWD/out/lib" -o add-shared
           for program in add-static add-shared; do
-            "./$program" | grep -E "^TensorFlow $RELEASE\.[0-9]+: 20 \+ 22 = 42$"
+            "./$program" | grep -E "^TensorFlow $RELEASE(\.[0-9]+)?: 20 \+ 22 = 42$"
           done
-
-      # An artifact is a zip file, which would lose the links.
-      - name: Pack the outputs
-        run: tar -C "$RUNNER_TEMP/out" -czf libtensorflow.tar.gz .
-
-      - uses: actions/upload-artifact@v4
-        with:
-          name: libtensorflow-${{ env.RELEASE }}-${{ env.DEVICE }}
-          path: libtensorflow.tar.gz
-          retention-days: 7

@@ -219,7 +219,8 @@ def test_a_base_with_neither_is_refused(base):
     ("program", "compiler"), [("apt-get", "g++"), ("dnf", "gcc-c++"), ("", "")]
 )
 def test_an_unknown_base_is_asked_for_its_package_manager(tmp_path, program, compiler):
-    programs = dict.fromkeys(["dpkg-query", "rpm", "rm", "sort"], "echo installed")
+    programs = dict.fromkeys(["dpkg-query", "rpm", "rm"], "echo installed")
+    programs["sort"] = f"exec {shutil.which('sort')}"
     programs[program or "pacman"] = 'echo "$@"'
     text = dockerfile(LEAN, "mine:1")
     result = run_step(text, "dnf install", tmp_path, programs, PATH=str(tmp_path / "bin"))

@@ -1,36 +1,115 @@
-"""The hosted workflow that builds three releases in full. It cannot run here."""
+"""The hosted workflow for full builds. It cannot run here, so its commands run on stand-ins."""
 
 import os
 import subprocess
 import sysconfig
+import tarfile
 from pathlib import Path
 
 import pytest
 import yaml
 
+from tests.generator.support import plan_for, write_files
 from tflibs.bazel.pinned import find_tool, install
+from tflibs.plan import load_releases
 
-WORKFLOW = Path(__file__).parents[2] / ".github/workflows/full-builds.yml"
-JOB = yaml.safe_load(WORKFLOW.read_text())["jobs"]["build"]
+CHECKOUT = Path(__file__).parents[2]
+WORKFLOW = CHECKOUT / ".github/workflows/full-builds.yml"
+JOBS = yaml.safe_load(WORKFLOW.read_text())["jobs"]
+ACTION = yaml.safe_load((CHECKOUT / ".github/actions/workspace/action.yml").read_text())
+# It runs the command that follows the image's name, in the folder that precedes it.
+DOCKER = 'while [ "$2" != tflibs-tools ]; do shift; done; cd "$1"; shift 2; exec "$@"'
+
+
+def run_script(folder, bazel, *arguments, device="cpu"):
+    programs = {"docker": DOCKER, "bazel": f'echo "$@" >{folder}/arguments; {bazel}'}
+    write_files(folder / "bin", {name: f"#!/bin/sh\n{text}\n" for name, text in programs.items()})
+    for program in (folder / "bin").iterdir():
+        program.chmod(0o755)
+    write_files(folder, {"workspace/WORKSPACE": "", "output": ""})
+    env = {
+        "DEVICE": device,
+        "GITHUB_OUTPUT": str(folder / "output"),
+        "PATH": f"{folder}/bin:{os.defpath}",
+        "RUNNER_TEMP": str(folder),
+    }
+    status = subprocess.run([WORKFLOW.with_name("bazel.sh"), *arguments], env=env).returncode
+    return status, (folder / "output").read_text()
 
 
 def test_actionlint_passes():
     actionlint = install(find_tool("actionlint")) / "bin/actionlint"
-    result = subprocess.run([actionlint, WORKFLOW], capture_output=True, text=True)
+    result = subprocess.run([actionlint, WORKFLOW], capture_output=True, text=True, cwd=CHECKOUT)
     assert (result.returncode, result.stdout) == (0, "")
 
 
-@pytest.mark.parametrize("release", JOB["strategy"]["matrix"]["release"])
-def test_its_gen_command_writes_the_file_that_it_builds(release, tmp_path):
-    lines = (line for step in JOB["steps"] for line in step.get("run", "").splitlines())
+def test_each_era_is_analysed_on_upstreams_archive():
+    matrix = JOBS["analyse"]["strategy"]["matrix"]
+    for device in matrix["device"]:
+        plans = [plan_for(f"--tf {release} --{device} --docker") for release in matrix["release"]]
+        assert {plan.release.era for plan in plans} == {each.era for each in load_releases()}
+        assert {(plan.build.kernels, plan.build.origin) for plan in plans} == {("full", "upstream")}
+
+
+def test_its_gen_command_writes_the_stage_that_it_builds(tmp_path):
+    lines = [line for step in ACTION["runs"]["steps"] for line in step.get("run", "").splitlines()]
     (command,) = (line for line in lines if line.startswith("tflibs "))
+    (build,) = (line.split() for line in lines if line.startswith("docker build"))
     env = {
         **os.environ,
-        "DEVICE": "cpu",
-        "PYTHONPATH": str(WORKFLOW.parents[2] / "tools"),
+        "DEVICE": "cuda",
+        "PYTHONPATH": str(CHECKOUT / "tools"),
         "PATH": f"{sysconfig.get_path('scripts')}:{os.defpath}",
-        "RELEASE": release,
+        "RELEASE": "2.10",
         "RUNNER_TEMP": str(tmp_path),
     }
     subprocess.run(["sh", "-c", f"python -m {command}"], env=env, check=True)
-    assert f"TensorFlow {release}." in (tmp_path / "workspace/tf_targets/Dockerfile").read_text()
+    text = (tmp_path / "workspace" / build[build.index("-f") + 1]).read_text()
+    assert "TensorFlow 2.10." in text
+    assert f" AS {build[build.index('--target') + 1]}\n" in text
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_an_analysis_compiles_nothing_and_keeps_its_status(tmp_path, status):
+    assert run_script(tmp_path, f"exit {status}", "analyse", device="cuda") == (status, "")
+    arguments = (tmp_path / "arguments").read_text().split()
+    assert {"--nobuild", "//tf_targets:libtensorflow_gpu_static"} <= set(arguments)
+
+
+@pytest.mark.parametrize(
+    ("bazel", "duration", "status"), [("exec sleep 60", "0.1s", 0), ("exit 1", "60s", 1)]
+)
+def test_a_time_out_is_no_failure_and_neither_is_finished(tmp_path, bazel, duration, status):
+    assert run_script(tmp_path, bazel, "build", duration) == (status, "")
+    assert (tmp_path / "disk-cache").is_dir()
+
+
+def test_a_finished_build_packs_its_libraries_with_their_links(tmp_path):
+    built = tmp_path / "bazel/bin/tf_targets"
+    names = ["libtensorflow.a", "libtensorflow.so.1", "libtensorflow.so.1-2.params", "include/c.h"]
+    write_files(built, dict.fromkeys(names, ""))
+    (built / "libtensorflow.so").symlink_to("libtensorflow.so.1")
+    bazel = f"ln -s {built.parent} bazel-bin"
+    assert run_script(tmp_path, bazel, "build", "60s") == (0, "finished=true\n")
+    assert f"--disk_cache={tmp_path}/disk-cache" in (tmp_path / "arguments").read_text().split()
+    with tarfile.open(tmp_path / "libtensorflow.tar.gz") as archive:
+        assert {each.name: each.linkname for each in archive if not each.isdir()} == {
+            "./include/c.h": "",
+            "./lib/libtensorflow.a": "",
+            "./lib/libtensorflow.so": "libtensorflow.so.1",
+            "./lib/libtensorflow.so.1": "",
+        }
+
+
+def test_the_cache_is_saved_in_time_whatever_becomes_of_the_build():
+    job = JOBS["build"]
+    steps = {step.get("id"): step for step in job["steps"]}
+    build, restore = steps["build"], steps["cache"]["with"]
+    save = job["steps"][job["steps"].index(build) + 1]
+    minutes = int(build["run"].split()[-1].removesuffix("m"))
+    assert minutes < build["timeout-minutes"] <= job["timeout-minutes"] - 60
+    assert (save["if"].startswith("always()"), save["with"]["path"]) == (True, restore["path"])
+    # A cache cannot be replaced, so each part needs a key of its own.
+    assert restore["key"].startswith(restore["restore-keys"])
+    assert all(name in restore["key"] for name in ("run_id", "run_attempt", "matrix.part"))
+    assert job["strategy"]["max-parallel"] == 1
