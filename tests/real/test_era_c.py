@@ -10,21 +10,34 @@ from tests.generator.support import (
     environment,
     loads,
     plan_for,
-    values_of,
     workspace_calls,
 )
 from tflibs.render import render_plan
+from tflibs.rule_data import evaluate
+from tflibs.tables import load_table
+from tflibs.versions import within
 
 pytestmark = pytest.mark.real
 
 TENSORFLOW = "@org_tensorflow//"
-PLAN = "--tf 2.14.1"
+RELEASE = "2.14.1"
+PLAN = f"--tf {RELEASE}"
+RULES = CHECKOUT / "tf_targets/private/full"
 # Between them, these reach every line that the rc file of this release can have.
 EVERY_SWITCH = [
     f"{PLAN} --xla --onednn --no-nccl --host-compiler gcc-11 --cuda-path /c --cudnn-path /d",
     f"{PLAN} --cuda-compiler clang --host-compiler clang --tensorrt-version 8 --tensorrt-path /t",
     f"{PLAN} --cpu --os windows",
+    f"{PLAN} --cpu --os macos --label //tensorflow/core:lib",
 ]
+# What a plan of this release cannot be.
+LATER_FACTS = [{"downloaded_compiler"}, {"downloaded_cuda"}, {"nvcc", "clang_host"}]
+# The files from which TensorFlow writes each package of @local_config_cuda.
+CUDA_PACKAGES = {
+    "": "local_config_cuda.BUILD",
+    "crosstool/": "crosstool/BUILD.tpl",
+    "cuda/": "cuda/BUILD.tpl",
+}
 
 
 @pytest.fixture
@@ -36,6 +49,20 @@ def read(tensorflow_source):
         return (renamed if renamed.exists() else tensorflow_source / name).read_text()
 
     return text
+
+
+@pytest.fixture(scope="module")
+def starlark(tensorflow_source):
+    """The text of all its BUILD and .bzl files, and of the templates for such files."""
+    patterns = ("BUILD.upstream", "*.BUILD", "*.bzl", "*BUILD*.tpl", "*.bzl.tpl")
+    files = (file for pattern in patterns for file in tensorflow_source.rglob(pattern))
+    return "\n".join(file.read_text() for file in files)
+
+
+@pytest.fixture(scope="module")
+def flags():
+    settings = (setting for plan in EVERY_SWITCH for setting in plan_for(plan).settings)
+    return {word for setting in settings for line in setting.lines for word in line}
 
 
 def split(label):
@@ -108,28 +135,79 @@ def test_each_python_has_its_lock_file_and_numpy_its_headers(read):
         assert "'numpy_headers'" in made["package_annotation"]["additive_build_content"]
 
 
-def test_each_library_label_exists(read):
-    table = (CHECKOUT / "tf_targets/private/full/releases.bzl").read_text()
-    labels = set(re.findall(r'"(//tensorflow/[\w/]+:\w+)"', table))
-    # That one is for later releases.
-    labels.remove("//tensorflow/tools/pip_package:wheel")
-    assert "//tensorflow/core:tensorflow" in labels
+def visibility(text, name):
+    """That of a target which a BUILD file declares at its top level."""
+    arguments = [keywords(call) for call in top_level_calls(text)]
+    named = {each["name"].value: each for each in arguments if hasattr(each.get("name"), "value")}
+    defaults = (each["default_visibility"] for each in arguments if "default_visibility" in each)
+    default = next(defaults, ast.Constant("//visibility:private"))
+    return ast.unparse(named[name].get("visibility", default))
+
+
+def test_each_label_of_the_rules_exists_and_is_public(read):
+    targets = evaluate(f"release_targets({RELEASE!r}, True, True)", RULES / "releases.bzl")
+    others = "".join(file.read_text() for file in RULES.glob("*.bzl") if file.stem != "releases")
+    labels = [*targets["c_api"], *targets["cc_api"], *re.findall(rf'"({TENSORFLOW}.+?)"', others)]
+    assert f"{TENSORFLOW}tensorflow/compiler/jit:xla_gpu_jit" in labels
     for package, name in map(split, labels):
-        assert f'name = "{name}"' in read(f"{package}BUILD"), name
+        assert "//visibility:public" in visibility(read(f"{package}BUILD"), name), name
 
 
-@pytest.mark.parametrize("plan", EVERY_SWITCH)
-def test_tensorflow_reads_each_define_variable_and_flag(read, tensorflow_source, plan):
-    flags = [word for each in plan_for(plan).settings for line in each.lines for word in line]
-    rc = read(".bazelrc") + read("configure.py")
-    assert [name for name in values_of(["--define"], flags) if f"{name}=" not in rc] == []
+def test_the_wheels_script_is_where_ours_expects_it(read):
+    wheel = evaluate(f"release_targets({RELEASE!r}, False, False)", RULES / "releases.bzl")["wheel"]
+    package, name = split(wheel["label"])
+    assert visibility(read(f"{package}BUILD"), name)
+    assert f"package={package.rstrip('/')}\n" in (RULES / wheel["script"]).read_text()
+    assert f"bazel-bin/{package}{name}.runfiles/org_tensorflow" in read(f"{package}{name}.sh")
 
-    folders = ("third_party/gpus", "third_party/nccl", "third_party/tensorrt", "tensorflow/tools")
-    rules = "".join(f.read_text() for d in folders for f in (tensorflow_source / d).rglob("*.bzl"))
-    # These are read by the preflight, by Bazel and by the Python package.
-    variables = set(environment(flags)) - {"TFLIBS_PREFLIGHT", "CC", "TF2_BEHAVIOR"}
-    assert [name for name in variables if f'"{name}"' not in rules] == []
 
-    files = {"": "local_config_cuda.BUILD", "crosstool/": "crosstool/BUILD.tpl"}
-    for package, name in map(split, re.findall(r"@local_config_cuda//\w*:\w+", " ".join(flags))):
-        assert f'name = "{name}"' in read(f"third_party/gpus/{files[package]}")
+def test_each_label_of_its_cuda_repository_exists(read, flags):
+    assert 'cuda_configure(name = "local_config_cuda")' in read("tensorflow/workspace2.bzl")
+    targets = evaluate(f"release_targets({RELEASE!r}, True, True)", RULES / "releases.bzl")
+    text = " ".join([*flags, *targets["cuda_settings"]])
+    used = set(re.findall(r"(@local_config_cuda//\w*:\w+)(?:=(\w+))?", text))
+    assert {value for _, value in used} >= {"clang", "nvcc"}
+    for label, value in used:
+        package, name = split(label)
+        rules = read(f"third_party/gpus/{CUDA_PACKAGES[package]}").split("\n)\n")
+        (rule,) = (each for each in rules if f'name = "{name}"' in each)
+        assert not value or f'"{value}"' in rule
+
+
+def test_these_plans_reach_every_flag_of_the_release():
+    """A new entry of flags.yaml may need another plan in EVERY_SWITCH."""
+    reached = {setting.why for plan in EVERY_SWITCH for setting in plan_for(plan).settings}
+    assert not [
+        entry["why"]
+        for entry in load_table("flags")["full"]
+        if within(RELEASE, entry.get("releases", ".."))
+        and not any(facts <= set(entry.get("when", ())) for facts in LATER_FACTS)
+        and entry["why"] not in reached
+    ]
+
+
+def test_each_define_is_read_or_is_one_that_upstream_gives_its_dependencies(read, starlark, flags):
+    def is_read(name, value):
+        # Mostly no setting matches `false`, which then only takes back a `true`.
+        values = f"{re.escape(value)}|true" if value == "false" else re.escape(value)
+        return re.search(rf'"{name}(": "|=)({values})"|\$\({name}\)', starlark)
+
+    upstream = set(re.findall(r"--define[= ](\S+)", read(".bazelrc")))
+    defines = {flag.removeprefix("--define=") for flag in flags if flag.startswith("--define=")}
+    assert is_read("framework_shared_object", "true")
+    assert not is_read("framework_shared_object", "yes")
+    assert {each for each in defines - upstream if not is_read(*each.split("=", 1))} == set()
+
+
+def test_each_variable_is_read(read, starlark, flags):
+    # Bazel reads CC, and the Python package reads what upstream's own rc file gives to actions.
+    others = {"CC", *re.findall(r"--action_env[= ](TF2_\w+)", read(".bazelrc"))}
+    variables = {name for name in environment(flags) if not name.startswith("TFLIBS_")} - others
+    assert "TF_NEED_CUDA" in variables
+    assert {name for name in variables if f'"{name}"' not in starlark} == set()
+
+
+def test_each_switch_of_bazels_behaviour_is_upstreams_too(read, flags):
+    switches = set(filter(re.compile("--(no)?(experimental|incompatible|features)").match, flags))
+    assert "--experimental_repo_remote_exec" in switches
+    assert switches - set(read(".bazelrc").split()) == set()
