@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import logging
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
+from typing import IO, Any, NoReturn
 
 from tflibs import __version__, commands
 from tflibs.errors import InputError, TflibsError, nearest
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 _INTERRUPTED = 130
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,6 +27,10 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message, f"see `{self.prog} --help`")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """argparse's own hides a failure to write."""
+        print(message, end="", file=file)
 
     def parse_all(self, arguments: Sequence[str]) -> argparse.Namespace:
         parsed, unknown = self.parse_known_args(arguments)
@@ -40,16 +47,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="tflibs: %(message)s")
     logging.getLogger("tflibs").setLevel(logging.INFO)
     try:
-        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            # At exit, a failure to write could no longer be reported.
+            if sys.stdout:
+                sys.stdout.flush()
     except TflibsError as error:
         return _report(error)
     except ModuleNotFoundError as error:
         fix = "run `python -m pip install .` in the tflibs checkout"
         return _report(TflibsError(f"the Python module {error.name} is missing", fix))
     except BrokenPipeError:
-        # The reader left, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader left, as `head` does.
+        _discard(sys.stdout)
         return 1
+    except OSError as error:
+        if error.filename or error.errno not in _WRITE_ERRORS:
+            raise
+        _discard(sys.stdout)
+        fix = "send it to a file that you can write, on a disk with free space"
+        return _report(TflibsError(f"cannot write the output ({error.strerror})", fix))
     except KeyboardInterrupt:
         return _INTERRUPTED
 
@@ -91,7 +109,19 @@ def _attach_values(arguments: list[str], flags: Sequence[str]) -> list[str]:
 
 
 def _report(error: TflibsError) -> int:
+    # A message may quote a URL, whose user name, password and query may be secret.
+    text = re.sub(r"(?<=://)\S*[^/\s]@", "...@", str(error))
+    text = re.sub(r"(://[^?\s]*\?)[^\s']+", r"\1...", text)
     # A path or a key may hold a line break, and the message must stay one line.
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(error))
-    print(f"tflibs: {line}", file=sys.stderr)
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    try:
+        print(f"tflibs: {line}", file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
     return error.exit_code
+
+
+def _discard(stream: IO[str]) -> None:
+    """Python would fail again when it flushes the stream at exit."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
