@@ -1,5 +1,6 @@
 """`tflibs fetch` with a script in Bazel's place."""
 
+import hashlib
 import json
 import os
 import random
@@ -11,19 +12,28 @@ import pytest
 from tests.generator.support import write_files
 from tflibs.bazel.fetch.resolved import uncached_repositories
 from tflibs.bazel.fetch.script import render_script
+from tflibs.bazel.files import staging_in
 from tflibs.cli import main
 
-# It "downloads" one file for each target, and fails at the target //bad.
+# It "downloads" one file for each target, as does another build, and fails at //bad.
 BAZEL = """#!/bin/sh
 for word; do
   case $word in
   --version) echo bazel 3.1.0 ;;
   repository_cache) echo "$CACHE" ;;
   --experimental_repository_resolved_file=*) echo 'resolved = []' >"${word#*=}" ;;
+  --experimental_workspace_rules_log_file=*) log=${word#*=} ;;
   //bad) exit 1 ;;
+  //killed) kill $PPID && exec sleep 5 ;;
   //*)
-    entry=$CACHE/content_addressable/sha256/$(echo "$word" | tr -d / | tr . x)
-    mkdir -p "$entry" && echo "$word" >"$entry/file"
+    for text in "$word" "another build's"; do
+      hash=$(echo "$text" | sha256sum | cut -c-64)
+      mkdir -p "$CACHE/content_addressable/sha256/$hash"
+      echo "$text" >"$CACHE/content_addressable/sha256/$hash/file"
+      [ "$text" = "$word" ] || continue
+      touch -t 200001010000 "$CACHE/content_addressable/sha256/$hash/file"
+      printf '\\104\\042\\102\\032\\100%s' "$hash" >>"$log"
+    done
     ;;
   esac
 done
@@ -52,7 +62,7 @@ def test_a_second_run_adds_and_an_unpinned_bazel_is_reported(workspace, tmp_path
     capfd.readouterr()
     assert main(["fetch", "a/b", "--build=//app", "--json"]) == 0
     outcome = json.loads(capfd.readouterr().out)
-    assert outcome["downloads"] == [{"hash": "app", "bytes": len("//app\n")}]
+    assert outcome["downloads"] == [{"hash": hashlib.sha256(b"//app\n").hexdigest(), "bytes": 6}]
     assert outcome["bazel"] == {"version": "3.1.0", "included": False}
     assert "no build of Bazel 3.1.0 is pinned" in outcome["warnings"][0]
     files = (workspace / "a/b").glob("repository_cache/*/*/*/file")
@@ -75,6 +85,34 @@ def test_a_failure_is_one_line_and_writes_nothing(workspace, capfd, arguments, c
     (line,) = capfd.readouterr().err.splitlines()
     assert cause in line
     assert set(workspace.rglob("*")) == before
+
+
+def test_what_a_killed_run_left_is_removed_but_not_a_live_runs(workspace):
+    folder = workspace / "new"
+    (folder / "repository_cache").mkdir(parents=True)
+    with staging_in(folder) as live:
+        assert main(["fetch", "new"]) == 0
+        assert list(folder.glob(".*")) == [live]
+    write_files(folder, {".partial-killed/part": ""})
+    assert main(["fetch", "new"]) == 0
+    assert not list(folder.glob(".*"))
+
+
+def test_a_terminated_run_leaves_nothing(workspace, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    with pytest.raises(SystemExit, match="143"):
+        main(["fetch", "new", "--build=//killed"])
+    assert not list(scratch.iterdir()) and not (workspace / "new").exists()
+
+
+def test_the_registry_files_of_the_lock_file_are_taken(workspace, tmp_path):
+    entry = f"content_addressable/sha256/{'ab' * 32}/file"
+    write_files(tmp_path / "cache", {entry: ""})
+    lock = {"registryFileHashes": {"a": "ab" * 32, "b": "not found"}}
+    write_files(workspace, {"MODULE.bazel.lock": json.dumps(lock)})
+    assert main(["fetch", "new"]) == 0
+    assert (workspace / "new/repository_cache" / entry).exists()
 
 
 def test_a_cache_that_is_switched_off(workspace, monkeypatch, capfd):

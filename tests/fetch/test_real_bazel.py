@@ -1,5 +1,6 @@
 """`tflibs fetch` with real Bazel, on a tiny workspace whose server then goes away."""
 
+import base64
 import hashlib
 import json
 import os
@@ -61,7 +62,7 @@ def seed(cache, sha256, archive):
     "version",
     [
         "6.5.0",
-        *(pytest.param(each, marks=pytest.mark.long) for each in ("0.17.2", "7.7.1")),
+        *(pytest.param(each, marks=pytest.mark.long) for each in ("0.17.2", "0.24.1", "7.7.1")),
     ],
 )
 def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, capfd):
@@ -74,12 +75,21 @@ def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, 
         publish(site, "unhashed", {})
         for name in ("cached", "unused"):
             seed(cache, hashes[name], site / f"{name}.tar.gz")
+        if version == "0.17.2":
+            # It cannot log its downloads, so all are made again.
+            write_files(site, {"gone/cached.tar.gz": ""})
+            shutil.copyfile(site / "cached.tar.gz", site / "gone/cached.tar.gz")
+        if version == "7.7.1":
+            integrity = base64.b64encode(bytes.fromhex(hashes["outer"])).decode()
+            text = WORKSPACE.replace('sha256 = "{outer}"', f'integrity = "sha256-{integrity}"')
+        else:
+            text = WORKSPACE
         rc = [f"build {flag}\n" for flag in (*flags, f"--repository_cache={cache}")]
         files = {
             ".bazelrc": "startup --host_jvm_args=-XX:TieredStopAtLevel=1\n" + "".join(rc),
             ".bazelversion": version,
             "BUILD": BUILD,
-            "WORKSPACE": WORKSPACE.format(url=url, site=site.as_uri(), **hashes),
+            "WORKSPACE": text.format(url=url, site=site.as_uri(), **hashes),
             "other.BUILD": EXPORT,
         }
         write_files(workspace, files)

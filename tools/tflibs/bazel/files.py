@@ -3,7 +3,32 @@
 from __future__ import annotations
 
 import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+_PARTIAL = ".partial-"
+
+
+@contextmanager
+def staging_in(folder: Path) -> Iterator[Path]:
+    """A temporary folder inside `folder`. Those that killed runs left there are removed."""
+    with ExitStack() as stack:
+        # Without locks, as on Windows and some network disks, a live run looks like a killed one.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            lock = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, lock)
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                for left in folder.glob(f"{_PARTIAL}*"):
+                    shutil.rmtree(left, ignore_errors=True)
+            fcntl.flock(lock, fcntl.LOCK_SH)
+        yield Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=folder)))
 
 
 def sha256_of(file: Path) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import logging
 import platform
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.bazel.files import staging_in
 from tflibs.errors import TflibsError
 from tflibs.host.machine import cache_dir
 from tflibs.tables import load_table
@@ -57,9 +57,9 @@ def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:
     _log.info("installing %s %s (%s MB) into %s", tool.name, tool.version, tool.megabytes, prefix)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=prefix.parent) as scratch:
-            staged = Path(scratch, "prefix")
-            _unpack(tool, Path(scratch), staged)
+        with staging_in(prefix.parent) as scratch:
+            staged = scratch / "prefix"
+            _unpack(tool, scratch, staged)
             if prepare:
                 prepare(staged)
             staged.rename(prefix)

@@ -6,6 +6,8 @@ import argparse
 import json
 import logging
 import shlex
+import signal
+import sys
 from pathlib import Path
 
 from tflibs.errors import InputError
@@ -36,7 +38,12 @@ def run(args: argparse.Namespace) -> int:
     if not args.folder:
         raise InputError("the folder's name is empty", "name a folder")
     folder = Path(args.folder)
-    contents = fetch(Path.cwd(), folder.absolute(), args.build, with_bazel=not args.no_bazel)
+    # Ending by an exception stops Bazel's server, and removes what is half written.
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        contents = fetch(Path.cwd(), folder.absolute(), args.build, with_bazel=not args.no_bazel)
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
     warnings = []
     if not contents.has_bazel and not args.no_bazel:
         warnings.append(

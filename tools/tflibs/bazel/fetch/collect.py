@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from tflibs.bazel.fetch.entries import logged_entries, registry_entries
 from tflibs.bazel.fetch.folder import Contents, check_folder, write_folder
 from tflibs.bazel.fetch.resolved import uncached_repositories
 from tflibs.bazel.fetch.server import FreshBazel
 from tflibs.bazel.pinned import find_tool
 from tflibs.bazel.watch import workspace_root
-from tflibs.errors import InputError, TflibsError
+from tflibs.errors import InputError
+from tflibs.versions import parse_version
 from tflibs.workspace.bazel_version import version_for
 
 _TARGET_STARTS = ("//", "@", ":")
-# Some file systems round a file's time down by this much.
-_ROUNDING_SECONDS = 2
+# Before it, native rules download too, and no log names their files.
+_LOGS_ALL_DOWNLOADS = (0, 21)
 
 
 def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bool) -> Contents:
@@ -33,16 +34,25 @@ def fetch(start: Path, folder: Path, arguments: Sequence[str], *, with_bazel: bo
     flags = [word for word in arguments if not word.startswith(_TARGET_STARTS)]
     targets = [word for word in arguments if word.startswith(_TARGET_STARTS)] or _every_target(root)
 
-    began = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="tflibs-fetch-") as scratch:
         output_base, resolved = Path(scratch, "output"), Path(scratch, "resolved.bzl")
+        log = Path(scratch, "log")
+        has_log = not (0,) < parse_version(version) < _LOGS_ALL_DOWNLOADS
+        if has_log:
+            record = [f"--experimental_workspace_rules_log_file={log}"]
+        else:
+            # A cache that starts empty ends with just what was used.
+            flags, record = [*flags, f"--repository_cache={scratch}/cache"], []
+        record.append(f"--experimental_repository_resolved_file={resolved}")
         with FreshBazel(version, start, output_base) as bazel:
-            cache = bazel.repository_cache(flags)
-            record = f"--experimental_repository_resolved_file={resolved}"
-            bazel.analyse([*flags, record, "--", *targets])
+            cache = bazel.repository_cache(flags) / "content_addressable"
+            bazel.analyse([*flags, *record, "--", *targets])
+        names = [*logged_entries(log), *registry_entries(root)] if has_log else ["*/*"]
         return write_folder(
             folder,
-            downloads=_used_entries(cache, time.monotonic() - began),
+            downloads=sorted(
+                {file.parent for name in names for file in cache.glob(f"{name}/file")}
+            ),
             repositories=[
                 output_base / "external" / name for name in uncached_repositories(resolved)
             ],
@@ -64,20 +74,3 @@ def _every_target(root: Path) -> list[str]:
         if {"BUILD", "BUILD.bazel"} & set(files):
             targets.append(f"//{'/'.join(Path(folder).relative_to(root).parts)}:all")
     return targets
-
-
-def _used_entries(cache: Path, seconds: float) -> list[Path]:
-    """The entries of a repository cache that Bazel added or read lately: it dates each anew."""
-    if not cache.is_dir():
-        return []
-    try:
-        # A network file system has a clock of its own.
-        with tempfile.NamedTemporaryFile(dir=cache) as probe:
-            since = Path(probe.name).stat().st_mtime - seconds - _ROUNDING_SECONDS
-        files = sorted(cache.glob("content_addressable/*/*/file"))
-        return [file.parent for file in files if file.stat().st_mtime >= since]
-    except OSError as error:
-        raise TflibsError(
-            f"cannot use Bazel's repository cache {cache} ({error.strerror})",
-            "add --build=--repository_cache=FOLDER with a folder that you can write",
-        ) from None

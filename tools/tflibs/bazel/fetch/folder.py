@@ -1,6 +1,6 @@
 """The folder that `fetch` fills.
 
-It holds only plain files, so it survives any way of copying, and may lie inside the workspace.
+It holds only plain files, so it survives any way of copying, and may be inside the workspace.
 Each part appears by one rename, and the script that uses them comes last.
 """
 
@@ -9,13 +9,12 @@ from __future__ import annotations
 import os
 import shutil
 import tarfile
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tflibs.bazel.fetch.script import render_script
-from tflibs.bazel.files import sha256_of
+from tflibs.bazel.files import sha256_of, staging_in
 from tflibs.bazel.launcher import pinned_command
 from tflibs.bazel.pinned import Tool
 from tflibs.errors import InputError, TflibsError
@@ -59,8 +58,8 @@ def write_folder(
     command = pinned_command(bazel) if bazel else []
     try:
         (folder / CACHE).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
-            staged = Path(scratch, "part")
+        with staging_in(folder) as scratch:
+            staged = scratch / "part"
             for entry in downloads:
                 _copy_entry(entry, staged, folder.joinpath(CACHE, *entry.parts[-3:]))
             for repository in repositories:
@@ -88,7 +87,7 @@ def write_folder(
 
 
 def _copy_entry(entry: Path, staged: Path, target: Path) -> None:
-    # From Bazel 7 on, an empty `id-*` file names each address that the content came from.
+    # From Bazel 7 on, an empty `id-*` file names each URL that the content came from.
     for file in (entry / "file", *entry.glob("id-*")):
         copy = target / file.name
         if not copy.exists() or copy.stat().st_size != file.stat().st_size:

@@ -61,6 +61,6 @@ class FreshBazel:
             kind = InputError if result.returncode == _BAD_COMMAND_LINE else TflibsError
             raise kind(
                 f"`bazel {verb}` exited with {result.returncode}, so nothing was copied",
-                "mend the error above; `bazel build --nobuild` must pass on this machine",
+                "correct the error above; `bazel build --nobuild` must pass on this machine",
             )
         return result.stdout

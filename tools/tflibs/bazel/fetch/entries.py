@@ -1,0 +1,68 @@
+"""Names the entries of the repository cache that one run of Bazel asked for, as ALGORITHM/HASH.
+
+Other builds share that cache, so nothing in it, such as a file's time, can tell.
+"""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError
+from google.protobuf.proto import parse_length_prefixed
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from tflibs.errors import TflibsError
+
+# The fields of a WorkspaceEvent for `download` and `download_and_extract`, and in each of those,
+# the fields for `sha256` and `integrity`.
+_HASH_FIELDS = {4: (3, 5), 5: (3, 6)}
+_SHA256 = re.compile(r"[0-9a-fA-F]{64}")
+_INTEGRITY = re.compile(r"(sha\d+)-([\w+/]+=*)")
+
+
+def logged_entries(log: Path) -> list[str]:
+    """From the file that `--experimental_workspace_rules_log_file` writes."""
+    try:
+        return list(filter(None, map(_entry, _logged_hashes(log))))
+    except (OSError, DecodeError, ValueError):
+        raise TflibsError(
+            "this Bazel left no readable log of its downloads",
+            "use the Bazel that `tflibs releases` names",
+        ) from None
+
+
+def registry_entries(root: Path) -> list[str]:
+    """The files of Bzlmod's registries, which only the lock file names."""
+    with suppress(OSError, ValueError, KeyError):
+        hashes = json.loads((root / "MODULE.bazel.lock").read_bytes())["registryFileHashes"]
+        return list(filter(None, map(_entry, hashes.values())))
+    return []
+
+
+def _logged_hashes(log: Path) -> Iterator[str]:
+    stream = io.BytesIO(log.read_bytes())
+    while (event := parse_length_prefixed(Empty, stream)) is not None:
+        for number, call in _fields(event):
+            if wanted := _HASH_FIELDS.get(number):
+                yield from (
+                    x.decode() for key, x in _fields(Empty.FromString(call)) if key in wanted
+                )
+
+
+def _fields(message: Empty) -> list[tuple[int, bytes]]:
+    fields: Any = UnknownFieldSet(message)
+    return [(field.field_number, field.data) for field in fields]
+
+
+def _entry(checksum: str) -> str | None:
+    if match := _INTEGRITY.fullmatch(checksum):
+        return f"{match[1]}/{base64.b64decode(match[2]).hex()}"
+    return f"sha256/{checksum.lower()}" if _SHA256.fullmatch(checksum) else None
