@@ -1,6 +1,6 @@
 """A repository made of a pinned source and a BUILD file of ours.
 
-The source is a file in a package registry, an archive at an address or a path, or a checkout.
+The source is a file in a package registry, an archive at a URL or a path, or a checkout.
 """
 
 load(":registry.bzl", "DOWNLOAD_ATTRS", "REGISTRIES", "file_url", "from_registry", "local_path", "run")
@@ -35,9 +35,10 @@ def _unpack(repository_ctx):
     else:
         archive = "source-" + attr.file.replace(".whl", ".zip")
         from_registry(repository_ctx, attr, archive)
-        repository_ctx.report_progress("Unpacking " + attr.file)
-        _extract(repository_ctx, archive)
-        repository_ctx.delete(archive)
+        if repository_ctx.path(archive).exists:
+            repository_ctx.report_progress("Unpacking " + attr.file)
+            _extract(repository_ctx, archive)
+            repository_ctx.delete(archive)
 
 def _edit(repository_ctx, path, replacements):
     text = repository_ctx.read(path)
@@ -84,6 +85,7 @@ pinned_source = repository_rule(
         "build_file": attr.label(mandatory = True, doc = "In it, `@tflibs` means these rules."),
         "checkout_folders": attr.string_list(doc = "What to copy where `path` is a checkout."),
         "edits": attr.string_list_dict(doc = "For a path: old text, new text, old text, ..."),
+        "fallbacks": attr.string_list_dict(doc = "URLs to try in turn after the registry, each with its sha256 and top folder."),
         "file": attr.string(mandatory = True),
         "locator": attr.string_list(doc = "The folder in Debian's pool, or the arguments for pip."),
         "only": attr.string_list(doc = "If given, the only folders to take from a registry's file."),
@@ -92,6 +94,6 @@ pinned_source = repository_rule(
         "remove": attr.string_list(doc = "Paths that the build does not read."),
         "sha256": attr.string(),
         "strip_prefix": attr.string(),
-        "urls": attr.string_list(doc = "The addresses of an archive to use instead."),
+        "urls": attr.string_list(doc = "The URLs of an archive to use instead."),
     },
 )

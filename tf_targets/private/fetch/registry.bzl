@@ -2,13 +2,18 @@
 
 # For each registry that download.sh knows, what to do when it fails.
 REGISTRIES = {
-    "conda": "run `tflibs gen`, or set TFLIBS_CONDA_CHANNEL to the address of conda-forge or a mirror of it",
-    "debian": "set TFLIBS_DEBIAN_MIRROR to the address of a Debian mirror (the folder that holds pool/)",
+    "conda": "run `tflibs gen`, or set TFLIBS_CONDA_CHANNEL to the URL of conda-forge or a mirror of it",
+    "debian": "set TFLIBS_DEBIAN_MIRROR to the URL of a Debian mirror (the folder that holds pool/)",
     "pip": "make `python3 -m pip download` work on this machine",
 }
 
 DOWNLOAD_ATTRS = {"_download": attr.label(default = Label("//tf_targets/private/fetch:download.sh"))}
 
+# Where a registry that removes files keeps them.
+_OLD_FILES = {"debian": "Debian drops a file once no release has it, and keeps old files at https://snapshot.debian.org. "}
+
+_COMMAND_SECONDS = 3600
+_DISK_FULL = "No space left on device"
 _FREE_SPACE = "free some space, or give Bazel another disk with --output_user_root"
 
 def run(repository_ctx, command, failure):
@@ -19,12 +24,35 @@ def run(repository_ctx, command, failure):
       command: The program and its arguments.
       failure: The cause and its fix, unless the disk is full.
     """
-    result = repository_ctx.execute(command, timeout = 3600)
+    _check(repository_ctx.execute(command, timeout = _COMMAND_SECONDS), command, failure)
+
+def _check(result, command, failure):
     if result.return_code:
         output = result.stdout + result.stderr
-        if "No space left on device" in output:
+        if _DISK_FULL in output:
             failure = "The disk is full. Fix: %s." % _FREE_SPACE
         fail("%s\n`%s` exited with %d:\n%s" % (failure, " ".join([str(word) for word in command]), result.return_code, output))
+
+def _from_fallbacks(repository_ctx, pin, output):
+    """Whether one had the file. Bazel downloads these, so its time limits and its downloader's settings apply."""
+    for url, (sha256, strip_prefix) in getattr(pin, "fallbacks", {}).items():
+        if sha256 == pin.sha256:
+            result = repository_ctx.download(url, output, sha256 = sha256, allow_fail = True)
+        else:
+            result = repository_ctx.download_and_extract(url, sha256 = sha256, stripPrefix = strip_prefix, allow_fail = True)
+        if result.success:
+            repository_ctx.delete(pin.file)
+            return True
+        repository_ctx.delete(output)
+    return False
+
+def _not_found(pin):
+    tried = "".join([", nor from " + url for url in getattr(pin, "fallbacks", {})])
+    return (
+        "Could not download %s (sha256 %s) from %s%s. " % (pin.file, pin.sha256, pin.registry, tried) +
+        "The network may be down, or the file may have been dropped. " + _OLD_FILES.get(pin.registry, "") +
+        "Fix: %s, or put the file into a folder and name that in TFLIBS_DISTDIR." % REGISTRIES[pin.registry]
+    )
 
 def file_url(path):
     return "file://" + str(path).replace("%", "%25").replace(" ", "%20").replace("#", "%23").replace("?", "%3F")
@@ -63,11 +91,13 @@ def from_disk(repository_ctx, source, output, sha256):
     fail("Could not copy %s, most likely since the disk is full. Fix: %s." % (source.basename, _FREE_SPACE))
 
 def from_registry(repository_ctx, pin, output):
-    """Puts a file at `output`: from Bazel's cache, TFLIBS_DISTDIR or the registry.
+    """Puts a file at `output`: from Bazel's cache, TFLIBS_DISTDIR, the registry or a fall-back.
+
+    A fall-back with other bytes is unpacked into the repository instead, and `output` stays absent.
 
     Args:
       repository_ctx: The context of a rule with `DOWNLOAD_ATTRS`.
-      pin: Has the `file`'s name, its `sha256`, the `registry` and its `locator` there.
+      pin: Has the `file`'s name, its `sha256`, the `registry` and its `locator` there, and may have `fallbacks`.
       output: Its place in the repository.
     """
     if repository_ctx.download([], output, sha256 = pin.sha256, allow_fail = True).success:
@@ -76,8 +106,12 @@ def from_registry(repository_ctx, pin, output):
     found = repository_ctx.path(distdir + "/" + pin.file) if distdir else None
     if not found or not found.exists:
         repository_ctx.report_progress("Downloading " + pin.file)
-        failure = "Could not download %s (sha256 %s). Fix: %s, or put the file into a folder and name that in TFLIBS_DISTDIR." % (pin.file, pin.sha256, REGISTRIES[pin.registry])
-        run(repository_ctx, ["sh", repository_ctx.path(repository_ctx.attr._download), pin.registry, pin.file, pin.sha256] + pin.locator, failure)
+        failure = _not_found(pin)
+        command = ["sh", repository_ctx.path(repository_ctx.attr._download), pin.registry, pin.file, pin.sha256] + pin.locator
+        result = repository_ctx.execute(command, timeout = _COMMAND_SECONDS)
+        if result.return_code and _DISK_FULL not in result.stderr and _from_fallbacks(repository_ctx, pin, output):
+            return
+        _check(result, command, failure)
         found = repository_ctx.path(pin.file)
         if not found.exists:
             fail("%s\nThe registry gave a file of another name." % failure)

@@ -68,7 +68,7 @@ def _files_impl(repository_ctx):
     elif wheel.registry:
         from_registry(repository_ctx, wheel, copy)
     elif not repository_ctx.download(attr.urls, copy, sha256 = wheel.sha256, allow_fail = True).success:
-        fail("Could not download %s with the sha256 %s. Fix: check the address, the hash and the free disk space." % (wheel.file, wheel.sha256))
+        fail("Could not download %s with the sha256 %s. Fix: check the URL, the hash and the free disk space." % (wheel.file, wheel.sha256))
 
     repository_ctx.report_progress("Unpacking " + wheel.file)
     device = "cuda" if attr.cuda else "cpu"
@@ -100,7 +100,7 @@ def wheel_repositories(version, cuda = False, path = "", urls = [], sha256 = "")
       version: The TensorFlow release.
       cuda: Whether the wheel has CUDA.
       path: A wheel to use in the place of the pinned one, from the workspace's root.
-      urls: The addresses of such a wheel.
+      urls: The URLs of such a wheel.
       sha256: Its hash.
     """
     if (urls and (path or not sha256)) or (sha256 and not (path or urls)):

@@ -4,8 +4,23 @@ Each repository is named `tflibs_KEY` and built by `overlays/KEY.BUILD`. Bazel f
 that the chosen kernels need.
 """
 
-def _debian(folder, file, sha256, strip_prefix, **more):
+_GITHUB = "https://github.com/"
+_SNAPSHOT = "https://snapshot.debian.org/file/"
+
+def _debian(folder, file, sha256, strip_prefix, sha1 = None, upstream = None, repacked_from = None, **more):
+    """A file in Debian's pool, with the places that keep it once Debian has dropped it.
+
+    Those with the same bytes come first: the `upstream` URL, then Debian's snapshot service, which
+    names a file by its `sha1`. Last is the archive that it was `repacked_from`: URL, sha256, top folder.
+
+    Not fetched yet: every fall-back. The upstream URLs and hashes are those that other projects pin.
+    `python -m maintain.check_pins` fetches them all.
+    """
+    fallbacks = {url: [sha256, strip_prefix] for url in [upstream, sha1 and _SNAPSHOT + sha1] if url}
+    if repacked_from:
+        fallbacks[repacked_from[0]] = repacked_from[1:]
     return dict(
+        fallbacks = fallbacks,
         registry = "debian",
         locator = [folder],
         file = file,
@@ -55,12 +70,20 @@ SOURCES = {
         "abseil_20220623.1.orig.tar.gz",
         "abfe2897f3a30edaa74bc34365afe3c2a3cd012091a97dc7e008f7016adcd5fe",
         "abseil-20220623.1",
+        sha1 = "60f52f4d90cebd82fc77dae1119590ef96e01ed5",
+        repacked_from = [
+            _GITHUB + "abseil/abseil-cpp/archive/refs/tags/20220623.1.tar.gz",
+            "91ac87d30cc6d79f9ab974c51874a704de9c2647c40f6932597329a282217ba8",
+            "abseil-cpp-20220623.1",
+        ],
     ),
     "double_conversion": _debian(
         "d/double-conversion",
         "double-conversion_3.2.1.orig.tar.gz",
         "e40d236343cad807e83d192265f139481c51fc83a1c49e406ac6ce0a0ba7cd35",
         "double-conversion-3.2.1",
+        sha1 = "1739208c8ca88a6073e738a96ebde73ec9bdebe7",
+        upstream = _GITHUB + "google/double-conversion/archive/refs/tags/v3.2.1.tar.gz",
         remove = ["test"],
     ),
     # No registry has the commits of Eigen and ml_dtypes that this release needs, but its wheel does.
@@ -81,30 +104,47 @@ SOURCES = {
         "farmhash_0~git20190513.0d859a8.orig.tar.xz",
         "e2fc97337d22a598d1b35697c20a9a9c638abccff2793e2cab12d01eec5bc496",
         "farmhash-0~git20190513.0d859a8",
+        sha1 = "3c327cbd861b13718c77df5d1950482d09018479",
+        repacked_from = [
+            _GITHUB + "google/farmhash/archive/0d859a811870d10f53a594927d0d0b97573ad06d.tar.gz",
+            "18392cf0736e1d62ecbb8d695c31496b6507859e8c75541d7ad0ba092dc52115",
+            "farmhash-0d859a811870d10f53a594927d0d0b97573ad06d",
+        ],
     ),
     "gemmlowp": _debian(
         "g/gemmlowp",
         "gemmlowp_0.0~git20211220.e844ffd.orig.tar.xz",
         "b43ad962deaa41ba6727888a48ecf4dad181a70fcdd82505d9dbdcc8388a98e7",
         "gemmlowp-0.0~git20211220.e844ffd",
+        sha1 = "f7b4ad36b046a404ce7f7b0df1b674d747e73430",
+        repacked_from = [
+            _GITHUB + "google/gemmlowp/archive/e844ffd17118c1e17d94e1ba4354c075a4577b88.zip",
+            "522b7a82d920ebd0c4408a5365866a40b81d1c0d60b2369011d315cca03c6476",
+            "gemmlowp-e844ffd17118c1e17d94e1ba4354c075a4577b88",
+        ],
     ),
     "gif": _debian(
         "g/giflib",
         "giflib_5.2.1.orig.tar.gz",
         "31da5562f44c5f15d63340a09a4fd62b48c45620cd302f77a6d9acf0077879bd",
         "giflib-5.2.1",
+        sha1 = "c3f774dcbdf26afded7788979c8081d33c6426dc",
+        upstream = "https://downloads.sourceforge.net/project/giflib/giflib-5.2.1.tar.gz",
     ),
     "highwayhash": _debian(
         "h/highwayhash",
         "highwayhash_0~git20200803.9490b14.orig.tar.xz",
         "00e76b3387fdb2941301fb1883b8f3d9f0f6cd74be2e3a3776f8dcfbb4564615",
         "highwayhash-0~git20200803.9490b14",
+        sha1 = "ba2a6767955da3f3462840a667143a40e8066eca",
     ),
     "icu": _debian(
         "i/icu",
         "icu_72.1.orig.tar.gz",
         "a2d2d38217092a7ed56635e34467f92f976b370e20182ad325edea6681a71d68",
         "icu",
+        sha1 = "a97546f0119c37a3526143bc29fb573a4417ff84",
+        upstream = _GITHUB + "unicode-org/icu/releases/download/release-72-1/icu4c-72_1-src.tgz",
         remove = ["source/data", "source/test"],
     ),
     "jpeg": _debian(
@@ -112,6 +152,8 @@ SOURCES = {
         "libjpeg-turbo_2.1.5.orig.tar.gz",
         "254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c",
         "libjpeg-turbo-2.1.5",
+        sha1 = "3731459f8774035efac9bd0a3b890832484a2681",
+        upstream = _GITHUB + "libjpeg-turbo/libjpeg-turbo/archive/refs/tags/2.1.5.tar.gz",
         add = {
             "shims/jconfig.h": "jconfig.h",
             "shims/jconfigint.h": "jconfigint.h",
@@ -122,12 +164,20 @@ SOURCES = {
         "libjsoncpp_1.9.5.orig.tar.gz",
         "f409856e5920c18d0c2fb85276e24ee607d2a09b5e7d5f0a371368903c275da2",
         "jsoncpp-1.9.5",
+        sha1 = "5c0c95ff3dd6b5dc18644e90f21b7b0e252e5de9",
+        upstream = _GITHUB + "open-source-parsers/jsoncpp/archive/refs/tags/1.9.5.tar.gz",
     ),
     "lean": _debian(
         "t/tensorflow",
         "tensorflow_2.14.1+dfsg.orig.tar.xz",
         "9dfff0627def4e999f66a80d0fb57fd0651d12d525dcd67d6c24f1e9bca72b93",
         "tensorflow-2.14.1",
+        sha1 = "94bfee3774ef7729528c554e484870df42508e32",
+        repacked_from = [
+            _GITHUB + "tensorflow/tensorflow/archive/refs/tags/v2.14.1.tar.gz",
+            "6b31ed347ed7a03c45b906aa41628ac91c3db7c84cb816971400d470e58ba494",
+            "tensorflow-2.14.1",
+        ],
         add = {
             "//tf_targets/private/runtime:api/options.h": "tflibs/options.h",
             "shims/cuda_config.h": "third_party/gpus/cuda/cuda_config.h",
@@ -291,18 +341,24 @@ SOURCES = {
         "nsync_1.29.2.orig.tar.gz",
         "1d63e967973733d2c97e841e3c05fac4d3fa299f01d14c86f2695594c7a4a2ec",
         "nsync-1.29.2",
+        sha1 = "40ce3f8bd13dbba9df9db20f344c89abba2648e0",
+        upstream = _GITHUB + "google/nsync/archive/refs/tags/1.29.2.tar.gz",
     ),
     "png": _debian(
         "libp/libpng1.6",
         "libpng1.6_1.6.39.orig.tar.gz",
         "a00e9d2f2f664186e4202db9299397f851aea71b36a35e74910b8820e380d441",
         "libpng-1.6.39",
+        sha1 = "d384c4526a84d213f697108258c490adc99b4cdb",
+        upstream = _GITHUB + "glennrp/libpng/archive/refs/tags/v1.6.39.tar.gz",
     ),
     "protobuf": _debian(
         "p/protobuf",
         "protobuf_3.21.12.orig.tar.gz",
         "930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53",
         "protobuf-3.21.12",
+        sha1 = "7aec582dff3ab784ca7d2a2c99e59c64e8866fb5",
+        upstream = _GITHUB + "protocolbuffers/protobuf/archive/refs/tags/v3.21.12.tar.gz",
         add = {"shims/protoc_main.cc": "protoc_main.cc"},
     ),
     "re2": _debian(
@@ -310,6 +366,14 @@ SOURCES = {
         "re2_20220601+dfsg.orig.tar.xz",
         "3bc61251da3b0b97be40a8a127818c517c62516e4eda11fc901d29496663df54",
         "re2-2022-06-01",
+        sha1 = "c02d742d548ebd8f00b3481c3f2a65ed321257a8",
+        repacked_from = [
+            _GITHUB + "google/re2/archive/refs/tags/2022-06-01.tar.gz",
+            "f89c61410a072e5cbcf8c27e3a778da7d6fd2f2b5b1445cd4f4508bee946ab0f",
+            "re2-2022-06-01",
+        ],
+        # Upstream's archive has the tables that `re2_tables` supplies.
+        remove = ["re2/perl_groups.cc", "re2/unicode_casefold.cc", "re2/unicode_groups.cc"],
     ),
     # Debian strips the generated Unicode tables from that release. The next needs a newer Abseil.
     "re2_tables": _debian(
@@ -317,17 +381,27 @@ SOURCES = {
         "re2_20240702.orig.tar.gz",
         "eb2df807c781601c14a260a507a5bb4509be1ee626024cb45acbd57cb9d4032b",
         "re2-2024-07-02",
+        sha1 = "2fac73519fee82f37fa390ead18405850141953b",
+        upstream = _GITHUB + "google/re2/releases/download/2024-07-02/re2-2024-07-02.tar.gz",
     ),
     "snappy": _debian(
         "s/snappy",
         "snappy_1.2.2.orig.tar.gz",
         "90f74bc1fbf78a6c56b3c4a082a05103b3a56bb17bca1a27e052ea11723292dc",
         "snappy-1.2.2",
+        sha1 = "09171ad0f0b43d2c7f0d5f787a2ac907c6ba7c80",
+        upstream = _GITHUB + "google/snappy/archive/refs/tags/1.2.2.tar.gz",
     ),
     "zlib": _debian(
         "z/zlib",
         "zlib_1.2.13.dfsg.orig.tar.bz2",
         "71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1",
         "zlib-1.2.13.dfsg",
+        sha1 = "4fec854a7c5fe543e44c12afa365642c0e6b5ded",
+        repacked_from = [
+            _GITHUB + "madler/zlib/releases/download/v1.2.13/zlib-1.2.13.tar.gz",
+            "b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30",
+            "zlib-1.2.13",
+        ],
     ),
 }

@@ -22,7 +22,7 @@ from tflibs.rule_data import evaluate
 
 _PIP = "pip"
 _HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"
-# Where download.sh finds Debian's address on another distribution.
+# Where download.sh finds Debian's URL on another distribution.
 _DEBIAN_INFO = Path("/usr/share/python-apt/templates/Debian.info")
 _OR_COPY = "or bring the downloads with `tflibs fetch`"
 
@@ -63,7 +63,11 @@ def _broken_registries(needed: set[str], rc: RcFlags) -> Iterator[tuple[str, str
     """The network itself is not tried."""
     if DEBIAN in needed and not rc.variable("TFLIBS_DEBIAN_MIRROR") and not _knows_debian():
         fix = "name one with `tflibs gen --debian-mirror`"
-        yield DEBIAN, "the build downloads from Debian, and apt knows no Debian mirror here", fix
+        yield (
+            DEBIAN,
+            "apt knows no Debian mirror here, so only the fall-backs are left",
+            fix,
+        )
     if _PIP in needed:
         try:
             output_of(["python3", "-c", _HAS_PIP], fix="", timeout=10)
