@@ -59,9 +59,11 @@ def refused(tflibs, tmp_path):
 def rules(tmp_path, monkeypatch):
     """A small master copy of the rules, which a test may change as an upgrade would."""
     master = tmp_path / "master" / "tf_targets"
+    defs = 'load("//tf_targets/private:old/a.bzl", "A")\nB = Label("//tf_targets/private:run.sh")\n'
     write_files(
-        master, {"defs.bzl": "X = 1\n", "private/old/a.bzl": "A = 1\n", "private/run.sh": "true\n"}
+        master, {"defs.bzl": defs, "private/old/a.bzl": "A = 1\n", "private/run.sh": "true\n"}
     )
     (master / "private/run.sh").chmod(0o755)
     monkeypatch.setattr("tflibs.generate.rules_dir", lambda: master)
+    monkeypatch.setattr("tflibs.commands.remove.rules_dir", lambda: master)
     return master

@@ -1,6 +1,6 @@
-"""Runs `gen` in copies of a workspace, and kills run N just before its Nth change to the disk.
+"""Runs a command in copies of a workspace, and kills run N just before its Nth change to the disk.
 
-Usage: kill_driver.py RULES START RUNS GEN_ARGUMENTS...
+Usage: kill_driver.py RULES START RUNS COMMAND ARGUMENTS...
 
 It stops at the first run that ends by itself. Each run is forked, which spares the imports; the
 driver is a process of its own because a fork of pytest would inherit its threads.
@@ -33,12 +33,12 @@ def kill_before_change(number):
 def drive(rules, start, runs, *arguments):
     sys.dont_write_bytecode = True
     tflibs.generate.rules_dir = lambda: Path(rules)
-    main(["gen", *arguments, "--check", "--out", start])  # Fills the caches for every run.
+    main([*arguments, "--out", str(shutil.copytree(start, f"{runs}-warm"))])  # Fills the caches.
     for number in itertools.count():
         copy = shutil.copytree(start, Path(runs, str(number)))
         if os.fork() == 0:
             kill_before_change(number)
-            os._exit(main(["gen", *arguments, "--out", str(copy)]))
+            os._exit(main([*arguments, "--out", str(copy)]))
         code = os.waitstatus_to_exitcode(os.wait()[1])
         if code != -signal.SIGKILL:
             return code

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from tflibs.errors import InputError
-from tflibs.workspace.blocks import merge_block
+from tflibs.workspace.blocks import first_block_notes, merge_block, remove_block
 
 PIECES = [b"\n", b"\r\n", b"\r", b"x = 1", b"# note", b" ", b"\t", b"\xe9", b"\x0c", b"tflibs"]
 
@@ -26,6 +26,8 @@ def test_a_first_block_keeps_every_byte_and_is_stable(at_top):
             assert merged.startswith(mark + text)
         assert b"one" in merged.splitlines()
         assert merge_block("f", merged, "one\n", at_top=at_top) == merged
+        notes = first_block_notes(mark + text, at_top=at_top)
+        assert remove_block("f", merged, notes) == mark + text
 
 
 def test_only_the_inside_of_a_block_is_replaced():
@@ -36,6 +38,23 @@ def test_only_the_inside_of_a_block_is_replaced():
         after = b"# END tflibs" + rng.choice([b"", newline + users_text(rng)])
         merged = merge_block("f", before + b"old" + users_text(rng) + b"\n" + after, "a\nb\n")
         assert merged == before + b"a" + newline + b"b" + newline + after
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        b"# Begin tflibs overrides\n",
+        b"# end tflibs\n",
+        b"build -j 2  # BEGIN tflibs is above\n",
+        b"# Keep this after the line `# END tflibs`.\n",
+        b"# BEGIN tflibs-extras\n# END tflibs-extras\n",
+    ],
+)
+def test_a_comment_may_speak_of_the_markers(comment):
+    block = b"# BEGIN tflibs\nnew\n# END tflibs\n"
+    assert merge_block("f", comment, "new\n") == comment + b"\n" + block
+    old = comment + block.replace(b"new", b"old") + comment
+    assert merge_block("f", old, "new\n") == comment + block + comment
 
 
 @pytest.mark.parametrize(

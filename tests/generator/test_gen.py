@@ -47,7 +47,7 @@ def test_an_empty_folder_becomes_a_workspace(gen, workspace):
     assert libraries(workspace) == {"name": "tflibs", "origin": "debian", "portable": True}
     repositories = call_in(workspace / "WORKSPACE.bazel", "tflibs_repositories")
     assert repositories == {"origin": "debian", "version": "2.14.1"}
-    for rule in (CHECKOUT / "tf_targets").rglob("*.bzl"):
+    for rule in (CHECKOUT / "tf_targets/private/lean").rglob("*.bzl"):
         assert (workspace / rule.relative_to(CHECKOUT)).read_bytes() == rule.read_bytes()
 
 
@@ -122,7 +122,7 @@ def test_check_reports_drift_and_writes_nothing(gen, tflibs, workspace, name):
     assert (result.code, result.out) == (1, f"out of date: {name}\nFix: run `tflibs gen`.\n")
     assert snapshot(workspace) == edited
     gen()
-    assert snapshot(workspace) == clean
+    assert snapshot(workspace) == clean | {f"{name}.edited": edited[name]}
 
 
 def test_check_creates_no_workspace(tflibs, workspace):

@@ -142,14 +142,19 @@ def test_beside_the_master_copy_only_generated_files_are_written(gen, rules):
     gen(*LEAN, "--out", rules.parent)
     after = snapshot(rules)
     assert before.items() <= after.items()
-    assert after.keys() - before.keys() == {".gitignore", "BUILD.bazel", "machine.bazelrc"}
+    assert after.keys() - before.keys() == {
+        ".gitattributes",
+        ".gitignore",
+        "BUILD.bazel",
+        "machine.bazelrc",
+    }
 
 
 def test_a_rule_that_does_not_parse_stops_everything(tflibs, workspace, rules):
-    write_files(rules, {"private/bad.bzl": "def f(:\n"})
+    write_files(rules, {"bad.bzl": "def f(:\n"})
     result = tflibs("gen", *LEAN)
     assert result.code == 1
-    assert "tf_targets/private/bad.bzl:1:" in result.err
+    assert "tf_targets/bad.bzl:1:" in result.err
     assert snapshot(workspace) == {}
 
 

@@ -21,7 +21,8 @@ from tflibs.plan.processors import NATIVE, explicit_flags
 from tflibs.plan.wheels import version_of_wheel
 from tflibs.render import render_machine_rc
 from tflibs.resources import rules_dir
-from tflibs.workspace.changes import Change, read_file
+from tflibs.workspace.changes import read_file
+from tflibs.workspace.lock import locked
 from tflibs.workspace.update import plan_update, write_update
 
 
@@ -39,6 +40,11 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
     """Updates the workspace at `root`. `given` holds the fields of `Choices` that flags set."""
     if os.path.lexists(root) and not root.is_dir():
         raise InputError(f"{root} is not a folder", "give --out a folder, or a new name")
+    with locked(root, create=write):
+        return _generate(root, given, write)
+
+
+def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     config = read_file(root / CONFIG_NAME)
     stored = Choices() if config is None else parse_config(config)
     choices, dropped = carry_over(stored, _with_local_pins(root, given))
@@ -47,18 +53,15 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
     plan = make_plan(choices)
     plan = with_ops(plan, _read_ops(root, choices.kernels, plan))
 
-    update = plan_update(root, plan, rules_dir())
-    changes = list(update.changes)
-    # Left alone while it holds these choices, so the user's comments and layout stay. First
-    # otherwise, so that after a kill a plain `tflibs gen` finishes the job.
-    if choices != stored:
-        changes.insert(0, Change(CONFIG_NAME, format_config(choices).encode()))
+    # Left alone while it holds these choices, so the user's comments and layout stay.
+    config = format_config(choices).encode() if choices != stored else None
+    update = plan_update(root, plan, rules_dir(), config)
     if write:
-        write_update(root, changes, render_machine_rc(inspect_machine(), plan))
+        write_update(root, update, render_machine_rc(inspect_machine(), plan))
     return Outcome(
         plan=plan,
-        written=tuple(sorted({change.name for change in changes if change.content is not None})),
-        removed=tuple(change.name for change in changes if change.content is None),
+        written=update.written,
+        removed=update.removed,
         warnings=(
             *dropped,
             *plan.warnings,

@@ -40,6 +40,7 @@ class Rendered:
 
 def render_plan(plan: Plan) -> Rendered:
     files = {
+        ".gitattributes": _render("gitattributes"),
         ".gitignore": _render("gitignore"),
         "BUILD.bazel": _render("BUILD.bazel", statements=as_paragraphs(build_statements(plan))),
     }

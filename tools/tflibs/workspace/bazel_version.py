@@ -10,8 +10,8 @@ from tflibs.errors import InputError
 from tflibs.plan import Release, load_releases
 from tflibs.versions import parse_version
 from tflibs.workspace.changes import Change, read_file
-
-BAZEL_VERSION_FILE = ".bazelversion"
+from tflibs.workspace.layout import BAZEL_VERSION_FILE, RC_FILE
+from tflibs.workspace.manifest import CREATED, Manifest
 
 # A comment in the rc block, because some programs read all of .bazelversion as the version.
 _RECORD = "# `tflibs gen` wrote {} into .bazelversion, and updates that file until you change it."
@@ -56,6 +56,17 @@ def update_bazel_version(root: Path, release: Release, rc: bytes) -> VersionUpda
     line = re.compile(rb"^([^#\n]*?)" + re.escape(version.encode()), re.MULTILINE)
     updated = line.sub(lambda match: match[1] + release.bazel.encode(), content, count=1)
     return VersionUpdate(record, before_rc=(Change(BAZEL_VERSION_FILE, updated),))
+
+
+def remove_bazel_version(root: Path, owned: Manifest) -> list[Change]:
+    """Takes out the line that `gen` wrote, and the file if that created it."""
+    recorded = _RECORDED.search(read_file(root / RC_FILE) or b"")
+    if not recorded or recorded[1] != (read_bazel_version(root) or "").encode():
+        return []
+    line = re.compile(rb"^" + re.escape(recorded[1]) + rb"\r?(\n|\Z)", re.MULTILINE)
+    rest = line.sub(b"", read_file(root / BAZEL_VERSION_FILE) or b"", count=1)
+    created = CREATED in owned.get(BAZEL_VERSION_FILE, ())
+    return [Change(BAZEL_VERSION_FILE, rest or (None if created else b""))]
 
 
 def judge_bazel_version(version: str, release: Release) -> list[str]:

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import codecs
 import re
+from collections.abc import Collection
 
 from tflibs.errors import InputError
 
 BEGIN = b"# BEGIN tflibs"
 END = b"# END tflibs"
 
-# Wider than the markers themselves, so that a damaged one is noticed.
-_MARKER_LIKE = re.compile(rb"#\s*(BEGIN|END)\s+tflibs\b", re.IGNORECASE)
+# The manifest's notes on what came with a first block: a blank line beside it, and the line
+# ending that the user's last line lacked.
+SPACED, TERMINATED = "spaced", "terminated"
+
+# A marker as an editor or a formatter may leave it.
+_MARKER_LIKE = re.compile(rb"#\s*(BEGIN|END)\s+tflibs", re.IGNORECASE)
 
 
 def merge_block(name: str, old: bytes, body: str, *, at_top: bool = False) -> bytes:
     """`old` with `body` between its markers. A first block goes at the end, or at the top."""
     if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in old:
         raise InputError(f"{name} is not UTF-8 text", "save it as UTF-8, which Bazel needs too")
-    if found := _MARKER_LIKE.search(body.encode()):
+    if found := re.search(BEGIN + b"|" + END, body.encode()):
         raise InputError(
             f"a choice holds `{found[0].decode()}`, which would end the block in {name}",
             "take that text out",
@@ -34,17 +39,42 @@ def merge_block(name: str, old: bytes, body: str, *, at_top: bool = False) -> by
 
     _refuse_unmarked_block(name, lines, body)
     block = BEGIN + newline + inside + END + newline
-    if not text:
-        return mark + block
-    if at_top:
-        return mark + block + newline + text
-    if not text.endswith(b"\n"):
-        text += newline
-    return mark + text + (newline if lines[-1].strip() else b"") + block
+    notes = first_block_notes(old, at_top=at_top)
+    gap = newline * len(notes)
+    return mark + (block + gap + text if at_top else text + gap + block)
+
+
+def first_block_notes(old: bytes, *, at_top: bool = False) -> frozenset[str]:
+    """What a first block adds to `old`, besides itself."""
+    lines = old.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    if not lines:
+        return frozenset()
+    added = {
+        SPACED: at_top or lines[-1].strip(),
+        TERMINATED: not at_top and not lines[-1].endswith(b"\n"),
+    }
+    return frozenset(note for note, holds in added.items() if holds)
+
+
+def remove_block(name: str, content: bytes, notes: Collection[str]) -> bytes | None:
+    """`content` without its block and what the notes say came with it. None if it has no block."""
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    lines = content.removeprefix(mark).splitlines(keepends=True)
+    if not (markers := _find_markers(name, lines)):
+        return None
+    newline = b"\r\n" if lines[markers[0]].endswith(b"\r\n") else b"\n"
+    before, after = b"".join(lines[: markers[0]]), b"".join(lines[markers[1] + 1 :])
+    if SPACED in notes and before.endswith(b"\n" + newline):
+        before = before.removesuffix(newline)
+    elif SPACED in notes:
+        return mark + before + after.removeprefix(newline)
+    if TERMINATED in notes and not after:
+        before = before.removesuffix(newline)
+    return mark + before + after
 
 
 def split_block(name: str, content: bytes) -> tuple[bytes | None, bytes]:
-    """What lies between the markers, if there are any, and the user's text around them."""
+    """What is between the markers, if there are any, and the user's text around them."""
     lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
     if not (markers := _find_markers(name, lines)):
         return None, content
@@ -53,12 +83,14 @@ def split_block(name: str, content: bytes) -> tuple[bytes | None, bytes]:
 
 
 def _find_markers(name: str, lines: list[bytes]) -> tuple[int, int] | None:
-    found = [index for index, line in enumerate(lines) if _MARKER_LIKE.search(line)]
-    if not found:
-        return None
-    if [lines[index].strip() for index in found] != [BEGIN, END]:
-        raise _damaged(name, found[-1])
-    return found[0], found[1]
+    """Only a whole line is a marker, so a comment may speak of one."""
+    found = [index for index, line in enumerate(lines) if line.strip() in (BEGIN, END)]
+    if [lines[index].strip() for index in found] == [BEGIN, END]:
+        return found[0], found[1]
+    alike = [index for index, line in enumerate(lines) if _MARKER_LIKE.fullmatch(line.strip())]
+    if found or len(alike) > 1:
+        raise _damaged(name, (found or alike)[-1])
+    return None
 
 
 def _refuse_unmarked_block(name: str, lines: list[bytes], body: str) -> None:

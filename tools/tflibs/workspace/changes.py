@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tflibs.errors import InputError
+from tflibs.workspace.layout import FOLDER
 
 TEMPORARY_SUFFIX = ".tflibs-tmp"
 MAX_FILE_BYTES = 64 << 20
@@ -23,6 +24,8 @@ class Change:
     name: str
     content: bytes | None
     executable: bool = False
+    # The file whose permissions and owner a new copy takes.
+    copy_of: str = ""
 
 
 def read_file(path: Path) -> bytes | None:
@@ -65,36 +68,51 @@ def apply(root: Path, changes: Sequence[Change]) -> None:
     nothing. Each file then appears by one rename.
     """
     made_folders: list[Path] = []
-    staged: list[tuple[Path, Path | None]] = []
+    staged: list[tuple[str, Path, Path | None]] = []
     target = root
     try:
         for change in changes:
             # Writing through a symbolic link keeps the link.
             target = Path(os.path.realpath(root / change.name))
             if change.content is None:
-                staged.append((target, None))
+                staged.append((change.name, target, None))
                 continue
             _make_folder(target.parent, made_folders)
             copy = target.with_name(f".{os.urandom(16).hex()}{TEMPORARY_SUFFIX}")
-            staged.append((target, copy))
-            _stage(copy, target, change.content, change.executable)
-        for target, temporary in staged:
+            staged.append((change.name, target, copy))
+            _stage(copy, root / (change.copy_of or change.name), change.content, change.executable)
+        for name, target, temporary in staged:
             if temporary:
                 temporary.replace(target)
             else:
-                _remove(target)
+                target.unlink(missing_ok=True)
+                # And the folders that this empties. A killed run may have done a part.
+                _discard([], [root / folder for folder in Path(name).parents[-2::-1]])
     except OSError as error:
         raise InputError(
             f"cannot write {target} ({error.strerror})",
-            "check the folder's permissions and free space, then run `tflibs gen` again",
+            "check the folder's permissions and free space, then run the command again",
         ) from None
     finally:
-        _discard([temporary for _, temporary in staged if temporary], made_folders)
+        _discard([temporary for *_, temporary in staged if temporary], made_folders)
 
 
-def remove_leftovers(folders: Iterable[Path]) -> None:
+def remove_leftovers(root: Path, changes: Iterable[Change]) -> None:
     """Removes the temporary files of a run that was killed."""
+    linked = {Path(os.path.realpath(root / change.name)).parent for change in changes}
+    folders = {root, *linked, *(root / FOLDER).glob("**/")}
     _discard([file for folder in folders for file in folder.glob(f".*{TEMPORARY_SUFFIX}")], [])
+
+
+@contextlib.contextmanager
+def temporary_folder(folder: Path) -> Iterator[None]:
+    """Makes a folder and its parents, and removes those again that stay empty."""
+    made: list[Path] = []
+    try:
+        _make_folder(folder, made)
+        yield
+    finally:
+        _discard([], made)
 
 
 def _make_folder(folder: Path, made: list[Path]) -> None:
@@ -104,9 +122,9 @@ def _make_folder(folder: Path, made: list[Path]) -> None:
         made.append(folder)
 
 
-def _stage(copy: Path, target: Path, content: bytes, executable: bool) -> None:
+def _stage(copy: Path, model: Path, content: bytes, executable: bool) -> None:
     copy.touch(exist_ok=False)
-    old = (target if target.exists() else copy).stat()
+    old = (model if model.exists() else copy).stat()
     mode = stat.S_IMODE(old.st_mode)
     with copy.open("wb") as file:
         # Before the content, which may be private, and after opening, as it may be read-only.
@@ -116,13 +134,6 @@ def _stage(copy: Path, target: Path, content: bytes, executable: bool) -> None:
         # Root, as in a container, must not take the user's file over. Others cannot.
         with contextlib.suppress(OSError):
             os.chown(copy, old.st_uid, old.st_gid)
-
-
-def _remove(file: Path) -> None:
-    """Removes a file and the folders that this empties. A killed run may have done a part."""
-    file.unlink(missing_ok=True)
-    with contextlib.suppress(OSError):
-        os.removedirs(next(folder for folder in file.parents if folder.exists()))
 
 
 def _discard(files: Sequence[Path], folders: Sequence[Path]) -> None:

@@ -4,24 +4,45 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.config import CONFIG_NAME
 from tflibs.errors import TflibsError
 from tflibs.plan import Plan
 from tflibs.plan.build import FULL
-from tflibs.render import render_plan
-from tflibs.workspace.bazel_version import update_bazel_version
-from tflibs.workspace.blocks import END, merge_block, split_block
+from tflibs.render import Rendered, render_plan
+from tflibs.workspace.bazel_version import read_bazel_version, update_bazel_version
+from tflibs.workspace.blocks import (
+    END,
+    SPACED,
+    TERMINATED,
+    first_block_notes,
+    merge_block,
+    split_block,
+)
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
-from tflibs.workspace.rules_folder import FOLDER, MACHINE_RC, folder_changes
+from tflibs.workspace.config_file import update_config
+from tflibs.workspace.edits import edit_warning, our_part, save_edits, save_machine_edit, sealed
+from tflibs.workspace.layout import (
+    BAZEL_VERSION_FILE,
+    BLOCK_FILES,
+    FOLDER,
+    MACHINE_RC,
+    MODULE_FILE,
+    RC_FILE,
+)
+from tflibs.workspace.left_out import left_out
+from tflibs.workspace.manifest import CREATED, Manifest, checksum, manifest_change
+from tflibs.workspace.ownership import holds_master, read_owned
+from tflibs.workspace.path_check import path_problem
+from tflibs.workspace.rule_files import rule_files
+from tflibs.workspace.rules_folder import folder_changes, master_changes
 from tflibs.workspace.syntax import is_starlark, syntax_error
 from tflibs.workspace.workspace_files import choose_workspace_files
 
-RC_FILE = ".bazelrc"
-MODULE_FILE = "MODULE.bazel"
-
+_NOTES = frozenset({CREATED, SPACED, TERMINATED})
 _NAME = re.compile(rb"""^[^#\n]*\bname\s*=\s*["'](\w+)["']""", re.MULTILINE)
 _CXX_STANDARD = re.compile(rb"^\s*(?:build|common)\s[^#\n]*-std=(?:c|gnu)\+\+(\d\d)", re.MULTILINE)
 
@@ -30,21 +51,92 @@ _CXX_STANDARD = re.compile(rb"^\s*(?:build|common)\s[^#\n]*-std=(?:c|gnu)\+\+(\d
 class Update:
     """The changes that a workspace needs, in order, and what its owner should know."""
 
-    changes: tuple[Change, ...]
-    warnings: tuple[str, ...]
+    changes: tuple[Change, ...] = ()
+    # Copies of the user's edits, which precede the changes.
+    saved: tuple[Change, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def written(self) -> tuple[str, ...]:
+        return tuple(sorted({each.name for each in self.changes if each.content is not None}))
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.changes if each.content is None)
 
 
-def plan_update(root: Path, plan: Plan, master: Path) -> Update:
-    """Reads the workspace and writes nothing. `master` is the folder of rules to copy."""
+def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> Update:
+    """Reads the workspace and writes nothing.
+
+    `master` is the folder of rules to copy, and `config` the new `tflibs.yaml`, if it changes.
+    """
     rendered = render_plan(plan)
-    generated = [
+    files = [
         Change(f"{FOLDER}/{name}", text.encode()) for name, text in rendered.folder_files.items()
     ]
-    changes = folder_changes(root, master, generated, copy_rules=plan.rules is None)
+    shared, warnings = _shared_files(root, plan, rendered)
+    if holds_master(root, master):
+        first = [] if config is None else [Change(CONFIG_NAME, config)]
+        return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
+
+    if plan.rules is None:
+        generated = "".join(
+            [
+                rendered.workspace_block,
+                rendered.module_block,
+                rendered.rc_block,
+                *rendered.folder_files.values(),
+            ]
+        )
+        files = [*rule_files(master, generated, left_out(plan)), *files]
+    owned = read_owned(root)
+    changes = folder_changes(root, owned, files)
     for change in changes:
         if change.content is not None and is_starlark(change.name):
             _require_starlark(change.name, change.content)
+    changes += needed(root, shared)
+    stored = update_config(root, owned, config)
+    entries = {CONFIG_NAME: stored.words, **dict(_entries(root, owned, [*files, *shared]))}
+    saved = (*save_edits(root, owned, changes), *stored.saved, *save_machine_edit(root))
 
+    # A file's old and new content are both listed while it changes, so that after a kill the next
+    # run knows either as ours. The choices come next, so that a plain `tflibs gen` is enough.
+    both = {name: owned.get(name, frozenset()) - _NOTES | entries[name] for name in entries}
+    claim, final = manifest_change(owned | both), manifest_change(entries)
+    changes = [*stored.changes, *changes]
+    changes = [*needed(root, [claim]), *changes, *([final] if final != claim else [])]
+    return Update(tuple(changes), saved, (*map(edit_warning, saved), *warnings))
+
+
+def write_update(root: Path, update: Update, machine_rc: str) -> None:
+    """Makes the changes, refreshes the machine's rc file, and clears up after a killed run."""
+    machine = needed(root, [Change(MACHINE_RC, sealed(os.fsencode(machine_rc)))])
+    apply(root, [*update.saved, *update.changes, *machine])
+    remove_leftovers(root, update.changes)
+
+
+def _entries(
+    root: Path, owned: Manifest, wanted: Sequence[Change]
+) -> Iterator[tuple[str, frozenset[str]]]:
+    """The manifest's entries. A shared file's notes are taken when it first gets our part."""
+    for change in wanted:
+        name, ours = change.name, our_part(change.name, change.content)
+        if ours is None:
+            continue
+        notes = owned.get(name, frozenset()) & _NOTES
+        if name in (*BLOCK_FILES, BAZEL_VERSION_FILE):
+            if (old := read_file(root / name)) is None:
+                notes = frozenset({CREATED})
+            elif name in BLOCK_FILES and our_part(name, old) is None:
+                notes = first_block_notes(old, at_top=name == RC_FILE)
+        # The rc block records the version.
+        yield name, notes if name == BAZEL_VERSION_FILE else notes | {checksum(ours)}
+
+
+def _shared_files(
+    root: Path, plan: Plan, rendered: Rendered
+) -> tuple[list[Change], tuple[str, ...]]:
+    """The wanted content of the files with a block and of `.bazelversion`, and warnings."""
     files = choose_workspace_files(root, plan.release)
     warnings = list(files.warnings)
     shared: list[Change] = []
@@ -68,15 +160,10 @@ def plan_update(root: Path, plan: Plan, master: Path) -> Update:
     rc = merge_block(RC_FILE, old_rc, rendered.rc_block + version.record, at_top=True)
     warnings += [*_older_standard_warning(rc, plan.cxx_standard), *version.warnings]
     shared += [*version.before_rc, Change(RC_FILE, rc), *version.after_rc]
-    return Update((*changes, *needed(root, shared)), tuple(warnings))
-
-
-def write_update(root: Path, changes: Sequence[Change], machine_rc: str) -> None:
-    """Makes the changes, refreshes the machine's rc file, and clears up after a killed run."""
-    machine = needed(root, [Change(MACHINE_RC, os.fsencode(machine_rc))])
-    apply(root, [*changes, *machine])
-    linked = {Path(os.path.realpath(root / change.name)).parent for change in changes}
-    remove_leftovers({root, *linked, *(root / FOLDER).glob("**/")})
+    bazel = plan.release.bazel if version.record else read_bazel_version(root) or ""
+    if not plan.docker and (problem := path_problem(root, bazel)):
+        warnings.append(f"{problem.cause}; {problem.fix}")
+    return shared, tuple(warnings)
 
 
 def _declared_twice_warnings(name: str, content: bytes, plan: Plan) -> list[str]:

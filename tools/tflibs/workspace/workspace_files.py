@@ -11,8 +11,9 @@ from pathlib import Path
 from tflibs.plan import Release
 from tflibs.workspace.blocks import split_block
 from tflibs.workspace.changes import read_file
+from tflibs.workspace.layout import WORKSPACE_FILES
 
-NEW, OLD = "WORKSPACE.bazel", "WORKSPACE"
+NEW, OLD = WORKSPACE_FILES
 
 
 @dataclass(frozen=True)

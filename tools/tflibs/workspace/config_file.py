@@ -1,0 +1,49 @@
+"""The file `tflibs.yaml`, which `gen` and the user both write."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflibs.config import CONFIG_NAME
+from tflibs.workspace.changes import Change, read_file
+from tflibs.workspace.edits import saved_copy
+from tflibs.workspace.layout import ORIGINAL_CONFIG
+from tflibs.workspace.manifest import CREATED, Manifest, checksum
+
+# Without its zero bytes, UTF-16 has the same comments.
+_COMMENT = re.compile(rb"(?<![!-~])#[^\r\n]*")
+
+
+@dataclass(frozen=True)
+class ConfigUpdate:
+    # The manifest's entry.
+    words: frozenset[str]
+    changes: tuple[Change, ...] = ()
+    saved: tuple[Change, ...] = ()
+
+
+def update_config(root: Path, owned: Manifest, new: bytes | None) -> ConfigUpdate:
+    """`new` is None where the file stays. Its values are the user's to edit, so need no saving."""
+    old = read_file(root / CONFIG_NAME)
+    words = owned.get(CONFIG_NAME, frozenset())
+    notes = frozenset({CREATED} if old is None or CREATED in words else ())
+    is_ours = old is not None and checksum(old) in words
+    if new is None:
+        return ConfigUpdate(notes | {checksum(old or b"")} if is_ours else words)
+    words, change = notes | {checksum(new)}, Change(CONFIG_NAME, new)
+    if old is None or is_ours:
+        return ConfigUpdate(words, (change,))
+    if CREATED not in notes and read_file(root / ORIGINAL_CONFIG) in (None, old):
+        return ConfigUpdate(words, (Change(ORIGINAL_CONFIG, old, copy_of=CONFIG_NAME), change))
+    lost = set(_COMMENT.findall(old.replace(b"\0", b""))) - set(_COMMENT.findall(new))
+    return ConfigUpdate(words, (change,), (saved_copy(root, CONFIG_NAME),) if lost else ())
+
+
+def restore_config(root: Path, owned: Manifest) -> list[Change]:
+    """Puts the user's own file back, or removes the one that `gen` created."""
+    original = read_file(root / ORIGINAL_CONFIG)
+    if original is not None:
+        return [Change(CONFIG_NAME, original), Change(ORIGINAL_CONFIG, None)]
+    return [Change(CONFIG_NAME, None)] if CREATED in owned.get(CONFIG_NAME, ()) else []
