@@ -170,3 +170,54 @@ def test_another_folder_gives_the_same_bytes(workspace, tmp_path):
         build_in(other)
         for name in ("open", "closed", "plain"):
             assert archive(other, name).read_bytes() == archive(workspace, name).read_bytes()
+
+
+# Like the toolchain that TensorFlow downloads from 2.20 on: `ld` is a wrapper around lld.
+WRAPPED_LINKER = {
+    "ld": '#!/bin/sh\nexec "$LD_PATH" "$@"\n',
+    "config.bzl": """
+load(
+    "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",
+    "env_entry", "env_set", "feature", "tool_path",
+)
+def _impl(ctx):
+    tools = {n: "/usr/bin/" + n for n in ["ar", "cpp", "gcc", "gcov", "nm", "objdump", "strip"]}
+    link = env_set(["c++-link-executable"], [env_entry("LD_PATH", LLD)])
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx, compiler = "gcc", target_cpu = "k8", target_libc = "glibc",
+        target_system_name = "local", toolchain_identifier = "wrapped",
+        cxx_builtin_include_directories = ["/usr"],
+        tool_paths = [tool_path(*each) for each in dict(tools, ld = "ld").items()],
+        features = [
+            feature("supports_pic", enabled = True),
+            feature("paths", enabled = True, env_sets = [link]),
+        ],
+    )
+config = rule(_impl)
+""",
+    "BUILD": """
+load(":config.bzl", "config")
+config(name = "config")
+filegroup(name = "files", srcs = ["ld"])
+cc_toolchain(
+    name = "cc", toolchain_config = "config", all_files = "files", compiler_files = "files",
+    dwp_files = "files", linker_files = "files", objcopy_files = "files", strip_files = "files",
+)
+cc_toolchain_suite(name = "suite", toolchains = {"k8": "cc", "aarch64": "cc"})
+""",
+}
+
+
+@pytest.mark.long
+def test_a_linker_that_needs_the_toolchains_environment(workspace, tmp_path):
+    config = f"{WRAPPED_LINKER['config.bzl']}LLD = {shutil.which('ld.lld')!r}\n"
+    write_files(workspace.root / "wrapped", WRAPPED_LINKER | {"config.bzl": config})
+    (workspace.root / "wrapped/ld").chmod(0o755)
+    host = "--host_crosstool_top=@bazel_tools//tools/cpp:toolchain"
+    workspace.bazel("build", "--crosstool_top=//wrapped:suite", host, ":open", ":closed")
+    for name, source in (("open", "main.c"), ("closed", "main.c"), ("closed", "rival.cc")):
+        built = archive(workspace, name)
+        for linker in LINKERS:
+            flags = [built, "-lstdc++", f"-fuse-ld={linker}", "-o", tmp_path / "program"]
+            run("cc", workspace.root / source, *flags)
+            assert run(tmp_path / "program") == EXPECTED

@@ -40,6 +40,14 @@ def configure_cc(ctx):
         features = features,
     )
 
+def link_environment(cc):
+    """The variables that the toolchain sets for a link. Its `ld` may be a wrapper that reads them."""
+    return cc_common.get_environment_variables(
+        action_name = "c++-link-executable",
+        feature_configuration = cc.features,
+        variables = cc_common.create_link_variables(cc_toolchain = cc.toolchain, feature_configuration = cc.features),
+    )
+
 def merged_cc_info(targets):
     return cc_common.merge_cc_infos(cc_infos = [target[CcInfo] for target in targets])
 

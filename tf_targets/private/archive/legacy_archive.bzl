@@ -14,7 +14,7 @@ def _legacy_archive_impl(ctx):
     ]
     archive = make_archive(
         ctx,
-        linker = struct(executable = "ld", files = depset()),
+        linker = struct(environment = {}, executable = "ld", files = depset()),
         # Only its name tells that an archive is alwayslink.
         always = _archives(targets, "lo") + whole,
         on_demand = _archives(targets, "a"),

@@ -7,6 +7,7 @@ load(
     "HAS_LINKER_INPUTS",
     "archive_of",
     "configure_cc",
+    "link_environment",
     "link_inputs",
     "linking_context",
     "merged_cc_info",
@@ -39,7 +40,7 @@ def _static_archive_impl(ctx):
         for target in ctx.attr.whole_deps
         for file in own_archives(target, _classify([target]).on_demand, _classify(ctx.attr.deps).on_demand)
     ]
-    linker = struct(executable = cc.toolchain.ld_executable, files = cc.files)
+    linker = struct(environment = link_environment(cc), executable = cc.toolchain.ld_executable, files = cc.files)
     archive = make_archive(ctx, linker, parts.always + whole, parts.on_demand, parts.flags)
 
     libraries, flags, files = parts.shared, parts.flags, parts.files

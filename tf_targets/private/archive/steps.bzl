@@ -73,6 +73,7 @@ def _link_partially(ctx, linker, name, options, always, on_demand, inputs):
     ctx.actions.run_shell(
         command = _LINK_WITHOUT_GROUPS if ctx.attr.exports else 'exec "$@"',
         arguments = [linker.executable, "-r", "-o", output.path] + options + ["@" + libraries.path],
+        env = linker.environment,
         inputs = depset([libraries] + always + on_demand + inputs, transitive = [linker.files]),
         outputs = [output],
         mnemonic = "TflibsPartialLink",
@@ -92,7 +93,7 @@ def make_archive(ctx, linker, always, on_demand, flags):
 
     Args:
       ctx: A rule with `ARCHIVE_ATTRS`.
-      linker: A struct of the `executable` that does `ld -r`, and a depset of its `files`.
+      linker: A struct of the `executable` that does `ld -r`, its `environment`, and a depset of its `files`.
       always: The archives of which a program needs every member.
       on_demand: The other archives.
       flags: The link options of the graph.
