@@ -88,7 +88,11 @@ def test_a_shared_library_has_a_soname_and_its_links(built, stem):
 
 def test_the_c_libraries_expose_the_c_api_alone(built):
     api = {"TF_Message", "TF_ProtobufVersion", "TF_Run", "TF_Version"}
-    api |= {"TFE_NewContext"} if built.release.startswith("2.") else set()
+    added = {
+        (2, 0): {"TF_CreateConfig", "TFE_NewContext", "TFE_OpReset"},
+        (2, 6): {"TF_AssignVariable"},
+    }
+    api.update(*(names for first, names in added.items() if first <= parse_version(built.release)))
     assert defined(built.outputs / "libtensorflow.a") == api
     assert defined("--dynamic", built.outputs / "libtensorflow.so") == api
 

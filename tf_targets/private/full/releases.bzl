@@ -1,12 +1,18 @@
 """Which of TensorFlow's own targets a release's libraries are made of."""
 
-# Each table lists (first release, value). The last row that a release has reached applies.
+# Each label, with the first release whose C library has it.
 _C_API = [
-    ([1, 8], ["//tensorflow/c:c_api", "//tensorflow/core:tensorflow"]),
-    # In 1.x the eager API would bring in a gRPC that does not compile with glibc 2.30 or later.
-    ([2, 0], ["//tensorflow/c:c_api", "//tensorflow/c/eager:c_api", "//tensorflow/core:tensorflow"]),
+    ([1, 8], "//tensorflow/c:c_api"),
+    # In 1.x these would bring in a gRPC that does not compile with glibc 2.30 or later.
+    ([2, 0], "//tensorflow/c:c_api_experimental"),
+    ([2, 0], "//tensorflow/c/eager:c_api"),
+    ([2, 0], "//tensorflow/c/eager:c_api_experimental"),
+    # Upstream has this one in libtensorflow_framework, which our libraries include.
+    ([2, 6], "//tensorflow/c:kernels_experimental"),
+    ([1, 8], "//tensorflow/core:tensorflow"),
 ]
 
+# These tables list (first release, value). The last row that a release has reached applies.
 _CUDA_SETTINGS = [
     ([1, 8], ["@local_config_cuda//cuda:using_clang", "@local_config_cuda//cuda:using_nvcc"]),
     ([2, 5], ["@local_config_cuda//:is_cuda_enabled"]),
@@ -52,7 +58,7 @@ def release_targets(version, cuda, xla):
         fail('version is %r. Fix: give a release from 1.8 on, such as "1.14.0".' % version)
     jit = (_XLA["cpu"] + (_XLA["cuda"] if cuda else [])) if xla else []
     return struct(
-        c_api = [in_tensorflow(label) for label in _row(_C_API, numbers) + jit],
+        c_api = [in_tensorflow(label) for label in [label for first, label in _C_API if first <= numbers] + jit],
         cc_api = [in_tensorflow(label) for label in _CC_API],
         cuda_settings = _row(_CUDA_SETTINGS, numbers),
         wheel = _row(_WHEEL, numbers),
