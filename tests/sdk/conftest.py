@@ -16,7 +16,7 @@ def built_in(folder):
         write_files(workspace.root, FILES)
         workspace.gen("--lean")
         packages = ["//source:sdk_tar", "//source:sdk_deb"]
-        workspace.bazel("build", "//source:sdk", "//prebuilt:sdk", *packages)
+        workspace.bazel("build", "//source:sdk", "//source:tree", "//prebuilt:sdk", *packages)
         yield workspace
 
 

@@ -20,6 +20,7 @@ int TF_Registered(void);
   #  include <absl/strings/view.h>
 #include "tensorflow/core/graph.pb.h"  // generated
 // #include "tensorflow/core/unreached.h"
+#include "tensorflow/core/edges.h"
 #ifdef __ARM_NEON
 #include "tensorflow/core/neon.h"
 #include "tensorflow/core/absent.h"
@@ -30,6 +31,14 @@ std::string Load(const std::string& name);
 const int kLine = __LINE__;
 }""",
     "tensorflow/core/neon.h": '#include "tensorflow/cc/saved_model/loader.h"\n',
+    "tensorflow/core/edges.h": """#pragma once
+#include <assert.h>
+#include <zlib.h>
+struct Edges {
+#include "tensorflow/core/members.inc"
+};
+""",
+    "tensorflow/core/members.inc": "int count;\n#ifndef NDEBUG\nint mutations;\n#endif",
     "tensorflow/core/unreached.h": "",
     "third_party/gpus/cuda.h": "",
     "api.cc": """#include "tensorflow/c/c_api.h"
@@ -46,7 +55,7 @@ exports_files(["LICENSE", "api.cc", "op.cc", "registry.cc"])
 genrule(name = "proto", outs = ["tensorflow/core/graph.pb.h"], cmd = "touch $@")
 cc_library(
     name = "headers",
-    hdrs = glob(["**/*.h"]) + [":proto"],
+    hdrs = glob(["**/*.h", "**/*.inc"]) + [":proto"],
     defines = ["ALIGN=64", "MOBILE"],
     deps = ["@absl//:absl", "@bare//:bare"],
 )
@@ -66,6 +75,9 @@ _OTHERS = {
     "absl/src/absl/strings/body.inc": "",
     "absl/src/absl/base/config.h": "",
     "absl/src/absl/base/unreached.h": "",
+    "absl/src/zlib.h": '#include "zconf.h"',
+    "absl/src/zconf.h": "#define BUNDLED_ZLIB 1",
+    "absl/src/util.h": "",
     "absl/BUILD": """
 package(default_visibility = ["//visibility:public"])
 cc_library(name = "absl", textual_hdrs = glob(["src/**"]), includes = ["src"])
@@ -80,8 +92,10 @@ _LOAD = 'load("//tf_targets/private/sdk:sdk.bzl", "component", "sdk", "sdk_api")
 _SOURCE = f"""{_LOAD}
 load("//tf_targets:defs.bzl", "static_archive")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
+load("//tf_targets/private:header_tree.bzl", "header_tree")
 
 CODE = ["@tf//:code"]
+header_tree(name = "tree", folder = "include_cc", language = "cc", library = CODE[0])
 static_archive(name = "c", out = "libtensorflow_gpu.a", deps = CODE, exports = ["TF_*"])
 static_archive(name = "cc", out = "libtensorflow_cc_gpu.a", deps = CODE)
 shared_library(name = "libtensorflow", deps = CODE, exports = ["TF_*"], version = "2.14.1")
@@ -134,6 +148,7 @@ sdk(
     abi = 0,
     compiler = 'clang "17"',
     cxx_standard = 14,
+    ndebug = 0,
 )
 """
 

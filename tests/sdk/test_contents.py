@@ -28,10 +28,50 @@ def test_it_has_exactly_the_headers_that_the_public_ones_reach_on_any_processor(
         "tensorflow/c/c_api.h",
         "tensorflow/c/tf_attrtype.h",
         LOADER,
+        "tensorflow/core/edges.h",
+        "tensorflow/core/members.inc",
+        "tflibs/bundled/absl/src/zconf.h",
+        "tflibs/bundled/absl/src/zlib.h",
         "tensorflow/core/graph.pb.h",
         "tensorflow/core/neon.h",
         "tensorflow/tflibs_check.h",
     }
+
+
+def test_include_cc_has_every_public_name_and_no_other_at_its_root(workspace, sdk):
+    assert names_in(workspace.root / "bazel-bin/source/include_cc") ^ names_in(sdk / "include") == {
+        "absl/base/unreached.h",
+        "tensorflow/c/c_api_internal.h",
+        "tensorflow/core/unreached.h",
+        "tensorflow/tflibs_check.h",
+        "third_party/gpus/cuda.h",
+    }
+
+
+def test_two_headers_of_one_name_each_reach_their_includer(workspace):
+    workspace.bazel("build", "//clash:sdk")
+    include = workspace.root / "bazel-bin/clash/sdk/include"
+    source = '#include "a.h"\n#include "b.h"\nint sum() { return a + b; }\n'
+    run("cc", "-fsyntax-only", f"-I{include}", "-xc", "-", input=source)
+
+
+@pytest.mark.parametrize(("flag", "asserts"), [("-UNDEBUG", 1), ("-DNDEBUG=7", 0)])
+def test_headers_see_ndebug_as_the_libraries_did_and_users_keep_theirs(
+    workspace, sdk, prebuilt, flag, asserts
+):
+    debug = [f"-I{prebuilt}/include", "-std=c++14", "-D_GLIBCXX_USE_CXX11_ABI=0", "-DFIELDS=2"]
+    folders = (sdk / "include", workspace.root / "bazel-bin/source/include_cc")
+    source = f"""#include "tensorflow/core/edges.h"
+        #include "tensorflow/core/edges.h"
+        constexpr int Asserts(int count = 0) {{ assert(++count); return count; }}
+        static_assert(sizeof(Edges) == FIELDS * sizeof(int) && BUNDLED_ZLIB, "");
+        static_assert(Asserts() == {asserts}, "");
+        #if NDEBUG + 0 != {0 if asserts else 7}
+        #error NDEBUG was not restored
+        #endif
+    """
+    for flags in (debug, *([f"-I{each}", "-std=c++17", "-DFIELDS=1"] for each in folders)):
+        run("c++", "-fsyntax-only", "-Wall", "-Werror", flag, *flags, "-xc++", "-", input=source)
 
 
 def test_the_libraries_have_their_links(sdk, prebuilt):
@@ -119,7 +159,7 @@ def test_a_newer_standard_is_refused_only_where_it_changes_abseil(sdk, prebuilt)
 
 
 def test_a_header_sets_missing_defines_and_keeps_its_line_numbers(sdk):
-    source = f'#include "{LOADER}"\nstatic_assert(MOBILE && tensorflow::kLine == 12);\n'
+    source = f'#include "{LOADER}"\nstatic_assert(MOBILE && tensorflow::kLine == 13);\n'
     run("c++", "-std=c++17", "-fsyntax-only", f"-I{sdk}/include", "-xc++", "-", input=source)
 
 
@@ -129,7 +169,6 @@ def test_a_header_sets_missing_defines_and_keeps_its_line_numbers(sdk):
         ("no_header", "no public header, such as tensorflow/c/c_api.h, is among the headers. Fix:"),
         ("no_library", 'links ["liby.so"], and lib/ has ["libx.so"]. Fix:'),
         ("no_license", "the source of bare has no licence file. Fix:"),
-        ("clash", "clash/a/config.h and clash/b/config.h differ, and are included by one name"),
         ("syntax", 'cannot carry the flag "A=$(id)"'),
     ],
 )

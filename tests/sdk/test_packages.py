@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -36,9 +38,11 @@ def test_a_copy_with_other_times_and_modes_packs_to_the_same_bytes(
     workspace, sdk, tmp_path, kind, built
 ):
     run("cp", "-R", "--no-preserve=mode", sdk, tmp_path / "sdk", umask=0o077)
-    script = workspace.root / "tf_targets/private/sdk/pack.sh"
+    (tool, _, job, output), root = action_of(workspace, f"sdk_{kind}", tmp_path / "packed")
+    text = Path(root, job).read_text()
+    (tmp_path / "job").write_text(re.sub("(?<=\tsdk\t).*", str(tmp_path / "sdk"), text))
     env = {**os.environ, "TZ": "Asia/Tokyo", "GZIP": "-1", "TAR_OPTIONS": "--format=pax"}
-    run("bash", script, kind, "sdk", "2.14.1", "packed", cwd=tmp_path, env=env, umask=0o077)
+    run(tool, kind, tmp_path / "job", output, cwd=root, env=env, umask=0o077)
     assert (tmp_path / "packed").read_bytes() == (workspace.root / built).read_bytes()
 
 

@@ -25,6 +25,8 @@ _CC_SYMBOLS = _C_SYMBOLS + [
     "*tsl*",
     "*xla*",
     "TSL_*",
+    # Such as tf_git_version(), which is in no namespace.
+    "_Z??tf_*",
 ]
 
 def _unique(labels):

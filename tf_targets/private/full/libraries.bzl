@@ -31,6 +31,7 @@ def _linux(api, version, hdrs):
         name = hdrs + "_tree",
         flags_file = "" if api.is_c else "libtensorflow_cc.flags",
         folder = "include" if api.is_c else "include_cc",
+        language = "c" if api.is_c else "cc",
         library = hdrs,
         **INTERNAL
     )

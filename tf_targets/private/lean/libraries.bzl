@@ -79,6 +79,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         flags = ["-std=c++17"],
         flags_file = "libtensorflow_cc.flags",
         folder = "include_cc",
+        language = "cc",
         library = "@tflibs_lean//:headers",
         **INTERNAL
     )

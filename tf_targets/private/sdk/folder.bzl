@@ -1,15 +1,24 @@
-"""The rule that writes an SDK's job for assemble.sh, and runs it."""
+"""The rule that writes an SDK's job for sdk_tool, and runs it."""
 
 load(":components.bzl", "components_in")
 load(":graph.bzl", "GraphInfo")
-load(":pack.bzl", "KEEPS_LINKS")
 load(":packages.bzl", "cmake_libraries", "is_library", "is_nvidias", "library_links", "packages_of", "pkg_config_libs", "portable_flags")
 load(":text.bzl", "checked_flag", "cmake_word", "json_flat", "json_lines", "pkg_config_word", "unique")
+load(":tool.bzl", "KEEPS_LINKS", "TOOL_ATTRS", "fact_steps", "header_steps", "run_tool", "template")
 
 _ApiInfo = provider(doc = "An `sdk_api`, with its targets analysed.", fields = ["attr", "graph", "headers"])
 
 _CHECK = "include/tensorflow/tflibs_check.h"
+_CHECKED = ["tensorflow/", "tsl/", "xla/"]
 _CMAKE = "lib/cmake/TensorFlow/"
+
+# The templates' facts for each ABI that probe.cc can tell.
+_ABI_FACTS = ["cxx_library", "uses_gnu_library", "cxx_runtime", "cxx_abi_flag", "cxx_abi", "abi_is_wrong"]
+_ABIS = {
+    "0": ["libstdc++", "1", "-lstdc++", "-D_GLIBCXX_USE_CXX11_ABI=0", "0", "_GLIBCXX_USE_CXX11_ABI + 0 != 0"],
+    "1": ["libstdc++", "1", "-lstdc++", "-D_GLIBCXX_USE_CXX11_ABI=1", "1", "_GLIBCXX_USE_CXX11_ABI + 0 != 1"],
+    "libc++": ["libc++", "0", "-lc++", "-stdlib=libc++", "null", "!defined(_LIBCPP_VERSION)"],
+}
 
 def _api_description_impl(ctx):
     attr = struct(**{name: getattr(ctx.attr, name) for name in ["defines", "link_flags", "public", "shared", "static"]})
@@ -28,20 +37,17 @@ api_description = rule(
     },
 )
 
+def _is_nvidias_header(file):
+    """The user's own CUDA installation has these."""
+    repository = file.owner.workspace_root.replace("~", "/").replace("+", "/").split("/")[-1]
+    return repository.startswith(("cuda_", "local_config_cuda")) or "/third_party/gpus/" in file.path
+
 def _header_steps(language, api):
-    return (
-        [["root", language, "quote", root] for root in unique(api.headers.quote_roots)] +
-        [["root", language, "any", root] for root in unique(api.headers.roots)] +
-        [["header", language, file.path] for file in api.headers.headers.to_list()] +
-        [["public", language, name] for name in api.attr.public]
-    )
+    headers = [file for file in api.headers.headers.to_list() if not _is_nvidias_header(file)]
+    return header_steps(language, api.headers.quote_roots, api.headers.roots, headers) + [["public", language, name] for name in api.attr.public]
 
-def _fill(ctx, template, output, facts):
-    (source,) = [file for file in ctx.files._templates if file.basename == template + ".in"]
-    return [["fill", source.path, output]] + _facts(output, facts)
-
-def _facts(output, facts):
-    return [["fact", output, name, line] for name, text in sorted(facts.items()) for line in text.split("\n")]
+def _fill(ctx, name, output, facts):
+    return [["fill", template(ctx, name), output]] + fact_steps(facts, output)
 
 def _defines(defines):
     return [checked_flag(define) for define in unique(defines) if not define.startswith("_GLIBCXX_USE_CXX11_ABI")]
@@ -88,7 +94,7 @@ def _package_steps(ctx, apis, defines, present):
         steps +
         _fill(ctx, "TensorFlowConfig.cmake", _CMAKE + "TensorFlowConfig.cmake", dict(facts, targets = "\n".join(targets))) +
         _fill(ctx, "TensorFlowConfigVersion.cmake", _CMAKE + "TensorFlowConfigVersion.cmake", {}) +
-        _facts("", {"packages": json_flat(names)})
+        fact_steps({"packages": json_flat(names)})
     )
 
 def _bundled(apis):
@@ -124,41 +130,34 @@ def _sdk_folder_impl(ctx):
 
     steps = (
         _header_steps("c", apis["c"]) + _header_steps("cc", apis["cc"]) +
+        [["check", folder] for folder in _CHECKED] +
+        [["fact", "abi " + abi, name, value] for abi, values in _ABIS.items() for name, value in zip(_ABI_FACTS, values)] +
         [["copy", file.path, folder + "/" + file.basename] for file, folder in copies] +
         [["link", target, "lib/" + name] for name, target in links.items()] +
         _package_steps(ctx, apis, defines, unique(libraries.keys() + links.keys())) +
         _component_steps(ctx, apis) +
         _fill(ctx, "tflibs_check.h", _CHECK, {"defines": "\n".join([_define_check(define) for define in defines["cc"]])}) +
         _fill(ctx, "manifest.json", "manifest.json", {"defines": json_flat(defines["cc"])}) +
-        _facts("", dict(ctx.attr.facts, cuda = _cuda_fact(ctx), version = ctx.attr.version))
+        fact_steps(dict(ctx.attr.facts, cuda = _cuda_fact(ctx), version = ctx.attr.version))
     )
-    job = ctx.actions.declare_file("_sdk/job")
-    ctx.actions.write(job, "".join(["\t".join(step) + "\n" for step in steps]))
     folder = ctx.actions.declare_directory(ctx.label.name)
-    probe = ctx.files._probe[0]
-    ctx.actions.run_shell(
-        command = 'bash "$@"',
-        arguments = [ctx.files._scripts[0].path, job.path, probe.path, folder.path],
-        inputs = depset(
-            # The libraries' links stand for the checks that they wait for.
-            [job, probe] + ctx.files._scripts + ctx.files._templates + libraries.values() + [file for file, _ in copies],
-            transitive = [api.headers.headers for api in apis.values()],
-        ),
-        outputs = [folder],
-        # This also lets the script find licence files, which TensorFlow's targets do not declare.
+    run_tool(
+        ctx,
+        "sdk",
+        steps = steps,
+        # The libraries' links stand for the checks that they wait for.
+        inputs = [depset(libraries.values() + [file for file, _ in copies])] + [api.headers.headers for api in apis.values()],
+        output = folder,
+        # This also lets the tool find licence files, which TensorFlow's targets do not declare.
         execution_requirements = KEEPS_LINKS,
         mnemonic = "TflibsSdk",
         progress_message = "Assembling the SDK",
-        use_default_shell_env = True,
     )
     return [DefaultInfo(files = depset([folder]))]
 
-def _ours(names):
-    return attr.label_list(default = [Label("//tf_targets/private/sdk:" + name) for name in names], allow_files = True)
-
 sdk_folder = rule(
     implementation = _sdk_folder_impl,
-    attrs = {
+    attrs = dict(TOOL_ATTRS.items() + {
         "c_api": attr.label(providers = [_ApiInfo]),
         "cc_api": attr.label(providers = [_ApiInfo]),
         "components": attr.string_list_dict(),
@@ -169,15 +168,5 @@ sdk_folder = rule(
         "links": attr.string_dict(),
         "toolkit": attr.label(),
         "version": attr.string(),
-        "_probe": _ours(["probe"]),
-        "_scripts": _ours(["assemble.sh", "fill.awk", "reach.awk"]),
-        "_templates": _ours(["templates/%s.in" % name for name in [
-            "TensorFlowConfig.cmake",
-            "TensorFlowConfigVersion.cmake",
-            "manifest.json",
-            "package.pc",
-            "sbom.cdx.json",
-            "tflibs_check.h",
-        ]]),
-    },
+    }.items()),
 )

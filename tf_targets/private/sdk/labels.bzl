@@ -45,9 +45,9 @@ def _describe(name, graph_rule, api, public):
     return name
 
 # buildifier: disable=function-docstring-args
-def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, toolkit = None):
+def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None):
     """Does the work of `sdk`, with the rule that gives this Bazel's `GraphInfo`."""
-    given = {"abi": abi, "compiler": compiler or None, "standard": cxx_standard}
+    given = {"abi": abi, "compiler": compiler or None, "cxx_standard": cxx_standard, "ndebug": ndebug}
     sdk_folder(
         name = "sdk",
         c_api = _describe(name + "_c", graph_rule, c_api, C_HEADERS),

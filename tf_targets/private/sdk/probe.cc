@@ -1,10 +1,10 @@
-// Compiled with the build's own toolchain and flags, and never run. assemble.sh reads these texts
+// Compiled with the build's own toolchain and flags, and never run. sdk_tool reads these texts
 // from the object.
 #include <cstddef>
 
 #define TFLIBS_TEXT(value) #value
 #define TFLIBS_VALUE(macro) TFLIBS_TEXT(macro)
-#define TFLIBS_FACT(name, text) "\ntflibs-fact " name " " text "\n"
+#define TFLIBS_FACT(name, text) "\ntflibs-fact\t" name "\t" text "\n"
 
 // clang-format off
 extern const char tflibs_facts[] =
@@ -25,13 +25,19 @@ extern const char tflibs_facts[] =
 #endif
 
 #if __cplusplus > 201703L
-    TFLIBS_FACT("standard", "20")
+    TFLIBS_FACT("cxx_standard", "20")
 #elif __cplusplus > 201402L
-    TFLIBS_FACT("standard", "17")
+    TFLIBS_FACT("cxx_standard", "17")
 #elif __cplusplus > 201103L
-    TFLIBS_FACT("standard", "14")
+    TFLIBS_FACT("cxx_standard", "14")
 #else
-    TFLIBS_FACT("standard", "11")
+    TFLIBS_FACT("cxx_standard", "11")
+#endif
+
+#ifdef NDEBUG
+    TFLIBS_FACT("ndebug", "1")
+#else
+    TFLIBS_FACT("ndebug", "0")
 #endif
 
 // As Debian names them.

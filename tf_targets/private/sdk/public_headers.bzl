@@ -1,5 +1,22 @@
 """The headers that an SDK starts from. Those that a release or an origin lacks are passed over."""
 
+# Users include what is below these by its usual name. Any other header is copied only if one of
+# these includes it, and goes below tflibs/bundled/.
+PUBLIC_FOLDERS = [
+    "Eigen/",
+    "absl/",
+    "google/protobuf/",
+    "ml_dtypes/",
+    "re2/",
+    "tensorflow/",
+    "tflibs/",
+    "third_party/eigen3/",
+    "third_party/gpus/",
+    "tsl/",
+    "unsupported/Eigen/",
+    "xla/",
+]
+
 def _below(folder, names):
     return ["tensorflow/%s/%s.h" % (folder, name) for name in names.split(" ")]
 

@@ -65,6 +65,7 @@ def sdk(name, version, c_api, cc_api, libraries, plan, components, **options):
         links: For further names in lib/, the name there that each leads to.
         abi: The libraries' _GLIBCXX_USE_CXX11_ABI, 0 or 1.
         compiler: What compiled the libraries, such as "gcc 12.2.0".
-        cxx_standard: Their C++ standard, such as 17. These three default to the toolchain's.
+        cxx_standard: Their C++ standard, such as 17.
+        ndebug: Whether they were compiled with NDEBUG, 0 or 1. These four default to the toolchain's.
     """
     sdk_labels(name, _graph, version, c_api, cc_api, libraries, plan, components, **options)

@@ -23,9 +23,11 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
     header_tree(name = name + "_c_headers", folder = "include", library = files["c_headers"], **INTERNAL)
     header_tree(
         name = name + "_cc_headers",
+        facts = {"ndebug": "1"},
         flags = ["-std=c++17"],
         flags_file = "libtensorflow_cc.flags",
         folder = "include_cc",
+        language = "cc",
         library = files["cc_headers"],
         **INTERNAL
     )
@@ -49,6 +51,7 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
         files = {files["licenses"]: "licenses/tensorflow"},
         libraries = [files["libraries"]],
         links = LINKS,
+        ndebug = 1,
         plan = {"kernels": "prebuilt", "origin": "wheel", "wheel": wheel.file},
         version = wheel.version,
     )
