@@ -12,21 +12,28 @@ def _tflibs_impl(module_ctx):
         version = choice.version,
         origin = choice.origin,
         cuda = choice.cuda,
+        cuda_version = choice.cuda_version,
+        toolchain = choice.toolchain,
         path = choice.path,
         urls = choice.urls,
         sha256 = choice.sha256,
         strip_prefix = choice.strip_prefix,
     )
 
+    # Every download is pinned, so a lock file need not list them. Bazel 7.1 added this, and `watch`.
+    return module_ctx.extension_metadata(reproducible = True) if hasattr(module_ctx, "watch") else None
+
 tflibs = module_extension(
     implementation = _tflibs_impl,
     doc = "Declares `tflibs_lean` or `tflibs_wheel`, and `tflibs_nvcc`. A full build needs a WORKSPACE file.",
     tag_classes = {"tensorflow": tag_class(attrs = {
         "cuda": attr.bool(doc = 'For "wheel", whether to take the one with CUDA.'),
+        "cuda_version": attr.string(doc = 'For a lean build with CUDA, the toolkit. Default: "12.2".'),
         "origin": attr.string(mandatory = True, doc = 'Where it comes from: "wheel", or for a lean build "debian", "upstream", "url" or "path".'),
         "path": attr.string(doc = 'For "path", a checkout or an archive, relative to the workspace. For "wheel", your own.'),
         "sha256": attr.string(doc = "The archive's hash."),
         "strip_prefix": attr.string(doc = "The archive's top folder."),
+        "toolchain": attr.string(doc = 'For a lean build, "gcc-12.4" declares `tflibs_toolchain`, with glibc 2.17.'),
         "urls": attr.string_list(doc = 'For "upstream" and "url", the addresses of the archive. For "wheel", of your own.'),
         "version": attr.string(mandatory = True, doc = 'The TensorFlow release, such as "2.14.1".'),
     })},

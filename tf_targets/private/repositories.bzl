@@ -5,17 +5,19 @@ load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")
 load("//tf_targets/private/wheel:repositories.bzl", "wheel_repositories")
 
 # buildifier: disable=unnamed-macro
-def declare_repositories(origin, cuda, strip_prefix, **source):
+def declare_repositories(origin, cuda, cuda_version, strip_prefix, toolchain, **source):
     """Declares a wheel or a lean build's sources, and the nvcc for custom ops.
 
     Args:
       origin: As for `tflibs_repositories`.
       cuda: Likewise.
+      cuda_version: Likewise.
       strip_prefix: Likewise.
+      toolchain: Likewise.
       **source: Its other arguments.
     """
     find_nvcc(name = "tflibs_nvcc")
     if origin == "wheel":
         wheel_repositories(cuda = cuda, **source)
     else:
-        lean_repositories(origin = origin, strip_prefix = strip_prefix, **source)
+        lean_repositories(origin = origin, cuda_version = cuda_version, strip_prefix = strip_prefix, toolchain = toolchain, **source)

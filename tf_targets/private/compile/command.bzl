@@ -1,5 +1,7 @@
 """Runs the C++ toolchain's compiler as an action that declares its memory."""
 
+load("//tf_targets/private:cxx_standard.bzl", "is_cxx_standard")
+
 def _light(_os, _inputs):
     return {"cpu": 1, "memory": 800}
 
@@ -43,10 +45,13 @@ def run_compiler(ctx, cc, source, output, context, copts, inputs, heavy, message
         many compiles at once as fit into the machine's memory.
       message: What Bazel shows meanwhile.
     """
+
+    # The standard is ours to choose, so that of the user's code need not cost a new build.
+    chosen = [flag for flag in ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts if not is_cxx_standard(flag)]
     variables = cc_common.create_compile_variables(
         feature_configuration = cc.features,
         cc_toolchain = cc.toolchain,
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + [
+        user_compile_flags = chosen + [
             "-std=c++17",
             # Pinned third-party code: its warnings are nothing that a user can act on.
             "-w",

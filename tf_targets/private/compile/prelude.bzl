@@ -2,6 +2,7 @@
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")
+load(":optimised.bzl", "TRANSITION_ATTRS", "optimised")
 
 PreludeInfo = provider(
     doc = "How to compile a file with a precompiled header.",
@@ -48,12 +49,13 @@ cc_prelude = rule(
     implementation = _cc_prelude_impl,
     doc = "Precompiles a header for the `prelude` of `cc_units`.",
     attrs = dict(
-        CC_TOOLCHAIN_ATTRS,
+        CC_TOOLCHAIN_ATTRS | TRANSITION_ATTRS,
         copts = attr.string_list(doc = "Flags for the header and for every file that uses it."),
         deps = attr.label_list(providers = [CcInfo]),
         hdr = attr.label(allow_single_file = [".h"], mandatory = True),
         optimise = OPTIMISE,
     ),
+    cfg = optimised,
     fragments = ["cpp"],
     toolchains = CC_TOOLCHAINS,
 )

@@ -3,6 +3,7 @@
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "run_nvcc")
 load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")
+load(":optimised.bzl", "TRANSITION_ATTRS", "optimised")
 load(":prelude.bzl", "PreludeInfo")
 
 def _unit_text(attr, sources):
@@ -76,7 +77,7 @@ cc_units = rule(
     implementation = _cc_units_impl,
     doc = "Compiles C++ files into a position-independent library. Headers come from `deps`.",
     attrs = dict(
-        CC_TOOLCHAIN_ATTRS,
+        CC_TOOLCHAIN_ATTRS | TRANSITION_ATTRS,
         after_each = attr.string(doc = "C++ text that undoes what a file leaves behind for the next."),
         alwayslink = attr.bool(doc = "Whether the files register something when a program starts."),
         compute = attr.string_list(doc = 'For `nvcc`: such as "sm_80", or "compute_90" for PTX too.'),
@@ -94,6 +95,7 @@ cc_units = rule(
         ),
         srcs = attr.label_list(allow_files = [".c", ".cc", ".cpp"]),
     ),
+    cfg = optimised,
     fragments = ["cpp"],
     toolchains = CC_TOOLCHAINS,
 )

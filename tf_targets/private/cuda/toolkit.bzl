@@ -3,6 +3,7 @@
 Bazel fetches it before any compile, so its checks come first.
 """
 
+load("//tf_targets/private/fetch:conda.bzl", "unpack_conda")
 load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "from_registry", "run")
 load(":pins.bzl", "CUDNN", "TOOLKITS")
 load(":search.bzl", "find_toolkit", "toolkit_version")
@@ -34,11 +35,7 @@ def _toolkit_root(repository_ctx, version):
             (version, ", ".join(TOOLKITS), TOOLKITS.keys()[0]),
         )
     for pin in TOOLKITS[version]:
-        from_registry(repository_ctx, pin, "package.zip")
-        repository_ctx.extract("package.zip", "package")
-        repository_ctx.extract("package/pkg-%s.tar.zst" % pin.file[:-len(".conda")], "download")
-        repository_ctx.delete("package")
-    repository_ctx.delete("package.zip")
+        unpack_conda(repository_ctx, pin, "download")
     return str(repository_ctx.path("download"))
 
 def _link_toolkit(repository_ctx, root, version):
@@ -90,17 +87,18 @@ def _check_host_compiler(repository_ctx, version):
         name, major = "gcc", _number_after(result.stdout, "#define __GNUC__")
         newest = _number_after(limits, "#if __GNUC__ >")
     if newest > 0 and major > newest:
-        fail("The compiler `%s` is %s %d, and the nvcc of CUDA %s takes %d at most. Fix: install %s-%d, and run `tflibs gen --host-compiler %s-%d`." %
-             (compiler, name, major, version, newest, name, newest, name, newest))
+        fail("The compiler `%s` is %s %d, and the nvcc of CUDA %s takes %d at most. Fix: run `tflibs gen --toolchain pinned`, or name an older one with --host-compiler." %
+             (compiler, name, major, version, newest))
 
 def _cuda_toolkit_impl(repository_ctx):
     # Resolving a label may restart this function, so it comes before the long steps.
     overlay = repository_ctx.read(repository_ctx.attr._build_file)
     repository_ctx.path(repository_ctx.attr._download)
 
-    wanted = repository_ctx.os.environ.get("TFLIBS_CUDA_VERSION")
+    wanted = repository_ctx.os.environ.get("TFLIBS_CUDA_VERSION") or repository_ctx.attr.version
     version = _link_toolkit(repository_ctx, _toolkit_root(repository_ctx, wanted or TOOLKITS.keys()[0]), wanted)
-    _check_host_compiler(repository_ctx, version)
+    if repository_ctx.attr.host_compiler:
+        _check_host_compiler(repository_ctx, version)
     folders = {"cuda/include": repository_ctx.path("include"), "cudnn": _cudnn_headers(repository_ctx)}
     for name, folder in folders.items():
         for header in folder.readdir():
@@ -117,6 +115,10 @@ def _cuda_toolkit_impl(repository_ctx):
 
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit_impl,
-    attrs = DOWNLOAD_ATTRS | {"_build_file": attr.label(default = Label("//tf_targets/private/cuda:toolkit.BUILD"))},
+    attrs = DOWNLOAD_ATTRS | {
+        "host_compiler": attr.bool(doc = "Whether nvcc will run this machine's compiler."),
+        "version": attr.string(doc = 'Such as "12.2". Default: the first of pins.bzl.'),
+        "_build_file": attr.label(default = Label("//tf_targets/private/cuda:toolkit.BUILD")),
+    },
     environ = ["CC", "CUDA_PATH", "TFLIBS_CUDA_PATH", "TFLIBS_CUDA_VERSION", "TFLIBS_CUDNN_PATH"],
 )

@@ -72,6 +72,10 @@ def local_path(repository_ctx, path):
         fail("%s does not exist. Fix: put the source there, or run `tflibs gen --from PATH` with its place." % local)
     return local
 
+def _may_fail(repository_ctx):
+    """Whether a download can be tried, as from Bazel 1 on. An older one never looks into its cache here."""
+    return hasattr(repository_ctx, "patch")
+
 def from_disk(repository_ctx, source, output, sha256):
     """Copies a file to `output` and into Bazel's repository cache, if it has the hash.
 
@@ -81,6 +85,9 @@ def from_disk(repository_ctx, source, output, sha256):
       output: Its place in the repository.
       sha256: Its hash.
     """
+    if not _may_fail(repository_ctx):
+        repository_ctx.download(file_url(source), output, sha256)
+        return
     if repository_ctx.download(file_url(source), output, sha256 = sha256, allow_fail = True).success:
         return
     actual = repository_ctx.execute(["sha256sum", source]).stdout.lstrip("\\")[:64]
@@ -100,7 +107,7 @@ def from_registry(repository_ctx, pin, output):
       pin: Has the `file`'s name, its `sha256`, the `registry` and its `locator` there, and may have `fallbacks`.
       output: Its place in the repository.
     """
-    if repository_ctx.download([], output, sha256 = pin.sha256, allow_fail = True).success:
+    if _may_fail(repository_ctx) and repository_ctx.download([], output, sha256 = pin.sha256, allow_fail = True).success:
         return
     distdir = repository_ctx.os.environ.get("TFLIBS_DISTDIR")
     found = repository_ctx.path(distdir + "/" + pin.file) if distdir else None
@@ -116,4 +123,4 @@ def from_registry(repository_ctx, pin, output):
         if not found.exists:
             fail("%s\nThe registry gave a file of another name." % failure)
     from_disk(repository_ctx, found, output, pin.sha256)
-    repository_ctx.delete(pin.file)
+    repository_ctx.execute(["rm", "-f", pin.file])

@@ -1,16 +1,19 @@
 """Fails at analysis when the flags would make a full build give something else than its name says."""
 
-load("//tf_targets/private:flags_check.bzl", "fail_without_rc_file")
-
 # Either leaves code out of the graph, to be found in libtensorflow_framework.so.
 _SPLIT_DEFINES = ["framework_shared_object", "tsl_protobuf_header_only"]
+
+def _fail_without_rc_file(cause, rc_file):
+    source = rc_file + " of tflibs" if rc_file else "the flags that it writes for this release"
+    line = "import %workspace%/tflibs.bazelrc"
+    fail("%s. Fix: run `tflibs gen`, or copy %s to tflibs.bazelrc and add this line to .bazelrc: %s" % (cause, source, line))
 
 def _configuration_check_impl(ctx):
     # Every release's flags have this one.
     if ctx.var.get("grpc_no_ares") != "true":
-        fail_without_rc_file("TensorFlow's build flags are not set", ctx.attr.rc_file)
+        _fail_without_rc_file("TensorFlow's build flags are not set", ctx.attr.rc_file)
     if ctx.attr.lacks_cuda:
-        fail_without_rc_file("This target needs CUDA, and the build flags do not turn it on", ctx.attr.rc_file)
+        _fail_without_rc_file("This target needs CUDA, and the build flags do not turn it on", ctx.attr.rc_file)
 
     split = [name for name in _SPLIT_DEFINES if ctx.var.get(name) == "true"]
     if ctx.attr.split and _SPLIT_DEFINES[0] not in split:

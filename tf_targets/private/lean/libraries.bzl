@@ -1,6 +1,6 @@
 """The public labels of a lean build."""
 
-load("//tf_targets/private:flags_check.bzl", "flags_check")
+load("//tf_targets/private:cxx_standard.bzl", "with_cxx_standard")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
@@ -83,10 +83,10 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         library = "@tflibs_lean//:headers",
         **INTERNAL
     )
-    flags_check(name = name + "_flags", cxx_standard = 17, rc_file = "tf_targets/rc/lean.bazelrc", **INTERNAL)
-    common = {"checks": [name + "_flags", name + "_kernel_check"], "deps": code, "visibility": _PUBLIC}
+    with_cxx_standard(name = name + "_cc_standard", headers = name + "_cc_headers", year = 17, **INTERNAL)
+    common = {"checks": [name + "_kernel_check"], "deps": code, "visibility": _PUBLIC}
     c_api = dict(common, exports = ["TF_*"], hdrs = name + "_c_headers")
-    cc_api = dict(common, hdrs = name + "_cc_headers")
+    cc_api = dict(common, hdrs = name + "_cc_standard")
     gpu = "_gpu" if compute else ""
     static_archive(
         name = "libtensorflow%s_static" % gpu,

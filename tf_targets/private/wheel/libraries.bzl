@@ -1,6 +1,6 @@
 """The public labels of a build on a wheel."""
 
-load("//tf_targets/private:flags_check.bzl", "flags_check")
+load("//tf_targets/private:cxx_standard.bzl", "with_cxx_standard")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:unavailable.bzl", "unavailable")
@@ -31,10 +31,10 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
         library = files["cc_headers"],
         **INTERNAL
     )
-    flags_check(name = name + "_flags", cxx_standard = 17, rc_file = "tf_targets/rc/wheel.bazelrc", **INTERNAL)
+    with_cxx_standard(name = name + "_cc_standard", headers = name + "_cc_headers", year = 17, **INTERNAL)
     common = {"cuda": wheel.cuda, "libraries": name + "_import", "visibility": _PUBLIC}
     wheel_api(name = "libtensorflow", headers = name + "_c_headers", **common)
-    wheel_api(name = "libtensorflow_cc", checks = [name + "_flags"], headers = name + "_cc_headers", **common)
+    wheel_api(name = "libtensorflow_cc", headers = name + "_cc_standard", **common)
     native.alias(name = "c_api", actual = "libtensorflow", visibility = _PUBLIC)
     native.alias(name = "cc_api", actual = "libtensorflow_cc", visibility = _PUBLIC)
 

@@ -55,7 +55,7 @@ RELEASE = lean_release({version!r})
 
 lean_compiles("tflibs", RELEASE, units = {{}})
 
-cuda_compiles("tflibs", RELEASE, host = {{}}, device = {{}}, compute = ["compute_90"], cpu_copts = [])
+cuda_compiles("tflibs", RELEASE, {{}}, {{}}, compute = ["compute_90"], cpu_copts = [])
 
 static_archive(name = "runtime", deps = [":tflibs_runtime", ":tflibs_gpu_runtime"])
 

@@ -1,0 +1,101 @@
+"""What `--toolchain pinned` downloads from conda-forge. It loads in any Bazel.
+
+Bazel unpacks .conda files only from 5.1 on, so the parts for older releases are .tar.bz2 files.
+"""
+
+load("//tf_targets/private/fetch:conda.bzl", "conda_pin")
+
+# glibc 2.17.
+_SYSROOT = [
+    conda_pin("noarch", "sysroot_linux-64-2.17-h4a8ded7_13.tar.bz2", "f09f2fea4b571dcd225f1e35bd3c851e809cd4c2f5f151438133969ab28478e5"),
+    conda_pin("noarch", "kernel-headers_linux-64-3.10.0-h4a8ded7_13.tar.bz2", "67a3caa56e2a59f407f3d290437b865aaf996873006e2fcfca6295d0f0be8db9"),
+]
+
+_BINUTILS = [
+    conda_pin("linux-64", "binutils_impl_linux-64-2.39-h6ceecb4_0.tar.bz2", "ad65b436b95d9071aff0700ddc565737929fa711758bd6f8bebca45d27e08778"),
+    conda_pin("linux-64", "ld_impl_linux-64-2.39-hc81fddc_0.tar.bz2", "a41140cb2a85048eba89dcf6cc8267e673bf40ce2108534eda1531b9f939fe82"),
+]
+
+# What TensorFlow's generators and NumPy load. Python's modules for terminals, Tk and SQLite lack their libraries.
+_FOR_PYTHON = [
+    conda_pin("linux-64", "libffi-3.4.2-h7f98852_5.tar.bz2", "ab6e9856c21709b7b517e940ae7028ae0737546122f83c2aa5d692860c3b149e"),
+    conda_pin("linux-64", "libzlib-1.2.13-h166bdaf_4.tar.bz2", "22f3663bcf294d349327e60e464a51cd59664a71b8ed70c28a9f512d10bc77dd"),
+    conda_pin("linux-64", "bzip2-1.0.8-h7f98852_4.tar.bz2", "cb521319804640ff2ad6a9f118d972ed76d86bea44e5626c09a13d38f562e1fa"),
+    conda_pin("linux-64", "xz-5.2.6-h166bdaf_0.tar.bz2", "03a6d28ded42af8a347345f82f3eebdd6807a08526d47899a42d62d319609162"),
+    conda_pin("linux-64", "openssl-1.1.1s-h166bdaf_0.tar.bz2", "3779589ed7e775ae279cd782d670aa23e23e8db3122cb604ea2f0718d8dad220"),
+    conda_pin("linux-64", "libgcc-ng-12.2.0-h65d4601_19.tar.bz2", "f3899c26824cee023f1e360bd0859b0e149e2b3e8b1668bc6dd04bfc70dcd659"),
+    conda_pin("linux-64", "libstdcxx-ng-12.2.0-h46fd767_19.tar.bz2", "0289e6a7b9a5249161a3967909e12dcfb4ab4475cdede984635d3fb65c606f08"),
+    conda_pin("linux-64", "libgfortran5-12.2.0-h337968e_19.tar.bz2", "03ea784edd12037dc3a7a0078ff3f9c3383feabb34d5ba910bb2fd7a21a2d961"),
+    conda_pin("linux-64", "libopenblas-0.3.21-pthreads_h78a6416_3.tar.bz2", "018372af663987265cb3ca8f37ac8c22b5f39219f65a0c162b056a30af11bba0"),
+    conda_pin("linux-64", "libblas-3.9.0-16_linux64_openblas.tar.bz2", "4e4c60d3fe0b95ffb25911dace509e3532979f5deef4364141c533c5ca82dd39"),
+    conda_pin("linux-64", "libcblas-3.9.0-16_linux64_openblas.tar.bz2", "e4ceab90a49cb3ac1af20177016dc92066aa278eded19646bb928d261b98367f"),
+    conda_pin("linux-64", "liblapack-3.9.0-16_linux64_openblas.tar.bz2", "f5f30b8049dfa368599e5a08a4f35cb1966af0abc539d1fd1f50d93db76a74e6"),
+    conda_pin("noarch", "six-1.16.0-pyh6c4a22f_0.tar.bz2", "a85c38227b446f42c5b90d9b642f2c0567880c15d72492d8da074a59c8f91dd6"),
+]
+
+# The packages of a part are unpacked into one folder. Installed parts are known by name alone, so
+# other packages need another name.
+PARTS = {
+    "gcc-7.5": _SYSROOT + _BINUTILS + [
+        conda_pin("linux-64", "gcc_impl_linux-64-7.5.0-habd7529_20.tar.bz2", "3f40cd6d6fe1a7377a44b519bfa5b985dd89376e2e447f31cb556fb1d10bbd7c"),
+        conda_pin("linux-64", "gxx_impl_linux-64-7.5.0-hd0bb8aa_20.tar.bz2", "8825fa2959f61f1e9fa36ade40891d2adb6e099a075c49cdc615d554e73eb770"),
+        conda_pin("linux-64", "libgcc-devel_linux-64-7.5.0-hda03d7c_20.tar.bz2", "8f24bebd2597d80002e2747052c25aff9396851ae9c41317dc6363d538736777"),
+        conda_pin("linux-64", "libstdcxx-devel_linux-64-7.5.0-hb016644_20.tar.bz2", "f31bbcea52275afe0fe68c0bf00f120cdfd18913044a0e58d7637f26f840e6e4"),
+        conda_pin("linux-64", "libgcc-ng-7.5.0-h2828fa1_20.tar.bz2", "df247e40b32a113cfaf20c352e1cf58ac24b5e34174e64f6c569784eb032ab44"),
+        conda_pin("linux-64", "libstdcxx-ng-7.5.0-h6de172a_20.tar.bz2", "dd55cecc089a9e3901f9ad8c9ef968ca95c7fdb045694e1e296ccc5087d94d96"),
+        conda_pin("linux-64", "libgomp-7.5.0-h2828fa1_20.tar.bz2", "ce3800604a4a4507747e083f6bd3bcb0a9e1895a0d8e4e2f216a9fdfb0e9a487"),
+    ],
+    "gcc-9.5": _SYSROOT + _BINUTILS + [
+        conda_pin("linux-64", "gcc_impl_linux-64-9.5.0-h99780fb_19.tar.bz2", "2d4caeb0a0515edadc1f44fa8dc4018021057c341f7d6205b30cebff749130e2"),
+        conda_pin("linux-64", "gxx_impl_linux-64-9.5.0-h99780fb_19.tar.bz2", "862c2b2bd41eeadf0816fc132bcaf59227812f83238471021e4ccbb020585261"),
+        conda_pin("linux-64", "libgcc-devel_linux-64-9.5.0-h0a57e50_19.tar.bz2", "7466ea3e709d14a104fab9c50559fe547368f5a91883e32e76ecadcf8973fa9d"),
+        conda_pin("linux-64", "libstdcxx-devel_linux-64-9.5.0-h0a57e50_19.tar.bz2", "a2a46472d0b6329fe96dd9ed9b150852384ab227ca44f5297b1882c8f9b78333"),
+        conda_pin("linux-64", "libgcc-ng-9.5.0-h1e79f7b_19.tar.bz2", "e501bc0853348545a9f4ac8a757e1c5bf24a868cae89a964b14118ba235efd7b"),
+        conda_pin("linux-64", "libstdcxx-ng-9.5.0-h2f262e1_19.tar.bz2", "266b82916908a28dddf7998b49e5a33a9c17a718773c6e04c55dd18853b4bfdb"),
+        conda_pin("linux-64", "libgomp-9.5.0-h1e79f7b_19.tar.bz2", "947a8f329ac7c544d94a46954694e12e366a7e6e98542abdefaf26a030de53a3"),
+    ],
+    "gcc-12.4": _SYSROOT + [
+        conda_pin("linux-64", "binutils_impl_linux-64-2.43-h4bf12b8_2.conda", "267e78990247369b13234bda270f31beb56a600b4851a8244e31dd9ad85b3b17"),
+        conda_pin("linux-64", "ld_impl_linux-64-2.43-h712a8e2_2.conda", "7c91cea91b13f4314d125d1bedb9d03a29ebbd5080ccdea70260363424646dbe"),
+        conda_pin("linux-64", "gcc_impl_linux-64-12.4.0-hb2e57f8_0.conda", "47dda7dd093c4458a8445e777a7464a53b3f6262127c58a5a6d4ac9fdbe28373"),
+        conda_pin("linux-64", "gxx_impl_linux-64-12.4.0-h613a52c_0.conda", "2d2807e02b0effb3f378b60f496cf04de80f78be2173130b87589e82d6fb145c"),
+        conda_pin("noarch", "libgcc-devel_linux-64-12.4.0-ha4f9413_100.conda", "edafdf2700aa490f2659180667545f9e7e1fef7cfe89123a5c1bd829a9cfd6d2"),
+        conda_pin("noarch", "libstdcxx-devel_linux-64-12.4.0-ha4f9413_100.conda", "f2cbcdd1e603cb21413c697ffa3b30d7af3fd26128a92b3adc6160351b3acd2e"),
+        conda_pin("linux-64", "libgcc-ng-12.4.0-h77fa898_0.conda", "307d10b872ae5e74333a23a668b2a11472ef45c146af12121165cd2f21c48a26"),
+        conda_pin("linux-64", "libstdcxx-ng-12.4.0-hc0a3c3a_0.conda", "8187844ef0344d0751b9c8125593189c81905a52a5a6a2c27550003ec0a41be4"),
+        conda_pin("linux-64", "libgomp-12.4.0-h77fa898_1.conda", "8b831fae4069d60bcf725b592a19be21d299fd3d9c280147e7e133941b708171"),
+    ],
+    "python-3.6": _FOR_PYTHON + [
+        conda_pin("linux-64", "python-3.6.15-hb7a2778_0_cpython.tar.bz2", "439a34f8bfb5b7860eea8361fbff192420df66bf8f399edadb0049f3468d68de"),
+        conda_pin("linux-64", "numpy-1.18.5-py36h7314795_0.tar.bz2", "3096d8ac599aefeab0ac73916069a8f9e9f2c4456e9f82a14f93bd3e50173248"),
+        conda_pin("linux-64", "future-0.18.2-py36h5fab9bb_3.tar.bz2", "225067d1fb3accf6b0e1ae4573cb74d529005d0a8d2ae56dc67d12afd9b474bf"),
+    ],
+    "python-3.9": _FOR_PYTHON + [
+        conda_pin("linux-64", "python-3.9.13-h9a8a25e_0_cpython.tar.bz2", "411462cd0726d5a13fd04295887d1137175df55687e4783f26ac1cbb46a10b7f"),
+        conda_pin("linux-64", "numpy-1.23.4-py39h3d75532_1.tar.bz2", "7ddfc5cbec573d2a7c8e328b0f57b62bfd5295858f2475658a9f26c85933e235"),
+    ],
+    "cudnn-7.6-cuda-9.2": [
+        conda_pin("linux-64", "cudnn-7.6.5.32-h5754881_1.tar.bz2", "d575c787fb2dd95f0c939016838f798f70556a1dae0000fe424ff4e25979f5eb"),
+    ],
+    "cudnn-7.6-cuda-10.0": [
+        conda_pin("linux-64", "cudnn-7.6.5.32-ha8d7eb6_1.tar.bz2", "aec503490ed154b7f25864e1067e79c95ec64257c2a6b8b3d982c3a2d26c7d83"),
+    ],
+    "cudnn-7.6-cuda-10.1": [
+        conda_pin("linux-64", "cudnn-7.6.5.32-hc0a50b0_1.tar.bz2", "fc1e51652765dafecc87f43384b170bcb48963000cdbf3111096f79e5e181643"),
+    ],
+    "cudnn-7.6-cuda-10.2": [
+        conda_pin("linux-64", "cudnn-7.6.5.32-h01f27c4_1.tar.bz2", "8188fd65d9e6d665f262a35210cceabb63e4081797f9bb00b29dd8b4af100978"),
+    ],
+    "cudnn-8.0-cuda-11": [
+        conda_pin("linux-64", "cudnn-8.0.5.39-ha5ca753_1.tar.bz2", "15a7280f15fb5ae0b2330f3c905974dd24298b318de17c0a9e3e53887a0e797a"),
+    ],
+    "cudnn-8.1-cuda-11": [
+        conda_pin("linux-64", "cudnn-8.1.0.77-h90431f1_0.tar.bz2", "c94d2ab3521bb22a57f55c19590fbd703b25fc20d0e1be866137de5c3e785d83"),
+    ],
+    "cudnn-8.9-cuda-11": [
+        conda_pin("linux-64", "cudnn-8.9.7.29-hbc23b4c_3.conda", "c553234d447d9938556f067aba7a4686c8e5427e03e740e67199da3782cc420c"),
+    ],
+    "cudnn-8.9-cuda-12": [
+        conda_pin("linux-64", "cudnn-8.9.7.29-h092f7fd_3.conda", "27156736f5a0a30e6fb426f35216b903968b58bdf209d0a04b6eeb6530838456"),
+    ],
+}

@@ -1,0 +1,45 @@
+"""Unpacks a part of the pinned toolchain, so that it works from any folder. It loads in any Bazel."""
+
+load("//tf_targets/private/fetch:conda.bzl", "unpack_conda")
+load("//tf_targets/private/fetch:registry.bzl", "run")
+load(":pins.bzl", "PARTS")
+
+TRIPLE = "x86_64-conda-linux-gnu"
+
+# What conda would do on installing each kind of part, and the names that builds look for.
+_FINISH = {
+    # TensorFlow up to 1.13 looks in lib64.
+    "cudnn": "ln -s lib lib64",
+    "gcc": """
+# The specs would put the folder of conda-forge's own build into each program's search path.
+rm -f lib/gcc/TRIPLE/*/specs
+rm -rf share TRIPLE/sysroot/usr/share TRIPLE/sysroot/usr/lib64/locale TRIPLE/sysroot/usr/lib64/gconv
+find . -xtype l -delete
+cd bin
+for tool in ar as cpp dwp gcov ld ld.bfd ld.gold nm objcopy objdump strip; do ln -sf TRIPLE-$tool $tool; done
+# Through a link, GCC would name other header folders when asked than when it compiles.
+# Without the macro, glibc 2.17 hides PRId64 and its like from C++.
+for tool in gcc g++; do
+  printf '#!/bin/sh\\nexec "${0%%/*}/TRIPLE-%s" -D__STDC_FORMAT_MACROS= "$@"\\n' $tool >$tool
+  chmod +x $tool
+done
+""".replace("TRIPLE", TRIPLE),
+    "python": "cp -R site-packages/. lib/python3.?/site-packages/ && rm -r site-packages",
+}
+
+def unpack_part(repository_ctx, part, folder):
+    """Fills a folder of the repository.
+
+    Args:
+      repository_ctx: The context of a rule with `DOWNLOAD_ATTRS`.
+      part: Its name in pins.bzl, such as "gcc-7.5".
+      folder: Its place in the repository.
+    """
+    if part not in PARTS:
+        fail("No %r is pinned. Fix: use one of %s." % (part, ", ".join(PARTS.keys())))
+    if repository_ctx.execute(["uname", "-sm"]).stdout.strip() != "Linux x86_64":
+        fail("The pinned toolchain runs only on x86-64 Linux. Fix: run `tflibs gen --toolchain host`.")
+    for pin in PARTS[part]:
+        unpack_conda(repository_ctx, pin, folder)
+    script = 'cd "$0"\n' + _FINISH[part.partition("-")[0]]
+    run(repository_ctx, ["sh", "-ec", script, folder], "Could not set up %s. Fix: run `bazel clean --expunge`." % part)
