@@ -19,7 +19,8 @@ from tflibs.config import Choices, Kernels
 from tflibs.docker import render_dockerfile
 from tflibs.docker.image import select_image
 from tflibs.errors import InputError
-from tflibs.plan import load_releases, make_plan
+from tflibs.releases import load_releases
+from tflibs.routes import make_plan
 from tflibs.tables import load_table
 from tflibs.versions import within
 

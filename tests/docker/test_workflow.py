@@ -11,7 +11,7 @@ import yaml
 
 from tests.generator.support import plan_for, write_files
 from tflibs.bazel.pinned import find_tool, install
-from tflibs.plan import load_releases
+from tflibs.releases import load_releases
 
 CHECKOUT = Path(__file__).parents[2]
 WORKFLOW = CHECKOUT / ".github/workflows/full-builds.yml"

@@ -13,7 +13,7 @@ from tests.binary.support import ask, kinds
 from tests.generator.support import snapshot, write_files
 from tflibs import cli
 from tflibs.host.bazelrc import RcFlags
-from tflibs.plan import load_releases
+from tflibs.releases import load_releases
 
 LEAN = "tf: 2.14.1\nfrom: debian\ndevice: cpu\nlean: true"
 LEAN_CUDA = "tf: 2.14.1\nfrom: debian\nmodels: [model]"

@@ -31,7 +31,7 @@ WORKS = "use `--tf 2.14.1 --from debian --cpu`"
         ((*LEAN, "--os", "plan9"), "invalid choice"),
         ((*LEAN, "--cuda"), "not allowed with"),
         ((*LEAN, "--march", "haswel"), "use --march haswell"),
-        ((*LEAN, "--march", 'x86-64", "$(x)'), "unknown processor"),
+        ((*LEAN, "--march", 'x86-64", "$(x)'), "unknown CPU"),
         ((*LEAN, "--modle", "m"), "use --model"),
         ((*LEAN, "--ops"), "expected one argument"),
         ((*LEAN, "--ops", ""), "a path is empty"),

@@ -4,7 +4,8 @@ import pytest
 
 from tests.generator.support import LEAN, write_files
 from tflibs.config import Choices, Kernels, format_config, parse_config
-from tflibs.config.options import OPTIONS, Kind
+from tflibs.config.choices import OPTIONS
+from tflibs.config.option import Kind
 from tflibs.errors import InputError
 
 CLEAN = "format: 1\ntf: '2.10'\nfrom: debian\ndevice: cpu\nmodels:\n- my model\nlean: true\n"
@@ -38,7 +39,8 @@ def test_files_as_people_save_them(content):
         (b"format: 1\nmarhc: x\n", ":2: unknown key 'marhc'. Fix: use march."),
         (b"format: 1\ntf: 1\ntf: 2\n", ":3: 'tf' appears twice"),
         (b"format: 1\ntf: [1]\n", ":2: tf must be a single value"),
-        (b"format: 1\nmodels: &a [*a]\n", "an item of models must be a single value"),
+        (b"format: 1\nmodels: [[a]]\n", "an item of models must be a single value"),
+        (b"format: 1\nmodels: &a [*a]\n", ":2: not valid YAML"),
         (b"format: 1\nlean: maybe\n", "lean cannot be 'maybe'"),
         (b"format: 1\ndevice: gpu\n", "use one of cpu, cuda"),
         (b'format: 1\nops: "a\\0"\n', "no character"),
@@ -75,7 +77,7 @@ def test_every_option_is_read_back_as_written():
         return rng.choice(option.words or [*texts, None])
 
     for _ in range(20):
-        choices = Choices(**{key: value(option) for key, option in OPTIONS.items()})
+        choices = Choices(**{key: value(option) for key, option in OPTIONS.items() if option.group})
         assert parse_config(format_config(choices).encode()) == choices
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.generator.support import plan_for
 from tflibs.errors import InputError
-from tflibs.plan import load_releases
+from tflibs.releases import load_releases
 from tflibs.tables import load_table
 
 

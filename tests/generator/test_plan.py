@@ -2,9 +2,9 @@ import pytest
 
 from tflibs.errors import InputError
 from tflibs.oplist import catalog_versions
-from tflibs.plan import load_releases
-from tflibs.plan.processors import cpu_copts, explicit_flags
-from tflibs.plan.releases import find_release
+from tflibs.releases import load_releases
+from tflibs.releases.platforms import cpu_copts, explicit_flags
+from tflibs.releases.table import find_release
 from tflibs.versions import within
 
 RELEASES = load_releases()

@@ -12,7 +12,7 @@ from tflibs.bazel.pinned import find_tool
 from tflibs.cli import main
 from tflibs.errors import InputError
 from tflibs.host.machine import Machine
-from tflibs.plan import load_releases
+from tflibs.releases import load_releases
 from tflibs.render import render_machine_rc, render_plan
 from tflibs.versions import parse_version
 

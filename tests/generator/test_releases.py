@@ -18,11 +18,11 @@ from tests.generator.support import (
 )
 from tflibs.bazel import buildifier_path
 from tflibs.generate import generate
-from tflibs.plan import load_releases
-from tflibs.plan.toolkits import load_toolkits
-from tflibs.plan.wheels import wheel_only_releases, wheel_releases
+from tflibs.releases import load_releases
+from tflibs.releases.toolkits import load_toolkits
+from tflibs.releases.wheels import wheel_only_releases, wheel_releases
 from tflibs.render import render_plan
-from tflibs.workspace.bazel_version import judge_bazel_version
+from tflibs.workspace.bazel_version import check_bazel_version
 from tflibs.workspace.syntax import syntax_error
 
 RELEASES = load_releases()
@@ -123,7 +123,7 @@ def test_every_file_of_ours_that_a_release_names_exists():
 def test_a_new_release_of_a_known_era_is_one_row(monkeypatch):
     newest = render_plan(plan_for("--tf 2.21"))
     row = replace(RELEASES[-1], version="2.99.0", sha256=HASH)
-    monkeypatch.setattr("tflibs.plan.plan.load_releases", lambda: (*RELEASES, row))
+    monkeypatch.setattr("tflibs.releases.wheels.load_releases", lambda: (*RELEASES, row))
     added = render_plan(plan_for("--tf 2.99"))
     assert added.rc_block == newest.rc_block
     expected = newest.workspace_block.replace("2.21.0", "2.99.0").replace(RELEASES[-1].sha256, HASH)
@@ -131,7 +131,7 @@ def test_a_new_release_of_a_known_era_is_one_row(monkeypatch):
 
 
 def test_each_bazel_lies_in_its_releases_range():
-    assert [judge_bazel_version(r.bazel, r) for r in RELEASES] == [[]] * len(RELEASES)
+    assert [check_bazel_version(r.bazel, r) for r in RELEASES] == [[]] * len(RELEASES)
 
 
 def test_the_release_table_holds_the_facts():

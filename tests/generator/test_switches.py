@@ -18,7 +18,7 @@ from tests.generator.support import (
 )
 from tflibs.errors import InputError
 from tflibs.host.machine import Machine
-from tflibs.plan import load_releases
+from tflibs.releases import load_releases
 from tflibs.render import render_machine_rc, render_plan
 
 ABI = "--cxxopt=-D_GLIBCXX_USE_CXX11_ABI"

@@ -12,6 +12,7 @@ from tests.generator.support import (
     plan_for,
     workspace_calls,
 )
+from tflibs.plan.settings import settings_of
 from tflibs.render import render_plan
 from tflibs.rule_data import evaluate
 from tflibs.tables import load_table
@@ -61,7 +62,7 @@ def starlark(tensorflow_source):
 
 @pytest.fixture(scope="module")
 def flags():
-    settings = (setting for plan in EVERY_SWITCH for setting in plan_for(plan).settings)
+    settings = (setting for plan in EVERY_SWITCH for setting in settings_of(plan_for(plan)))
     return {word for setting in settings for line in setting.lines for word in line}
 
 
@@ -176,7 +177,7 @@ def test_each_label_of_its_cuda_repository_exists(read, flags):
 
 def test_these_plans_reach_every_flag_of_the_release():
     """A new entry of flags.yaml may need another plan in EVERY_SWITCH."""
-    reached = {setting.why for plan in EVERY_SWITCH for setting in plan_for(plan).settings}
+    reached = {setting.why for plan in EVERY_SWITCH for setting in settings_of(plan_for(plan))}
     assert not [
         entry["why"]
         for entry in load_table("flags")["full"]

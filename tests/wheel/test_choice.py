@@ -16,7 +16,8 @@ from tests.generator.support import (
     workspace_calls,
 )
 from tests.wheel.support import call, machine, pins, wheel_name
-from tflibs.plan.wheels import wheel_releases
+from tflibs.plan.settings import settings_of
+from tflibs.releases.wheels import wheel_releases
 from tflibs.render import render_plan
 
 WHEEL = ("--tf", "2.15", "--from", "wheel")
@@ -91,7 +92,7 @@ def test_only_chosen_cards_and_toolkits_reach_nvcc():
     chosen = environment(build_flags("--tf 2.22 --from wheel --compute T4,H100"))
     assert chosen == {"TFLIBS_NVCC_ARCHS": "sm_75,compute_90"}
     plan = plan_for("--tf 2.22 --from wheel --cuda 13.0 --cuda-path /opt/cuda")
-    local = [line for setting in plan.settings if setting.local for line in setting.lines]
+    local = [line for setting in settings_of(plan) if setting.local for line in setting.lines]
     assert local == [("common", "--repo_env=TFLIBS_NVCC_ROOT=/opt/cuda")]
     assert plan.warnings == ("the wheel runs on CUDA 12.5; 13.0 is only for your own ops",)
 

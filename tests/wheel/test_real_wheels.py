@@ -28,7 +28,7 @@ from tests.sdk.consumers import (
 from tests.wheel.support import SHRUNK, copy_custom_op, generate, pins
 from tests.workspaces import offline_flags, run, workspace_in
 from tflibs.host.machine import cache_dir
-from tflibs.plan.wheels import wheel_releases
+from tflibs.releases.wheels import wheel_releases
 
 pytestmark = pytest.mark.real
 

@@ -23,15 +23,6 @@ class InputError(TflibsError):
     exit_code = 2
 
 
-class ChoiceError(InputError):
-    """Choices that do not go together, or with the release."""
-
-    def __init__(self, cause: str, fix: str, *keys: str) -> None:
-        super().__init__(cause, fix)
-        # The keys of tflibs.yaml whose removal may mend it, the likeliest first.
-        self.keys = keys
-
-
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` most likely misspells, ignoring case."""
     by_folded = {name.casefold(): name for name in known}

@@ -12,17 +12,18 @@ from tflibs.config import CONFIG_NAME, Choices, Kernels, format_config, parse_co
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
 from tflibs.errors import InputError
 from tflibs.host.compiler import native_macros
-from tflibs.host.findings import machine_warnings
-from tflibs.host.local_source import pin_local_source
 from tflibs.host.machine import inspect_machine
-from tflibs.plan import Plan, make_plan, with_ops
-from tflibs.plan.carry import carry_over
-from tflibs.plan.processors import NATIVE, explicit_flags
-from tflibs.plan.wheels import version_of_wheel
+from tflibs.plan import Plan
+from tflibs.releases.platforms import NATIVE, explicit_flags
+from tflibs.releases.wheels import version_of_wheel
 from tflibs.render import render_machine_rc
 from tflibs.resources import rules_dir
+from tflibs.routes import make_plan
+from tflibs.routes.carry import carry_over
 from tflibs.workspace.changes import read_file
+from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.lock import locked
+from tflibs.workspace.machine_check import machine_warnings
 from tflibs.workspace.update import plan_update, write_update
 
 
@@ -51,7 +52,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     if choices.march == NATIVE and not choices.march_flags:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
     plan = make_plan(choices)
-    plan = with_ops(plan, _read_ops(root, choices.kernels, plan))
+    plan = make_plan(choices, _read_ops(root, choices.kernels, plan))
 
     # Left alone while it holds these choices, so the user's comments and layout stay.
     config = format_config(choices).encode() if choices != stored else None
@@ -67,17 +68,9 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
             *plan.warnings,
             *_device_warnings(plan),
             *update.warnings,
-            *machine_warnings(root, plan, choices),
+            *machine_warnings(root, plan),
         ),
     )
-
-
-def load_plan(root: Path) -> Plan:
-    """The plan of a generated workspace, without the ops. It reads only `tflibs.yaml`."""
-    config = read_file(root / CONFIG_NAME)
-    if config is None:
-        raise InputError(f"{root} has no {CONFIG_NAME}", "run `tflibs gen` there first")
-    return make_plan(parse_config(config))
 
 
 def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -111,7 +104,11 @@ def _read_ops(root: Path, kernels: Kernels, plan: Plan) -> list[str]:
     for name in kernels.op_lists:
         found.append(read_op_list(_locate(root, name)))
         catalog.require(found[-1], name)
-    return format_op_list(merge(*found))
+    if not (lines := format_op_list(merge(*found))) and not kernels.portable:
+        raise InputError(
+            "the models and lists name no op", "list at least one, or use --lean for all kernels"
+        )
+    return lines
 
 
 def _device_warnings(plan: Plan) -> list[str]:

@@ -1,6 +1,6 @@
 """What a lean CUDA build downloads, unless the user names a toolkit."""
 
-load("//tf_targets/private/fetch:conda.bzl", "conda_pin")
+load("//tf_targets/private/fetch:conda_pin.bzl", "conda_pin")
 
 # nvcc, the static runtime, and the headers of NVIDIA's libraries, from conda-forge. The first is the default.
 TOOLKITS = {

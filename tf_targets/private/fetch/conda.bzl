@@ -1,9 +1,6 @@
-"""Pins a package of conda-forge, and unpacks it without conda. It loads in any Bazel."""
+"""Unpacks a package of conda-forge without conda. It loads in any Bazel."""
 
 load(":registry.bzl", "file_url", "from_registry", "run")
-
-def conda_pin(subdir, file, sha256):
-    return struct(file = file, locator = [subdir], registry = "conda", sha256 = sha256)
 
 def unpack_conda(repository_ctx, pin, folder):
     """Adds a package's files to a folder. No install script runs, and no path in a file is rewritten.

@@ -3,7 +3,7 @@
 Bazel unpacks .conda files only from 5.1 on, so the parts for older releases are .tar.bz2 files.
 """
 
-load("//tf_targets/private/fetch:conda.bzl", "conda_pin")
+load("//tf_targets/private/fetch:conda_pin.bzl", "conda_pin")
 
 # glibc 2.17.
 _SYSROOT = [

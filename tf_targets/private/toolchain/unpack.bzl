@@ -15,6 +15,8 @@ _FINISH = {
 rm -f lib/gcc/TRIPLE/*/specs
 rm -rf share TRIPLE/sysroot/usr/share TRIPLE/sysroot/usr/lib64/locale TRIPLE/sysroot/usr/lib64/gconv
 find . -xtype l -delete
+# In a sandbox of links, ld does not see that these scripts are inside the sysroot.
+sed -i -E 's, (/usr)?/lib64/, ,g' TRIPLE/sysroot/usr/lib64/libc.so TRIPLE/sysroot/usr/lib64/libpthread.so
 cd bin
 for tool in ar as cpp dwp gcov ld ld.bfd ld.gold nm objcopy objdump strip; do ln -sf TRIPLE-$tool $tool; done
 # Through a link, GCC would name other header folders when asked than when it compiles.

@@ -43,6 +43,12 @@ def check_fit(file, machine):
         fail("%s needs glibc %s, and this machine has %s. Fix: use a newer system or an older release, or %s." %
              (file, name["glibc"], machine["glibc"] or "another C library", _FROM_SOURCE))
 
+def wheels_for(processor, cuda):
+    """The pinned wheels of every release for a CPU such as "x86_64", with their hashes. Arm's have no CUDA."""
+    project = "tensorflow-cpu" if processor == "x86_64" and not cuda else "tensorflow"
+    fitting = [file for file in WHEELS if parse_name(file)["project"] == project and file.endswith("_%s.whl" % processor)]
+    return {file: WHEELS[file] for file in fitting if processor == "x86_64" or not cuda}
+
 def choose_wheel(version, cuda, machine):
     """Finds the pinned wheel for a machine.
 
@@ -57,16 +63,7 @@ def choose_wheel(version, cuda, machine):
     versions = {parse_name(file)["version"]: None for file in WHEELS}
     if version not in versions:
         fail("No wheel of TensorFlow %r is pinned. Fix: use one of %s, or give the `path` of a wheel." % (version, ", ".join(versions.keys())))
-
-    # For Arm, the project `tensorflow` has no CUDA.
-    x86 = machine["processor"] == "x86_64"
-    project = "tensorflow-cpu" if x86 and not cuda else "tensorflow"
-    here = [
-        file
-        for file in WHEELS
-        if machine["system"] == "Linux" and (x86 or not cuda) and
-           parse_name(file)["project"] == project and file.endswith("_%s.whl" % machine["processor"])
-    ]
+    here = wheels_for(machine["processor"], cuda).keys() if machine["system"] == "Linux" else []
     found = [file for file in here if parse_name(file)["version"] == version]
     if not found:
         fail("TensorFlow %s has no %s wheel for this platform (%s on %s). Fix: %s." % (

@@ -8,11 +8,9 @@ import shlex
 import sys
 from pathlib import Path
 
-from tflibs.config.choices import LINUX
 from tflibs.config.flags import add_choices, given_choices
 from tflibs.generate import Outcome, generate
 from tflibs.plan import Plan
-from tflibs.plan.build import LEAN, PREBUILT
 from tflibs.plan.tiers import tier_of
 
 HELP = "write or update the Bazel workspace"
@@ -52,26 +50,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _describe(plan: Plan) -> str:
-    kernels = [] if plan.build.kernels == LEAN else ["every kernel"]
-    if plan.portable:
-        kernels.append("every portable kernel")
-    if plan.ops:
-        kernels.append(f"{len(plan.ops)} op(s)")
-    cuda = plan.cuda
-    device = f"CUDA {cuda.version} ({', '.join(cuda.capabilities)})" if cuda else "CPU"
-    if cuda and plan.build.kernels == PREBUILT:
-        device = f"CUDA {plan.release.cuda}"
     origin = plan.source.path or plan.build.origin
-    return f"TensorFlow {plan.release.version} from {origin}, {device}, {' and '.join(kernels)}"
+    return f"TensorFlow {plan.release.version} from {origin}, {plan.summary}"
 
 
 def _next_command(plan: Plan) -> str:
     if plan.docker:
         return "docker build -f tf_targets/Dockerfile --output out ."
-    if plan.build.kernels == PREBUILT:
-        return "tflibs bazel build //tf_targets:sdk"
-    static = "_gpu_static" if plan.cuda else "_static"
-    return f"tflibs bazel build //tf_targets:libtensorflow{static if plan.os == LINUX else ''}"
+    return f"tflibs bazel build {plan.target}"
 
 
 def _print_drift(outcome: Outcome, args: argparse.Namespace) -> None:
@@ -100,7 +86,7 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
             "cuda": cuda and cuda.version,
             "cudnn": cuda and cuda.cudnn,
             "compute": cuda.capabilities if cuda else (),
-            "portable": plan.portable,
+            "portable": plan.choices.kernels.portable,
             "ops": plan.ops,
             "cpu_copts": plan.cpu_copts,
         },

@@ -8,27 +8,22 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, MACOS, UPSTREAM, WHEEL, WINDOWS
-from tflibs.plan import Release, load_releases
-from tflibs.plan.build import FULL, LEAN, PREBUILT, Build
 from tflibs.plan.tiers import tier_of
-from tflibs.plan.wheels import wheel_only_releases, wheel_releases
+from tflibs.releases import Release, load_releases
+from tflibs.releases.platforms import system
+from tflibs.releases.wheels import wheel_only_releases
+from tflibs.routes import ROUTES
+from tflibs.versions import within
 
 HELP = "list TensorFlow's releases, and how far each is proven"
 
 _NONE = "-"
-# By their keys in the JSON, with their headings.
-_BUILDS = {
-    "cpu": ("Full, CPU", Build(UPSTREAM, CPU, FULL, LINUX)),
-    "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, FULL, LINUX)),
-    "lean": ("Lean, CPU", Build(DEBIAN, CPU, LEAN, LINUX)),
-    "lean_cuda": ("Lean, CUDA", Build(DEBIAN, CUDA, LEAN, LINUX)),
-    "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, PREBUILT, LINUX)),
-    "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, PREBUILT, LINUX)),
-    "macos": ("macOS", Build(UPSTREAM, CPU, FULL, MACOS)),
-    "windows": ("Windows", Build(UPSTREAM, CPU, FULL, WINDOWS)),
-}
-_TIER_HEADINGS = [heading for heading, _ in _BUILDS.values()]
+# The builds for other systems come last.
+_COLUMNS = sorted(
+    ((key, route, *column) for route in reversed(ROUTES) for key, column in route.COLUMNS.items()),
+    key=lambda column: column[-1].os != "linux",
+)
+_TIER_HEADINGS = [heading for _, _, heading, _ in _COLUMNS]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,17 +45,11 @@ def run(args: argparse.Namespace) -> int:
 def _tiers(release: Release) -> dict[str, str | None]:
     """None for a build that the release does not have."""
     return {
-        key: tier_of(release, build) if _has(release, build) else None
-        for key, (_, build) in _BUILDS.items()
+        key: tier_of(release, build)
+        if route.serves(release) and within(release.version, system(build.os).get("releases", ".."))
+        else None
+        for key, route, _, build in _COLUMNS
     }
-
-
-def _has(release: Release, build: Build) -> bool:
-    if build.kernels == PREBUILT:
-        return any(each.version == release.version for each in wheel_releases())
-    if build.kernels == LEAN:
-        return release.lean
-    return bool(release.era) and (build.os != WINDOWS or release.has(WINDOWS))
 
 
 def _cells(release: Release) -> list[str]:
@@ -79,7 +68,7 @@ def _plain(releases: Sequence[Release]) -> str:
 
 def _markdown(releases: Sequence[Release]) -> str:
     """One row for each run of releases with the same tiers."""
-    rows = [["Releases", *_TIER_HEADINGS], ["---"] * (len(_BUILDS) + 1)]
+    rows = [["Releases", *_TIER_HEADINGS], ["---"] * (len(_COLUMNS) + 1)]
     for cells, group in itertools.groupby(releases, key=_cells):
         first, *others = (release.version for release in group)
         rows.append([f"{first} to {others[-1]}" if others else first, *cells])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import os
 import shutil
 from typing import Any
@@ -10,18 +11,20 @@ from typing import Any
 from tflibs.config.choices import (
     CPU,
     CUDA,
+    DEFAULTS,
     NAMED_ORIGINS,
-    Choices,
+    OPTIONS,
     Kernels,
     is_absolute,
     is_url,
     origin_like,
     portable_path,
 )
-from tflibs.config.options import FIELDS, GROUPS, OPTIONS, Kind, Option, flag_of
+from tflibs.config.option import Kind, Option
 from tflibs.errors import InputError, nearest
 
 _NO_MARCH = "none"
+_PLAIN = [row for row in OPTIONS.values() if row.group]
 
 
 def add_choices(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +42,7 @@ def add_choices(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--march",
         metavar="NAME",
-        help=f"the processor to compile for: native, a name such as x86-64-v3, or {_NO_MARCH}",
+        help=f"the CPU to compile for: native, a name such as x86-64-v3, or {_NO_MARCH}",
     )
     parser.add_argument(
         "--unset", action="append", default=[], metavar="KEY", help="forget a stored choice"
@@ -55,10 +58,10 @@ def add_choices(parser: argparse.ArgumentParser) -> None:
         )
     kernels.add_argument("--lean", action="store_true", help="a lean build of all portable kernels")
     kernels.add_argument("--full", action="store_true", help="every kernel (the default)")
-    for title, options in GROUPS.items():
+    for title, options in itertools.groupby(_PLAIN, lambda row: row.group):
         group = parser.add_argument_group(title)
         for option in options:
-            group.add_argument(option.flag, dest=option.key, help=option.help, **_form(option))
+            group.add_argument(option.flag, dest=option.field, **_form(option))
 
 
 def given_choices(args: argparse.Namespace) -> dict[str, Any]:
@@ -74,17 +77,23 @@ def given_choices(args: argparse.Namespace) -> dict[str, Any]:
         given["kernels"] = _kernels(args)
     if args.march is not None:
         given.update(march=None if args.march == _NO_MARCH else args.march, march_flags=())
-    for key, option in OPTIONS.items():
-        if (value := getattr(args, key)) is not None:
-            given[key] = _value(option, value)
+    for option in _PLAIN:
+        if (value := getattr(args, option.field)) is not None:
+            given[option.field] = _value(option, value)
     return {**_unset(args.unset), **given}
 
 
 def _form(option: Option) -> dict[str, Any]:
     if option.kind is Kind.SWITCH:
-        return {"action": argparse.BooleanOptionalAction}
-    action = "append" if option.kind is Kind.LIST else "store"
-    return {"action": action, "metavar": option.metavar, "choices": option.words or None}
+        return {"action": argparse.BooleanOptionalAction, "help": option.help}
+    if option.kind is Kind.LIST:
+        return {
+            "action": "append",
+            "metavar": option.metavar,
+            "help": f"{option.help} (repeatable)",
+        }
+    metavar = option.metavar or "|".join(option.words)
+    return {"metavar": metavar, "choices": option.words or None, "help": option.help}
 
 
 def _value(option: Option, value: Any) -> Any:
@@ -97,7 +106,7 @@ def _value(option: Option, value: Any) -> Any:
     if option.key == "python":
         # TensorFlow wants a path, and never looks on PATH.
         value = shutil.which(value) or value
-    is_program = option.key in ("python", "host_compiler") and "/" in value
+    is_program = option.kind is Kind.PROGRAM and "/" in value
     if (option.kind is Kind.FOLDER or is_program) and not is_absolute(value):
         return os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
     return value
@@ -125,11 +134,11 @@ def _kernels(args: argparse.Namespace) -> Kernels:
 
 def _unset(names: list[str]) -> dict[str, Any]:
     """Each name is a key of `tflibs.yaml`, or its flag without the dashes."""
-    fields = {**FIELDS, **{flag_of(key)[2:]: field for key, field in FIELDS.items()}}
-    defaults: dict[str, Any] = {}
+    keys = [key for key in OPTIONS if key not in ("tf", "march_flags")]
+    fields = {name: OPTIONS[key].field for key in keys for name in (key, OPTIONS[key].flag[2:])}
     for name in names:
         if name not in fields:
-            known = nearest(name, FIELDS) or f"one of {', '.join(FIELDS)}"
+            known = nearest(name, keys) or f"one of {', '.join(keys)}"
             raise InputError(f"--unset knows no {name[:60]!r}", f"use {known}")
-        defaults[fields[name]] = getattr(Choices(), fields[name])
+    defaults = {fields[name]: getattr(DEFAULTS, fields[name]) for name in names}
     return {**defaults, "march_flags": ()} if "march" in defaults else defaults

@@ -9,7 +9,6 @@
 #   cxx_standard    the C++ standard of its sources and headers
 #   wheel_cxx11_abi _GLIBCXX_USE_CXX11_ABI of the official wheel
 #   windows_gpu     whether Bazel builds it with CUDA on Windows itself
-#   lean            whether the rules have its lean build
 - {version: 1.8.0, era: A, sha256: 47646952590fd213b747247e6870d89bb4a368a95ae3561513d6c76e44f92a75,
    bazel: 0.17.2, bazel_min: 0.10.0, cuda: 9.0, cudnn: 7, compiler: GCC 4.8,
    pythons: [2.7, 3.3, 3.4, 3.5, 3.6], cxx_standard: 11, wheel_cxx11_abi: 0}
@@ -138,7 +137,7 @@
    pythons: [3.9, 3.10, 3.11], cxx_standard: 17, wheel_cxx11_abi: 1}
 - {version: 2.14.1, era: C, sha256: 6b31ed347ed7a03c45b906aa41628ac91c3db7c84cb816971400d470e58ba494,
    bazel: 6.5.0, bazel_min: 6.1.0, cuda: 11.8, cudnn: 8.7, compiler: Clang 16.0.0,
-   pythons: [3.9, 3.10, 3.11], cxx_standard: 17, wheel_cxx11_abi: 1, lean: true}
+   pythons: [3.9, 3.10, 3.11], cxx_standard: 17, wheel_cxx11_abi: 1}
 - {version: 2.15.0, era: C, sha256: 9cec5acb0ecf2d47b16891f8bc5bc6fbfdffe1700bdadc0d9ebe27ea34f0c220,
    bazel: 6.5.0, bazel_min: 6.1.0, cuda: 12.2, cudnn: 8.9, compiler: Clang 16.0.0,
    pythons: [3.9, 3.10, 3.11], cxx_standard: 17, wheel_cxx11_abi: 1}

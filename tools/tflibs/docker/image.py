@@ -10,7 +10,6 @@ from typing import Any
 from tflibs.config.choices import is_absolute
 from tflibs.errors import InputError
 from tflibs.plan import Plan
-from tflibs.plan.build import LEAN
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
@@ -59,11 +58,11 @@ def select_image(plan: Plan, base: str | None) -> Image:
     table = load_table("images")
     source = _CudaSource(_by_preference(plan, table))
     # A lean build would download its toolkit from the user's conda channel, which no image knows.
-    if base is None and plan.cuda and (plan.build.kernels == LEAN or not plan.cuda.hermetic):
+    if base is None and plan.cuda and not (plan.needs.configures and plan.cuda.hermetic):
         source = _cuda_source(plan, table, source.systems)
 
     compiler = _host_compiler(plan)
-    limit = plan.cuda.max_host if plan.cuda and not plan.downloaded_compiler else None
+    limit = plan.cuda.max_host if plan.cuda and plan.needs.compiler else None
     offers = {each["image"]: _compiler_package(each, compiler, limit) for each in source.systems}
     fitting = {image: package for image, package in offers.items() if package}
     plain = _PACKAGE_STEMS[compiler.family] + (f"-{compiler.major}" if compiler.major else "")
@@ -114,11 +113,15 @@ def _cuda_source(plan: Plan, table: _Row, systems: list[_Row]) -> _CudaSource:
 
 def _host_compiler(plan: Plan) -> Compiler:
     """The compiler that the image must have."""
-    if plan.host_compiler:
-        named = named_compiler(plan.host_compiler)
+    if plan.choices.host_compiler:
+        named = named_compiler(plan.choices.host_compiler)
         # A path describes the user's machine, so the image goes by the compiler's plain name.
-        return Compiler(GCC) if is_absolute(plan.host_compiler) and named.family == GCC else named
-    return plan.cuda.host if plan.cuda and not plan.downloaded_compiler else Compiler(GCC)
+        return (
+            Compiler(GCC)
+            if is_absolute(plan.choices.host_compiler) and named.family == GCC
+            else named
+        )
+    return plan.cuda.host if plan.cuda and plan.needs.compiler else Compiler(GCC)
 
 
 def _compiler_package(system: _Row, compiler: Compiler, limit: int | None) -> str | None:

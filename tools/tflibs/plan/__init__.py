@@ -1,6 +1,5 @@
-"""From the user's choices to one immutable plan, by pure functions."""
+"""The plan, and the parts of it that the routes share. All are pure functions of the choices."""
 
-from tflibs.plan.plan import Plan, make_plan, with_ops
-from tflibs.plan.releases import Release, load_releases
+from tflibs.plan.plan import Plan
 
-__all__ = ["Plan", "Release", "load_releases", "make_plan", "with_ops"]
+__all__ = ["Plan"]

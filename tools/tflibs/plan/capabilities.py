@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tflibs.errors import ChoiceError, InputError, nearest
-from tflibs.plan.releases import Release, load_releases
-from tflibs.plan.toolkits import Toolkit, has_feature, usable_toolkits
+from tflibs.errors import InputError, nearest
+from tflibs.releases.table import Release, load_releases
+from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
 
@@ -18,34 +18,25 @@ _EDITION = re.compile(r"[ -](sxm|pcie|nvl|\d+ ?gb).*")
 
 
 def select_capabilities(
-    names: Sequence[str], release: Release, toolkit: Toolkit
+    names: Sequence[str], release: Release, toolkit: Toolkit, offered: Sequence[Toolkit] = ()
 ) -> tuple[str, ...]:
     """The chosen capabilities, oldest first and spelt for the release.
 
-    The newest also gets PTX (`compute_`), which later cards compile when they load it.
+    The newest also gets PTX (`compute_`), which later GPUs compile when they load it. Where the
+    build has toolkits of its own, `offered`, the toolkit alone decides what can be compiled.
     """
     for word, capability in _parse(names):
-        if not _supported(capability, release, toolkit):
+        if offered and not _compiles(toolkit, capability):
+            other = oldest_for(names, offered)
+            possible = all(_compiles(other, each) for _, each in _parse(names))
+            raise InputError(
+                f"CUDA {toolkit.version} cannot compile for {_named(word, capability)}",
+                f"use --cuda {other.version}" if possible else _another(toolkit, None),
+            )
+        if not offered and not _supported(capability, release, toolkit):
             raise _refusal(word, capability, release, toolkit)
     spelt = _spelt(names, toolkit)
     return tuple(spelt.values() if has_feature(release, "sm_names") else spelt)
-
-
-def select_lean_capabilities(
-    names: Sequence[str], toolkit: Toolkit, offered: Sequence[Toolkit]
-) -> tuple[str, ...]:
-    """The same for a lean build, in which the toolkit alone decides. It can download `offered`."""
-    for word, capability in _parse(names):
-        if not _compiles(toolkit, capability):
-            other = oldest_for(names, offered)
-            possible = all(_compiles(other, each) for _, each in _parse(names))
-            raise ChoiceError(
-                f"CUDA {toolkit.version} cannot compile for {_named(word, capability)}",
-                f"use --cuda {other.version}" if possible else _another(toolkit, None),
-                "compute",
-                "cuda",
-            )
-    return tuple(_spelt(names, toolkit).values())
 
 
 def oldest_for(names: Sequence[str], toolkits: Sequence[Toolkit]) -> Toolkit:
@@ -111,7 +102,7 @@ def _another(toolkit: Toolkit, release: Release | None) -> str:
     return f"give --compute another capability ({usable[0]} to {usable[-1]} at most)"
 
 
-def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> ChoiceError:
+def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> InputError:
     """Offers another toolkit where one will do, and else a release whose own toolkit does."""
     name = _named(word, capability)
     cause = f"TensorFlow {release.version} with CUDA {toolkit.version} cannot compile for {name}"
@@ -128,4 +119,4 @@ def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> 
     # A toolkit of the major version that upstream tested is the likeliest to work.
     other, kit = min(pairs, key=lambda pair: major(pair[0].cuda) != major(pair[1].version))
     flags = ("" if other == release else f"--tf {other.version} ") + f"--cuda {kit.version}"
-    return ChoiceError(cause, f"use `{flags}`, or {_another(toolkit, release)}", "compute", "cuda")
+    return InputError(cause, f"use `{flags}`, or {_another(toolkit, release)}")

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 from tflibs.config.choices import is_absolute
-from tflibs.errors import ChoiceError, InputError
-from tflibs.plan.releases import Release
+from tflibs.errors import InputError
+from tflibs.releases import Release
 from tflibs.tables import load_table
 
 GCC, CLANG = "GCC", "Clang"
@@ -49,9 +49,8 @@ def select_standard(name: str | None, release: Release) -> str:
     if year not in known:
         raise InputError(f"unknown C++ standard {year[:20]!r}", f"use one of {', '.join(known)}")
     if int(year) < int(release.cxx_standard):
-        raise ChoiceError(
+        raise InputError(
             f"TensorFlow {release.version} cannot be compiled as C++{year}",
             f"use --std {release.cxx_standard}",
-            "std",
         )
     return year

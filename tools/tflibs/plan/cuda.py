@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from tflibs.config.choices import LINUX, Choices, is_wheel
-from tflibs.errors import ChoiceError
-from tflibs.plan.capabilities import oldest_for, select_capabilities, select_lean_capabilities
-from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
-from tflibs.plan.releases import Release
-from tflibs.plan.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
-from tflibs.tables import load_table
-from tflibs.versions import major, parse_version, within
+from tflibs.errors import InputError
+from tflibs.plan.capabilities import select_capabilities
+from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler, select_standard
+from tflibs.releases import Release
+from tflibs.releases.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
+from tflibs.versions import major, parse_version
 
 NVCC = "nvcc"
 
@@ -31,6 +28,8 @@ class Cuda:
     cudnn_request: str
     # Whether the build downloads the toolkit and cuDNN.
     hermetic: bool
+    # Whether it downloads cuDNN, unless the user names one.
+    downloads_cudnn: bool
     # `nvcc` or `clang`.
     compiler: str
     host: Compiler
@@ -46,8 +45,11 @@ class Cuda:
         return self.max_clang if self.host.family == CLANG else self.max_gcc
 
 
-def plan_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
-    """Settles every CUDA choice, and refuses those that cannot work together."""
+def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = ()) -> Cuda:
+    """Every CUDA choice, or the refusal of those that cannot work together.
+
+    `offered` are the toolkits that tflibs, and not TensorFlow, can download for the build.
+    """
     toolkit, version = select_toolkit(choices.cuda_version, release)
     hermetic = bool(downloads(release)) and not is_wheel(choices.origin)
     cudnn = select_cudnn(choices.cudnn, release, toolkit)
@@ -60,56 +62,17 @@ def plan_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
         cudnn=cudnn,
         cudnn_request=_cudnn_request(choices.cudnn, cudnn, hermetic),
         hermetic=hermetic,
+        downloads_cudnn=hermetic,
         compiler=compiler,
         host=named_compiler(choices.host_compiler) if choices.host_compiler else host,
         max_gcc=parse_version(toolkit.max_gcc)[0],
         max_clang=_max_clang(release, toolkit),
-        capabilities=select_capabilities(choices.compute, release, toolkit),
+        capabilities=select_capabilities(choices.compute, release, toolkit, offered),
         tensorrt=_wants_tensorrt(choices, release),
         nccl=by_default if choices.nccl is None else choices.nccl,
     )
-    _judge_compilers(cuda, release, standard)
+    _check_compilers(cuda, release, select_standard(choices.std, release))
     return cuda
-
-
-@cache
-def pinned_toolkits() -> tuple[str, ...]:
-    """Those that a lean build can download, oldest first."""
-    return tuple(evaluate("list(TOOLKITS)", rules_dir() / "private/cuda/pins.bzl"))
-
-
-def plan_lean_cuda(choices: Choices, release: Release, standard: str) -> Cuda:
-    """The same for a lean build, which has toolkits of its own and only the headers of cuDNN."""
-    lean, pinned = load_table("cuda")["lean"], pinned_toolkits()
-    cudnn, named = choices.cudnn or lean["cudnn"], choices.cuda_version
-    offered = [select_toolkit(each, release)[0] for each in pinned]
-    if named in (None, major(pinned[0])):
-        named = oldest_for(choices.compute, offered).version
-    toolkit, version = select_toolkit(named, release)
-    if not within(version, lean["toolkits"]):
-        raise ChoiceError(
-            f"a lean build cannot use CUDA {version}",
-            f"use --cuda {pinned[0]}; its programs run with later drivers and libraries too",
-            "cuda",
-        )
-    if major(cudnn) != major(lean["cudnn"]):
-        raise ChoiceError(
-            f"a lean build cannot compile against cuDNN {cudnn}",
-            f"use --cudnn {lean['cudnn']}; its programs run with cuDNN 9 too",
-            "cudnn",
-        )
-    capabilities = select_lean_capabilities(choices.compute, toolkit, offered)
-    settled = replace(choices, cuda_version=version, cudnn=cudnn, nccl=False, compute=())
-    cuda = replace(plan_cuda(settled, release, standard), capabilities=capabilities)
-    return replace(cuda, hermetic=version in pinned and not choices.cuda_path)
-
-
-def lean_cuda_warnings(cuda: Cuda) -> list[str]:
-    pinned = pinned_toolkits()
-    untested = (
-        f"a lean build is untested with CUDA {cuda.version}; it downloads {', '.join(pinned)}"
-    )
-    return [] if cuda.version in pinned else [untested]
 
 
 def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
@@ -131,9 +94,7 @@ def _cudnn_request(chosen: str | None, cudnn: str, hermetic: bool) -> str:
         # Any installed cuDNN of the tested major version will do.
         return chosen or major(cudnn)
     if "." not in cudnn:
-        raise ChoiceError(
-            f"cuDNN {cudnn} names no download", "give --cudnn all of it, as in 9.3.0", "cudnn"
-        )
+        raise InputError(f"cuDNN {cudnn} names no download", "give --cudnn all of it, as in 9.3.0")
     return cudnn if cudnn.count(".") > 1 else f"{cudnn}.0"
 
 
@@ -148,43 +109,33 @@ def _wants_tensorrt(choices: Choices, release: Release) -> bool:
     details = (choices.tensorrt_version, choices.tensorrt_path)
     wanted = any(details) if choices.tensorrt is None else choices.tensorrt
     if wanted and not all(details) and not has_feature(release, "finds_tensorrt"):
-        raise ChoiceError(
+        raise InputError(
             f"TensorFlow {release.version} does not look for TensorRT",
             "give both --tensorrt-version and --tensorrt-path",
-            "tensorrt",
-            "tensorrt_version",
-            "tensorrt_path",
         )
     return wanted
 
 
-def _judge_compilers(cuda: Cuda, release: Release, standard: str) -> None:
+def _check_compilers(cuda: Cuda, release: Release, standard: str) -> None:
     host, nvcc = cuda.host, f"the nvcc of CUDA {cuda.toolkit.version}"
     if cuda.compiler != NVCC:
         if host.family != CLANG:
-            raise ChoiceError(
+            raise InputError(
                 "--cuda-compiler clang compiles for the host too, and --host-compiler is no Clang",
                 "name a Clang, or use --cuda-compiler nvcc",
-                "host_compiler",
             )
         return
     if host.family == CLANG and not has_feature(release, "nvcc_with_clang"):
-        raise ChoiceError(
+        raise InputError(
             f"TensorFlow {release.version} cannot pair nvcc with Clang",
             f"add --cuda-compiler clang, or use --host-compiler gcc-{cuda.max_gcc}",
-            "host_compiler",
         )
     if host.major and host.major > cuda.max_host:
-        raise ChoiceError(
+        raise InputError(
             f"{host.family} {host.major} is too new for {nvcc}",
             f"use --host-compiler {host.family.lower()}-{cuda.max_host}",
-            "host_compiler",
-            "cuda",
         )
     if int(standard) > int(cuda.toolkit.max_cxx_standard):
-        raise ChoiceError(
-            f"{nvcc} does not know C++{standard}",
-            f"use --std {cuda.toolkit.max_cxx_standard}",
-            "std",
-            "cuda",
+        raise InputError(
+            f"{nvcc} does not know C++{standard}", f"use --std {cuda.toolkit.max_cxx_standard}"
         )

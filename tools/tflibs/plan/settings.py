@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tflibs.config.choices import is_absolute
-from tflibs.plan.releases import Release
+from tflibs.plan.facts import facts_of, values_of
+from tflibs.plan.plan import Plan
+from tflibs.releases import Release
 from tflibs.tables import load_table
 from tflibs.versions import within
 
@@ -25,12 +27,21 @@ class Setting:
     local: bool = False
 
 
-def select_settings(
-    release: Release, kernels: str, facts: Collection[str], values: Mapping[str, str | None]
+def settings_of(plan: Plan) -> Iterator[Setting]:
+    """The entries whose conditions hold, with the values filled in, and then the user's flags."""
+    yield from _from_table(plan.release, plan.build.kernels, facts_of(plan), values_of(plan))
+    # Our own rules give the CPU's flags to TensorFlow's files alone.
+    for_all = plan.cpu_copts if plan.needs.configures else ()
+    for why, copts in (("The CPU.", for_all), ("Your --copt flags.", plan.choices.copts)):
+        if copts:
+            yield Setting(why, tuple(("build", f"--copt={copt}") for copt in copts))
+
+
+def _from_table(
+    release: Release, route: str, facts: Collection[str], values: Mapping[str, str | None]
 ) -> Iterator[Setting]:
-    """The entries whose conditions hold, with the values filled in."""
     table = load_table("flags")
-    for entry in (*table["every_build"], *table[kernels]):
+    for entry in (*table["every_build"], *table[route]):
         if not _applies(entry, release, facts):
             continue
         lines: dict[bool, list[tuple[str, ...]]] = {False: [], True: []}

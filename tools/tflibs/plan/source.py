@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
-from tflibs.config.choices import DEBIAN, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
-from tflibs.errors import ChoiceError, InputError
+from tflibs.config import forms
+from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
+from tflibs.errors import InputError
 from tflibs.plan.build import PATH, URL, Build
-from tflibs.plan.checks import check_url
-from tflibs.plan.releases import Release
+from tflibs.plan.statements import Call, Joined, call
+from tflibs.releases import Release
+from tflibs.releases.platforms import system
 
 GITHUB = "https://github.com"
 TENSORFLOW = "org_tensorflow"
@@ -41,8 +44,31 @@ def is_archive(name: str) -> bool:
 
 
 def with_mirrors(url: str, mirrors: Sequence[str]) -> tuple[str, ...]:
-    """The addresses to try in turn. A mirror holds https://HOST/PATH as MIRROR/HOST/PATH."""
+    """The URLs to try in turn. A mirror holds https://HOST/PATH as MIRROR/HOST/PATH."""
     return (*(f"{mirror}/{url.partition('://')[2]}" for mirror in mirrors), url)
+
+
+def declare(source: Source, why: str = "", os: str = LINUX, patches: Sequence[str] = ()) -> Call:
+    """An `http_archive`, or its like for a checkout or a git repository."""
+    if source.is_checkout:
+        return call("local_repository", why, name=source.name, path=source.path)
+    if source.commit:
+        return call(
+            "git_repository", why, name=source.name, commit=source.commit, remote=source.urls[0]
+        )
+    # The text holds no absolute path.
+    folder = '__workspace_dir__.replace("%", "%25").replace(" ", "%20")'
+    beside = Joined(f'"{system(os)["file_url"]}" + {folder}', "/" + quote(source.path))
+    return call(
+        "http_archive",
+        why,
+        name=source.name,
+        patch_args=("-p1",) if patches else (),
+        patches=tuple(patches),
+        sha256=source.sha256,
+        strip_prefix=source.strip_prefix,
+        urls=source.urls or (beside,),
+    )
 
 
 def tensorflow_source(
@@ -63,16 +89,16 @@ def tensorflow_source(
     if path and not is_archive(path) and not wheel:
         for key in ("sha256", "strip_prefix"):
             if getattr(choices, key):
-                raise ChoiceError(f"a checkout has no {key}", f"use --unset {key}", key)
+                raise InputError(f"a checkout has no {key}", f"use --unset {key}")
         return Source(TENSORFLOW, path=path)
     if build.origin == URL:
-        check_url("--from", choices.origin)
+        forms.require_form("--from", choices.origin, forms.URL)
         if not wheel:
             _require_archive("--from", choices.origin)
     return Source(
         TENSORFLOW,
         urls=() if path else with_mirrors(choices.origin, mirrors),
-        sha256=_hash(choices.sha256, choices.origin, "from"),
+        sha256=_hash(choices.sha256, choices.origin),
         strip_prefix=_prefix(
             "" if wheel else choices.strip_prefix or f"tensorflow-{release.version}"
         ),
@@ -85,7 +111,7 @@ def rules_source(choices: Choices, mirrors: Sequence[str]) -> Source | None:
     if not choices.rules:
         for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"):
             if getattr(choices, key):
-                raise ChoiceError(f"{key} needs --rules", f"add it, or use --unset {key}", key)
+                raise InputError(f"{key} needs --rules", f"add it, or use --unset {key}")
         return None
     if choices.rules_commit and not (choices.rules_sha256 or choices.rules_strip_prefix):
         return Source("tflibs", (choices.rules,), commit=choices.rules_commit.lower())
@@ -112,15 +138,15 @@ def _from_github(choices: Choices, release: Release, mirrors: Sequence[str]) -> 
     return Source(
         TENSORFLOW,
         urls=with_mirrors(url, mirrors),
-        sha256=_hash(choices.sha256 or listed, url, "fork"),
+        sha256=_hash(choices.sha256 or listed, url),
         strip_prefix=_prefix(choices.strip_prefix or prefix),
     )
 
 
-def _hash(sha256: str | None, archive: str, key: str) -> str:
+def _hash(sha256: str | None, archive: str) -> str:
     if not sha256:
-        raise ChoiceError(
-            f"the hash of {archive} is not known", "give --sha256 what `sha256sum` says of it", key
+        raise InputError(
+            f"the hash of {archive} is not known", "give --sha256 what `sha256sum` says of it"
         )
     return sha256.lower()
 
@@ -134,5 +160,5 @@ def _require_archive(flag: str, url: str) -> None:
     if not is_archive(url):
         raise InputError(
             f"{flag} names no archive that Bazel knows",
-            f"give an address that ends in one of {', '.join(ARCHIVE_SUFFIXES)}",
+            f"give a URL that ends in one of {', '.join(ARCHIVE_SUFFIXES)}",
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from tflibs.plan.build import Build
-from tflibs.plan.releases import Release
+from tflibs.releases import Release
 from tflibs.tables import load_table
 from tflibs.versions import within
 

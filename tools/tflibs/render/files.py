@@ -11,17 +11,11 @@ import jinja2
 
 from tflibs.host.machine import Machine
 from tflibs.plan import Plan
-from tflibs.plan.build import FULL, LEAN
-from tflibs.plan.settings import Setting
+from tflibs.plan.draft import module_overrides
+from tflibs.plan.settings import Setting, settings_of
+from tflibs.plan.statements import with_loads
 from tflibs.render.layout import as_paragraphs, format_call
 from tflibs.render.quoting import rc_word, starlark_value
-from tflibs.render.statements import (
-    build_statements,
-    declare_tensorflow,
-    module_overrides,
-    rules_package,
-    workspace_statements,
-)
 
 # Bazel's own default gives actions this share of the machine's memory.
 _ACTIONS_MEMORY_SHARE = 0.67
@@ -42,20 +36,20 @@ def render_plan(plan: Plan) -> Rendered:
     files = {
         ".gitattributes": _render("gitattributes"),
         ".gitignore": _render("gitignore"),
-        "BUILD.bazel": _render("BUILD.bazel", statements=as_paragraphs(build_statements(plan))),
+        "BUILD.bazel": _render("BUILD.bazel", statements=as_paragraphs(plan.libraries)),
     }
     if plan.rewritten_mirrors:
         files["downloader.cfg"] = _render("downloader.cfg", mirrors=plan.rewritten_mirrors)
     if plan.docker:
         from tflibs.docker import render_dockerfile
 
-        files.update(render_dockerfile(plan, plan.docker_base))
-    settings = [setting for setting in plan.settings if not setting.local]
+        files.update(render_dockerfile(plan, plan.choices.docker_base))
+    settings = [setting for setting in settings_of(plan) if not setting.local]
     if plan.release.bazel_has("try_import"):
         why = "This machine's disk cache, memory limit and paths. Git ignores the file."
         settings.append(Setting(why, (("try-import", "%workspace%/tf_targets/machine.bazelrc"),)))
     return Rendered(
-        workspace_block=_render("WORKSPACE", statements=as_paragraphs(workspace_statements(plan))),
+        workspace_block=_render("WORKSPACE", statements=as_paragraphs(with_loads(plan.workspace))),
         module_block=_module_block(plan),
         rc_block=_render("bazelrc", settings=settings),
         folder_files=files,
@@ -70,25 +64,24 @@ def render_machine_rc(machine: Machine, plan: Plan) -> str:
         mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
         why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
         settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
-    downloads_cuda = plan.build.kernels == LEAN and plan.cuda and plan.cuda.hermetic
+    downloads_cuda = plan.cuda and plan.cuda.hermetic and not plan.needs.configures
     if downloads_cuda and (channel := machine.conda_channel()):
         why = "The CUDA toolkit comes from conda-forge, of which this machine names no mirror."
         flag = f"--repo_env=TFLIBS_CONDA_CHANNEL={channel}"
         settings.append(Setting(why, (("common", flag),)))
-    settings += [setting for setting in plan.settings if setting.local]
+    settings += [setting for setting in settings_of(plan) if setting.local]
     return _render("machine.bazelrc", settings=settings)
 
 
 def _module_block(plan: Plan) -> str:
-    if plan.build.kernels == FULL:
+    if plan.tag is None:
         return _render("MODULE.full.bazel", version=plan.release.version)
-    lean = plan.build.kernels == LEAN
     return _render(
         "MODULE.bazel",
         overrides=as_paragraphs(module_overrides(plan.rules)),
-        extensions=f"{rules_package(plan)}:extensions.bzl",
-        source=format_call(declare_tensorflow(plan, "tflibs.tensorflow")),
-        repositories=sorted(("tflibs_nvcc", "tflibs_lean" if lean else "tflibs_wheel")),
+        extensions=f"{plan.rules_package}:extensions.bzl",
+        source=format_call(plan.tag),
+        repositories=plan.repositories,
     )
 
 

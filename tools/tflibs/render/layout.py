@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tflibs.plan.steps import Call, Load
+from tflibs.plan.statements import Call, Load
 from tflibs.render.quoting import starlark_string, starlark_value
 
 

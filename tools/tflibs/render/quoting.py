@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from tflibs.errors import InputError
-from tflibs.plan.steps import Code, Entries, Value
+from tflibs.plan.statements import Code, Entries, Joined, Value
 
 _INDENT = "    "
 _STARLARK_ESCAPES = {code: f"\\{code:03o}" for code in (*range(0x20), 0x7F)} | {
@@ -29,6 +29,8 @@ def starlark_value(value: Value | list[str]) -> str:
         return starlark_string(value)
     if isinstance(value, Code):
         return value.text
+    if isinstance(value, Joined):
+        return f"{value.code} + {starlark_string(value.text)}"
     if isinstance(value, Entries):
         pairs = [f"{starlark_string(key)}: {starlark_value(item)}" for key, item in value.items]
         return _bracket("{}", pairs)

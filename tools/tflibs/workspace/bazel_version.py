@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tflibs.errors import InputError
-from tflibs.plan import Release, load_releases
+from tflibs.releases import Release, load_releases
 from tflibs.versions import parse_version
 from tflibs.workspace.changes import Change, read_file
 from tflibs.workspace.layout import BAZEL_VERSION_FILE, RC_FILE
@@ -52,7 +52,7 @@ def update_bazel_version(root: Path, release: Release, rc: bytes) -> VersionUpda
         return VersionUpdate(record, after_rc=(change,))
     recorded = _RECORDED.search(rc)
     if not recorded or version.encode() not in (recorded[1], release.bazel.encode()):
-        return VersionUpdate(warnings=tuple(judge_bazel_version(version, release)))
+        return VersionUpdate(warnings=tuple(check_bazel_version(version, release)))
     line = re.compile(rb"^([^#\n]*?)" + re.escape(version.encode()), re.MULTILINE)
     updated = line.sub(lambda match: match[1] + release.bazel.encode(), content, count=1)
     return VersionUpdate(record, before_rc=(Change(BAZEL_VERSION_FILE, updated),))
@@ -69,7 +69,7 @@ def remove_bazel_version(root: Path, owned: Manifest) -> list[Change]:
     return [Change(BAZEL_VERSION_FILE, rest or (None if created else b""))]
 
 
-def judge_bazel_version(version: str, release: Release) -> list[str]:
+def check_bazel_version(version: str, release: Release) -> list[str]:
     """Refuses a Bazel that cannot work, and returns a warning for an untested one."""
     numbers = parse_version(version)
     too_old = numbers < parse_version(release.bazel_min)

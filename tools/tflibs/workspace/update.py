@@ -11,8 +11,9 @@ from pathlib import Path
 from tflibs.config import CONFIG_NAME
 from tflibs.errors import TflibsError
 from tflibs.plan import Plan
-from tflibs.plan.build import FULL
+from tflibs.plan.statements import Call
 from tflibs.render import Rendered, render_plan
+from tflibs.routes import left_out
 from tflibs.workspace.bazel_version import read_bazel_version, update_bazel_version
 from tflibs.workspace.blocks import (
     END,
@@ -33,7 +34,6 @@ from tflibs.workspace.layout import (
     MODULE_FILE,
     RC_FILE,
 )
-from tflibs.workspace.left_out import left_out
 from tflibs.workspace.manifest import CREATED, Manifest, checksum, manifest_change
 from tflibs.workspace.ownership import holds_master, read_owned
 from tflibs.workspace.path_check import path_problem
@@ -167,19 +167,21 @@ def _shared_files(
 
 
 def _declared_twice_warnings(name: str, content: bytes, plan: Plan) -> list[str]:
-    if plan.build.kernels != FULL:
-        return []
+    calls = (each for each in plan.workspace if isinstance(each, Call))
+    ours = (dict(x.arguments) for x in calls)
     theirs = {match.decode() for match in _NAME.findall(split_block(name, content)[1])}
     return [
         f"your {name} also declares {repository}, and Bazel keeps only one of the two; "
         "remove yours unless you mean it to replace ours"
-        for repository in dict.fromkeys(source.name for source in (plan.source, *plan.archives))
+        for repository in (
+            each["name"] for each in ours if "name" in each and ("urls" in each or "path" in each)
+        )
         if repository in theirs
     ]
 
 
 def _bzlmod_warning(module: bytes, plan: Plan) -> list[str]:
-    if plan.build.kernels != FULL or b"bazel_dep(" not in split_block(MODULE_FILE, module)[1]:
+    if plan.tag or b"bazel_dep(" not in split_block(MODULE_FILE, module)[1]:
         return []
     return [
         f"TensorFlow {plan.release.version} loads through WORKSPACE, with Bzlmod off, so the "

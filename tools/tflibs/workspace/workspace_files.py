@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.plan import Release
+from tflibs.releases import Release
 from tflibs.workspace.blocks import split_block
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.layout import WORKSPACE_FILES

@@ -15,7 +15,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.errors import InputError, TflibsError
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
-from tflibs.workspace.bazel_version import judge_bazel_version, read_bazel_version
+from tflibs.workspace.bazel_version import check_bazel_version, read_bazel_version
 
 _KIND = "bazel-version"
 _BAZELISK_MARK = b"bazelbuild/bazelisk/core"
@@ -24,7 +24,7 @@ _BAZELISK_MARK = b"bazelbuild/bazelisk/core"
 def check_bazel(root: Path, plan: Plan) -> Check:
     wanted = read_bazel_version(root) or plan.release.bazel
     try:
-        yield from (Note("Bazel", text) for text in judge_bazel_version(wanted, plan.release))
+        yield from (Note("Bazel", text) for text in check_bazel_version(wanted, plan.release))
     except InputError as error:
         yield Finding(_KIND, error.cause, error.fix)
         return
@@ -51,7 +51,7 @@ def _judge(program: str, wanted: str, plan: Plan, fix: str) -> Check:
         yield Finding(_KIND, error.cause, fix)
         return
     try:
-        untested = judge_bazel_version(version, plan.release)
+        untested = check_bazel_version(version, plan.release)
     except InputError as error:
         needs = error.cause.partition(", and ")[2]
         yield Finding(_KIND, f"{program} is Bazel {version}, and {needs}", fix)

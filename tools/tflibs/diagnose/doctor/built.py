@@ -18,9 +18,9 @@ from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
 from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
-from tflibs.host.findings import WRONG_SYSTEM
 from tflibs.host.gpu import find_cards
 from tflibs.tables import load_table
+from tflibs.workspace.machine_check import WRONG_SYSTEM
 
 _SYSTEM_FAMILIES = {"GLIBC": "glibc", "GLIBCXX": "libstdc++"}
 # A library that is called so may hold TensorFlow's ops or device code, though not its runtime.

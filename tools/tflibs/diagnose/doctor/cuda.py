@@ -8,28 +8,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tflibs.binary.fatbin import DeviceCode
-from tflibs.config import Choices
 from tflibs.diagnose.doctor.device import NO_CARD, judge_card, judge_driver
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
-from tflibs.host.findings import CUDA_SETUP
 from tflibs.host.gpu import find_cards
-from tflibs.host.toolkit import toolkit_folders
 from tflibs.plan import Plan
-from tflibs.plan.build import LEAN, PREBUILT
 from tflibs.plan.cuda import Cuda
 from tflibs.versions import major
+from tflibs.workspace.machine_check import CUDA_SETUP
+from tflibs.workspace.toolkit import toolkit_folders
 
 _CUDNN_HEADERS = [f"{x}/cudnn*.h" for x in ("include", ".", "include/*-linux-gnu", "include/cuda")]
 _CUDNN_VERSION = re.compile(rb"#define CUDNN_MAJOR (\d+)\s+#define CUDNN_MINOR (\d+)")
 
 
-def check_toolkit(plan: Plan, choices: Choices) -> Check:
+def check_toolkit(plan: Plan) -> Check:
     """`machine_findings` has reported a toolkit that is not there."""
-    cuda = plan.cuda
-    if not cuda or plan.build.kernels == PREBUILT:
+    cuda, choices = plan.cuda, plan.choices
+    if not cuda or not plan.needs.compiles:
         return
-    folders = toolkit_folders(plan, cuda, choices.cuda_path)
+    folders = toolkit_folders(plan, cuda)
     fitting = [folder for folder, version in folders.items() if version == cuda.toolkit.version]
     complete = [folder for folder in fitting if any(Path(folder).glob("bin/nvcc*"))]
     if cuda.hermetic and not choices.cuda_path:
@@ -41,7 +39,7 @@ def check_toolkit(plan: Plan, choices: Choices) -> Check:
         yield Finding(
             CUDA_SETUP, cause, "install the whole toolkit, or give --cuda-path its folder"
         )
-    if (cuda.hermetic or plan.build.kernels == LEAN) and not choices.cudnn_path:
+    if cuda.downloads_cudnn and not choices.cudnn_path:
         yield Note("cuDNN", f"the build downloads {cuda.cudnn}")
     else:
         named = choices.cudnn_path or os.environ.get("CUDNN_INSTALL_PATH")
@@ -78,7 +76,7 @@ def check_cards(plan: Plan) -> Check:
     if not cards:
         yield Note("GPU", f"{NO_CARD}; the build needs neither")
     # A wheel's device code is not the plan's to choose.
-    chosen = () if plan.build.kernels == PREBUILT else plan.cuda.capabilities
+    chosen = plan.cuda.capabilities if plan.needs.compiles else ()
     codes = {code for name in chosen for code in _built_for(name)}
     for card in cards:
         yield judge_driver(card, plan.cuda.toolkit, codes)

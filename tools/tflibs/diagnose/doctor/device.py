@@ -8,7 +8,7 @@ from tflibs.binary.fatbin import DeviceCode
 from tflibs.diagnose.doctor.report import Note
 from tflibs.diagnose.finding import Finding
 from tflibs.host.gpu import Card
-from tflibs.plan.toolkits import Toolkit, load_toolkits
+from tflibs.releases.toolkits import Toolkit, load_toolkits
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
 

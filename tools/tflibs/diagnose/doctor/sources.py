@@ -5,20 +5,18 @@ from __future__ import annotations
 import os
 import platform
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from tflibs.config.choices import DEBIAN, WHEEL, Choices
+from tflibs.config.choices import DEBIAN
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import TflibsError
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
-from tflibs.plan.build import FULL, LEAN
-from tflibs.resources import lean_dir, rules_dir
-from tflibs.rule_data import evaluate
+from tflibs.plan.plan import Download
+from tflibs.routes import route_of
 
 _PIP = "pip"
 _HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"
@@ -27,15 +25,8 @@ _DEBIAN_INFO = Path("/usr/share/python-apt/templates/Debian.info")
 _OR_COPY = "or bring the downloads with `tflibs fetch`"
 
 
-class Download(NamedTuple):
-    file: str
-    sha256: str
-    # Empty for one that Bazel itself downloads.
-    registry: str = ""
-
-
-def check_sources(root: Path, plan: Plan, choices: Choices, rc: RcFlags) -> Check:
-    downloads = [*_downloads(plan), *_lean_cuda_downloads(plan, choices)]
+def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
+    downloads = [*plan.archives, *route_of(plan.choices).downloads(plan)]
     cache = (rc.folders("--repository_cache") or [rc.output_root / "cache/repos/v1"])[-1]
     folders = [*rc.folders("--distdir"), *map(Path, filter(None, [rc.variable("TFLIBS_DISTDIR")]))]
 
@@ -49,7 +40,7 @@ def check_sources(root: Path, plan: Plan, choices: Choices, rc: RcFlags) -> Chec
     if lacking:
         more = f" and {len(lacking) - 1} more" if lacking[1:] else ""
         text += f"; the build downloads {lacking[0].file}{more}, as far as it needs them"
-    if plan.build.kernels == FULL:
+    if plan.needs.configures:
         text += "; those that TensorFlow itself names are not counted"
     yield Note("Sources", text)
     # A registry that has served before is not blamed for files that few kernels need.
@@ -81,29 +72,3 @@ def _knows_debian() -> bool:
     except OSError:
         is_debian = False
     return _DEBIAN_INFO.exists() or (is_debian and bool(shutil.which("apt-get")))
-
-
-def _downloads(plan: Plan) -> Iterator[Download]:
-    version = plan.release.version
-    yield from (Download(each.urls[-1].rpartition("/")[2], each.sha256) for each in plan.archives)
-    if plan.build.kernels == LEAN:
-        for key, pin in evaluate("SOURCES", lean_dir(version) / "sources.bzl").items():
-            if key != "lean" or plan.build.origin == DEBIAN:
-                yield _pinned(pin)
-    elif plan.build.origin == WHEEL:
-        pins = evaluate("WHEELS", rules_dir() / "private/wheel/pins.bzl")
-        files = [file for file in pins if f"-{version}-" in file and platform.machine() in file]
-        files.sort(key=lambda file: ("_cpu-" in file) == bool(plan.cuda))
-        yield from (Download(file, pins[file], _PIP) for file in files[:1])
-
-
-def _lean_cuda_downloads(plan: Plan, choices: Choices) -> Iterator[Download]:
-    if plan.cuda and plan.build.kernels == LEAN:
-        toolkits, cudnn = evaluate("[TOOLKITS, CUDNN]", rules_dir() / "private/cuda/pins.bzl")
-        yield from map(_pinned, toolkits[plan.cuda.version] if plan.cuda.hermetic else ())
-        if not choices.cudnn_path:
-            yield _pinned(cudnn)
-
-
-def _pinned(pin: Mapping[str, str]) -> Download:
-    return Download(pin["file"], pin["sha256"], pin["registry"])

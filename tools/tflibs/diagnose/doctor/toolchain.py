@@ -12,12 +12,11 @@ from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import TflibsError
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.findings import NO_TOOLCHAIN, PYTHON_SETUP
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
-from tflibs.plan.build import FULL
 from tflibs.plan.compilers import CLANG, GCC
 from tflibs.tables import load_table
+from tflibs.workspace.machine_check import NO_TOOLCHAIN, PYTHON_SETUP
 
 _INSTALL = "install g++ and binutils, or name another compiler with `tflibs gen --host-compiler`"
 # Clang defines GCC's macro too.
@@ -29,14 +28,14 @@ _SECONDS = 20
 
 
 def check_toolchain(plan: Plan, rc: RcFlags) -> Check:
-    if plan.downloaded_compiler or plan.os == WINDOWS:
-        text = "the build downloads its own" if plan.downloaded_compiler else "MSVC is not checked"
+    if not plan.needs.compiler or plan.os == WINDOWS:
+        text = "the build downloads its own" if not plan.needs.compiler else "MSVC is not checked"
         yield Note("Compiler", text)
         return
-    name = plan.host_compiler or rc.variable("CC") or "gcc"
+    name = plan.choices.host_compiler or rc.variable("CC") or "gcc"
     if not (program := shutil.which(name)):
         # `machine_findings` reports one that the plan names.
-        if not plan.host_compiler:
+        if not plan.choices.host_compiler:
             yield Finding(NO_TOOLCHAIN, f"this machine has no {name}", _INSTALL)
         return
     with tempfile.TemporaryDirectory() as folder:
@@ -66,7 +65,7 @@ def _compiler(program: str, source: Path, plan: Plan) -> Finding | Note:
                 cause = f"{found}, too old for C++{plan.cxx_standard}"
                 fix = f"name {family} {oldest} or newer with `tflibs gen --host-compiler`"
                 return Finding("toolchain-too-old", cause, fix)
-            tested = f"; upstream tested {plan.release.compiler}" * (plan.build.kernels == FULL)
+            tested = f"; upstream tested {plan.release.compiler}" * plan.needs.configures
             return Note("Compiler", found + tested)
     return Note("Compiler", f"{program} is neither GCC nor Clang")
 
@@ -82,19 +81,19 @@ def _output(*command: str) -> str:
 
 
 def check_python(plan: Plan, rc: RcFlags) -> Check:
-    release = plan.release
-    if plan.build.kernels != FULL:
+    release, python = plan.release, plan.values.get("python")
+    if not plan.needs.configures:
         return
     if release.has("downloaded_python"):
-        yield Note("Python", f"the build downloads {plan.python} and NumPy")
+        yield Note("Python", f"the build downloads {python} and NumPy")
         return
-    given = plan.python or rc.variable("PYTHON_BIN_PATH")
+    given = python or rc.variable("PYTHON_BIN_PATH")
     names = [given] if given else ["python", "python3"]
     programs = [program for name in names if (program := shutil.which(name))]
     other = "or name another Python with `tflibs gen --python`"
     if not programs:
         # `machine_findings` reports one that the plan names.
-        if not plan.python and (given or not release.has("plain_python")):
+        if not python and (given or not release.has("plain_python")):
             yield Finding(PYTHON_SETUP, f"this machine has no {names[-1]}", f"install it, {other}")
         return
     # Releases differ in which name they try first, so either will do.

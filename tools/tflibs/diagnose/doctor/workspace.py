@@ -16,9 +16,9 @@ from tflibs.diagnose.doctor.toolchain import check_python, check_toolchain
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import InputError
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.findings import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
-from tflibs.plan import make_plan
+from tflibs.routes import make_plan
 from tflibs.workspace.changes import read_file
+from tflibs.workspace.machine_check import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
 
 
 def check_workspace(start: Path) -> Report:
@@ -31,9 +31,8 @@ def check_workspace(start: Path) -> Report:
             f"{start} is in no workspace with a {CONFIG_NAME}",
             "run `tflibs gen` first, or name an SDK or a program to check",
         )
-    choices = parse_config(config)
-    plan, rc = make_plan(choices), RcFlags(root)
-    basics = list(machine_findings(root, plan, choices))
+    plan, rc = make_plan(parse_config(config)), RcFlags(root)
+    basics = list(machine_findings(root, plan))
     if any(each.kind == WRONG_SYSTEM for each in basics):
         return Report.of(basics)
     checks = [_check_docker()]
@@ -42,8 +41,8 @@ def check_workspace(start: Path) -> Report:
             check_bazel(root, plan),
             check_toolchain(plan, rc),
             check_python(plan, rc),
-            check_toolkit(plan, choices),
-            check_sources(root, plan, choices, rc),
+            check_toolkit(plan),
+            check_sources(root, plan, rc),
             check_disk(plan, rc),
         ]
     checks += [check_memory(plan, rc), check_cards(plan)]

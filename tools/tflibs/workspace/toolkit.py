@@ -7,7 +7,6 @@ import shutil
 from pathlib import Path
 
 from tflibs.plan import Plan
-from tflibs.plan.build import LEAN
 from tflibs.plan.cuda import Cuda
 from tflibs.resources import rules_dir
 from tflibs.rule_data import interpreter_with
@@ -16,9 +15,9 @@ from tflibs.rule_data import interpreter_with
 _OF_TENSORFLOW = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS")
 
 
-def toolkit_folders(plan: Plan, cuda: Cuda, chosen: str | None) -> dict[str, str]:
+def toolkit_folders(plan: Plan, cuda: Cuda) -> dict[str, str]:
     """Each place in order, and the version that it holds, which may be empty."""
-    full = plan.build.kernels != LEAN
+    full, chosen = plan.needs.configures, plan.choices.cuda_path
     given = [os.environ.get(name, "") for name in _OF_TENSORFLOW] if full else []
     nvcc = shutil.which("nvcc")
     search = interpreter_with(rules_dir() / "private/cuda/search.bzl")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from tflibs.errors import ChoiceError
-from tflibs.plan.releases import Release
+from tflibs.errors import InputError
+from tflibs.releases import Release
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
 
@@ -74,10 +74,9 @@ def select_toolkit(name: str | None, release: Release) -> tuple[Toolkit, str]:
     if not wanted or not matches:
         can = "download" if listed else "use"
         offer = ", ".join(listed) or f"{versions[0]} to {versions[-1]}"
-        raise ChoiceError(
+        raise InputError(
             f"TensorFlow {release.version} cannot {can} CUDA {(name or '')[:20]!r}",
             f"use --cuda {release.cuda}, which upstream tested, or another of {offer}",
-            "cuda",
         )
     return next(each for each in usable if within(matches[-1], each.version)), matches[-1]
 
@@ -89,10 +88,9 @@ def select_cudnn(name: str | None, release: Release, toolkit: Toolkit) -> str:
         return default
     minor = ".".join(name.split(".")[:2])
     if not all(within(minor, span) for span in (f"{toolkit.min_cudnn}..", *_limits(release))):
-        raise ChoiceError(
+        raise InputError(
             f"cuDNN {name} cannot serve CUDA {toolkit.version} and TensorFlow {release.version}",
             f"use --cudnn {default}",
-            "cudnn",
         )
     return name
 

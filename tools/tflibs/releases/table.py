@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from tflibs.errors import InputError
+from tflibs.resources import lean_dir
 from tflibs.tables import load_table
 from tflibs.versions import parse_version, within
 
@@ -29,6 +30,7 @@ class Release:
     wheel_cxx11_abi: str
     bazel_max: str = ""
     windows_gpu: bool = False
+    # Whether the rules have its lean build.
     lean: bool = False
 
     @property
@@ -52,7 +54,8 @@ def load_releases() -> tuple[Release, ...]:
             **{
                 **row,
                 "pythons": tuple(row["pythons"]),
-                **{key: row.get(key) == "true" for key in ("windows_gpu", "lean")},
+                "windows_gpu": row.get("windows_gpu") == "true",
+                "lean": lean_dir(row["version"]).is_dir(),
             }
         )
         for row in load_table("releases")
@@ -91,7 +94,11 @@ def closest_release(wanted: tuple[int, ...], releases: Sequence[Release]) -> Rel
     return min(reversed(releases), key=distance)
 
 
+def nearest_lean(release: Release) -> Release:
+    return closest_release(release.numbers, [each for each in load_releases() if each.lean])
+
+
 def closest_within(release: Release, span: str) -> Release:
-    """The release of a range that lies nearest to one outside it."""
+    """The release of a range that is nearest to one outside it."""
     inside = [each for each in load_releases() if within(each.version, span)]
     return inside[0] if release.numbers < inside[0].numbers else inside[-1]

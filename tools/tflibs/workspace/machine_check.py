@@ -5,50 +5,47 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tflibs.config.choices import LINUX, MACOS, WINDOWS, Choices
+from tflibs.config.choices import LINUX
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import TflibsError
-from tflibs.host.local_source import checkout_minor
 from tflibs.host.process import output_of
-from tflibs.host.toolkit import toolkit_folders
 from tflibs.plan import Plan
-from tflibs.plan.build import PREBUILT
 from tflibs.plan.cuda import NVCC, Cuda
+from tflibs.releases.platforms import this_system
+from tflibs.workspace.local_source import checkout_minor
+from tflibs.workspace.toolkit import toolkit_folders
 
 WRONG_SYSTEM, NO_TOOLCHAIN = "wrong-system", "toolchain-missing"
 CUDA_SETUP, PYTHON_SETUP = "cuda-setup", "python-setup"
 
-_SYSTEMS = {"darwin": MACOS, "win32": WINDOWS}
 _DOCKER = "or use --docker"
 
 
-def machine_warnings(root: Path, plan: Plan, choices: Choices) -> Iterator[str]:
-    return (f"{each.cause}; {each.fix}" for each in machine_findings(root, plan, choices))
+def machine_warnings(root: Path, plan: Plan) -> Iterator[str]:
+    return (f"{each.cause}; {each.fix}" for each in machine_findings(root, plan))
 
 
-def machine_findings(root: Path, plan: Plan, choices: Choices) -> Iterator[Finding]:
+def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
     yield from _source(root, plan)
     if plan.docker:
         return
-    if (system := _SYSTEMS.get(sys.platform, LINUX)) != plan.os:
+    if (system := this_system()) != plan.os:
         fix = f"to build on this machine, give --os {system}"
         yield Finding(WRONG_SYSTEM, f"these files are for {plan.os}", fix)
         return
-    if plan.build.kernels == PREBUILT:
+    if not plan.needs.compiles:
         return
-    if plan.cuda and (choices.cuda_path or not plan.cuda.hermetic):
-        yield from _toolkit(plan, plan.cuda, choices.cuda_path)
+    if plan.cuda and (plan.choices.cuda_path or not plan.cuda.hermetic):
+        yield from _toolkit(plan, plan.cuda)
     yield from _compiler(plan)
-    if not plan.release.has("downloaded_python"):
-        programs = [plan.python] if plan.python else []
-        for program in programs + (["python"] if plan.release.has("plain_python") else []):
-            if not shutil.which(program):
-                cause = f"this machine has no {program}, which the build runs"
-                yield Finding(PYTHON_SETUP, cause, f"install it, {_DOCKER}")
+    named = [plan.choices.python] if plan.needs.python_modules and plan.choices.python else []
+    for program in (*named, *plan.needs.programs):
+        if not shutil.which(program):
+            cause = f"this machine has no {program}, which the build runs"
+            yield Finding(PYTHON_SETUP, cause, f"install it, {_DOCKER}")
 
 
 def _source(root: Path, plan: Plan) -> Iterator[Finding]:
@@ -64,9 +61,9 @@ def _source(root: Path, plan: Plan) -> Iterator[Finding]:
         yield Finding("source-setup", cause, f"give --tf {found}")
 
 
-def _toolkit(plan: Plan, cuda: Cuda, chosen: str | None) -> Iterator[Finding]:
-    wanted = cuda.toolkit.version
-    versions = set(filter(None, toolkit_folders(plan, cuda, chosen).values()))
+def _toolkit(plan: Plan, cuda: Cuda) -> Iterator[Finding]:
+    wanted, chosen = cuda.toolkit.version, plan.choices.cuda_path
+    versions = set(filter(None, toolkit_folders(plan, cuda).values()))
     if wanted not in versions:
         only = f" (only {', '.join(sorted(versions))})" if versions else ""
         yield Finding(
@@ -77,8 +74,8 @@ def _toolkit(plan: Plan, cuda: Cuda, chosen: str | None) -> Iterator[Finding]:
 
 
 def _compiler(plan: Plan) -> Iterator[Finding]:
-    cuda = plan.cuda if plan.os == LINUX and not plan.downloaded_compiler else None
-    program = plan.host_compiler or (cuda and cuda.host.family.lower())
+    cuda = plan.cuda if plan.os == LINUX and plan.needs.compiler else None
+    program = plan.choices.host_compiler or (cuda and cuda.host.family.lower())
     if not program:
         return
     if not shutil.which(program):

@@ -3,68 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from tflibs.plan.releases import Release
-from tflibs.plan.source import GITHUB, TENSORFLOW, Source, with_mirrors
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
+from tflibs.plan.source import GITHUB, TENSORFLOW, Source, declare, with_mirrors
+from tflibs.plan.statements import Call, Code, Entries, Load, Statement, Value
+from tflibs.releases import Release
 from tflibs.tables import load_table
 from tflibs.versions import within
 
 
-@dataclass(frozen=True)
-class Code:
-    """Starlark that is printed as it is. It never holds a user's text unquoted."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Entries:
-    """A Starlark dict."""
-
-    items: tuple[tuple[str, Value], ...]
-
-
-@dataclass(frozen=True)
-class Load:
-    file: str
-    symbols: tuple[str, ...]
-    why: str = ""
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    arguments: tuple[tuple[str, Value], ...] = ()
-    positional: tuple[str, ...] = ()
-    # The variable that takes the result.
-    result: str = ""
-    why: str = ""
-
-
-@dataclass(frozen=True)
-class Declare:
-    """An `http_archive`, or its like for a path or a git repository."""
-
-    source: Source
-    patches: tuple[Patch, ...] = ()
-    why: str = ""
-
-
-@dataclass(frozen=True)
-class Patch:
-    file: str
-    why: str
-
-
-Value = bool | str | Code | Entries | tuple["Value", ...]
-Step = Load | Call | Declare
-
-
-def era_steps(release: Release, python: str | None, mirrors: Sequence[str]) -> tuple[Step, ...]:
+def era_steps(
+    release: Release, python: str | None, mirrors: Sequence[str]
+) -> tuple[Statement, ...]:
     """What follows the declaration of TensorFlow."""
 
     def lock(version: str) -> str:
@@ -78,21 +28,9 @@ def era_steps(release: Release, python: str | None, mirrors: Sequence[str]) -> t
     return tuple(_expand(load_table("eras")["eras"][release.era], release, values, mirrors))
 
 
-def patches_for(release: Release) -> tuple[Patch, ...]:
-    rows = load_table("eras")["patches"]
-    return tuple(
-        Patch(row["file"], row["why"]) for row in rows if within(release.version, row["releases"])
-    )
-
-
-def has_edits(release: Release) -> bool:
-    edits = rules_dir() / "private/full/edits.bzl"
-    return bool(evaluate(f"edits_for({release.version!r})", edits))
-
-
 def _expand(
     rows: Sequence[Any], release: Release, values: Mapping[str, Any], mirrors: Sequence[str]
-) -> Iterator[Step]:
+) -> Iterator[Statement]:
     for row in rows:
         if not within(release.version, row.get("releases", "..")):
             continue
@@ -101,7 +39,7 @@ def _expand(
             block = load_table("eras")["blocks"][row["block"]]
             yield from _expand(block, release, {**values, **row.get("where", {})}, mirrors)
         elif "archive" in row:
-            yield Declare(_archive(row["archive"], release, mirrors), why=why)
+            yield declare(_archive(row["archive"], release, mirrors), why=why)
         elif "toolchains" in row:
             yield Call("register_toolchains", positional=tuple(row["toolchains"]), why=why)
         else:

@@ -1,0 +1,71 @@
+"""The Starlark statements that a plan holds, for the templates to print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+_REPOSITORY_RULES = {
+    "git_repository": "@bazel_tools//tools/build_defs/repo:git.bzl",
+    "http_archive": "@bazel_tools//tools/build_defs/repo:http.bzl",
+}
+
+
+@dataclass(frozen=True)
+class Code:
+    """Starlark that is printed as it is. It never holds a user's text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Starlark for a string, and the text to append to it."""
+
+    code: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A Starlark dict."""
+
+    items: tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True)
+class Load:
+    file: str
+    symbols: tuple[str, ...]
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple[tuple[str, Value], ...] = ()
+    positional: tuple[str, ...] = ()
+    # The variable that takes the result.
+    result: str = ""
+    why: str = ""
+
+
+Value = bool | str | Code | Joined | Entries | tuple["Value", ...]
+Statement = Load | Call
+
+
+def call(function: str, why: str = "", **arguments: Any) -> Call:
+    """A call with the arguments that are not empty, in buildifier's order."""
+    names = sorted(arguments, key=lambda name: (name not in ("name", "module_name"), name))
+    given = tuple((name, value) for name in names if (value := arguments[name]))
+    return Call(function, given, why=why)
+
+
+def with_loads(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """Loads each of Bazel's own repository rules where it is first needed."""
+    unloaded = dict(_REPOSITORY_RULES)
+    for statement in statements:
+        if isinstance(statement, Call) and statement.function in unloaded:
+            yield Load(unloaded.pop(statement.function), (statement.function,))
+        yield statement

@@ -1,0 +1,74 @@
+"""The routes from the choices to a plan. A new route is one module, and one item of `ROUTES`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from tflibs.config.choices import UPSTREAM, Choices, check_forms
+from tflibs.plan.build import Build
+from tflibs.plan.plan import Download, Plan
+from tflibs.plan.settings import settings_of
+from tflibs.releases import Release
+from tflibs.routes import full, lean, wheel
+
+
+class Route(Protocol):
+    """What a route's module has."""
+
+    @property
+    def KERNELS(self) -> str:
+        """Its word in the tables under `data/`, in a choice's `needs` and in JSON."""
+
+    @property
+    def FLAGS(self) -> str:
+        """Flags of `gen` that choose it."""
+
+    @property
+    def RULES(self) -> Sequence[str]:
+        """The starts of the paths in tf_targets/ that a route without them is not given."""
+
+    @property
+    def COLUMNS(self) -> Mapping[str, tuple[str, Build]]:
+        """Its builds in `tflibs releases`: by their keys in the JSON, with their headings."""
+
+    def is_chosen(self, choices: Choices) -> bool: ...
+
+    def serves(self, release: Release) -> bool: ...
+
+    def make_plan(self, choices: Choices, ops: Sequence[str]) -> Plan:
+        """The plan, or the refusal of what cannot work."""
+
+    def downloads(self, plan: Plan) -> list[Download]:
+        """What its rules take from package registries."""
+
+
+# The first that is chosen serves.
+ROUTES: tuple[Route, ...] = (wheel, lean, full)
+
+
+def route_of(choices: Choices) -> Route:
+    return next(route for route in ROUTES if route.is_chosen(choices))
+
+
+def make_plan(choices: Choices, ops: Sequence[str] = ()) -> Plan:
+    """The plan for the choices, and for the ops of their models and lists."""
+    check_forms(choices)
+    plan = route_of(choices).make_plan(choices, ops)
+    return replace(plan, warnings=(*plan.warnings, *_warnings(plan)))
+
+
+def left_out(plan: Plan) -> dict[str, str]:
+    """How the paths of the rules start that only other plans need, with flags that bring them."""
+    own = route_of(plan.choices).RULES
+    others = {path: route.FLAGS for route in ROUTES for path in route.RULES if path not in own}
+    return {**others, **plan.unused_rules}
+
+
+def _warnings(plan: Plan) -> Iterator[str]:
+    if plan.build.origin == UPSTREAM and plan.source.sha256 != plan.release.sha256:
+        name = f"TensorFlow {plan.release.version}"
+        yield f"this archive is not in the release table, and is set up like {name}"
+    if plan.docker and any(setting.local for setting in settings_of(plan)):
+        yield "the paths that you chose describe this machine, so the Docker build leaves them out"

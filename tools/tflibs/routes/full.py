@@ -1,0 +1,190 @@
+"""The full route: TensorFlow's own targets with every kernel, from its own workspace set-up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tflibs.config.choices import (
+    CPU,
+    CUDA,
+    DEBIAN,
+    LINUX,
+    MACOS,
+    UPSTREAM,
+    WINDOWS,
+    Choices,
+    is_absolute,
+)
+from tflibs.errors import InputError
+from tflibs.plan.build import Build
+from tflibs.plan.cuda import cuda_warnings
+from tflibs.plan.draft import draft, mirrors_of, rules_load
+from tflibs.plan.eras import era_steps
+from tflibs.plan.plan import Download, Needs, Plan
+from tflibs.plan.source import TENSORFLOW, declare
+from tflibs.plan.statements import Call, Entries, Joined, Load, Statement, call
+from tflibs.releases.table import Release, nearest_lean
+from tflibs.releases.wheels import find_source_release
+from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
+from tflibs.tables import load_table
+from tflibs.versions import within
+
+KERNELS = "full"
+FLAGS = "--tf 2.21 --from upstream --full"
+RULES = ("private/full/", "rc/1.14-")
+COLUMNS = {
+    "cpu": ("Full, CPU", Build(UPSTREAM, CPU, KERNELS, LINUX)),
+    "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, KERNELS, LINUX)),
+    "macos": ("macOS", Build(UPSTREAM, CPU, KERNELS, MACOS)),
+    "windows": ("Windows", Build(UPSTREAM, CPU, KERNELS, WINDOWS)),
+}
+_LEGACY = {"private/full/legacy_": "--tf 1.13 --from upstream --full"}
+
+
+def is_chosen(choices: Choices) -> bool:
+    return True
+
+
+def serves(release: Release) -> bool:
+    return bool(release.era)
+
+
+def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
+    release = find_source_release(choices.tf)
+    if choices.origin == DEBIAN:
+        lean = f"--tf {nearest_lean(release).version} --from {DEBIAN} --cpu"
+        raise InputError(
+            "Debian's source serves only lean builds",
+            f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
+        )
+    rewrites = release.bazel_has("downloader_config")
+    plan = draft(choices, release, KERNELS, rewrites=rewrites)
+    python = _python(choices.python, release)
+    downloads_clang = (
+        release.has("downloaded_compiler") and plan.os == LINUX and not choices.host_compiler
+    )
+    needs = Needs(
+        configures=True,
+        compiler=not downloads_clang,
+        programs=("python",) if release.has("plain_python") else (),
+        python_modules=() if release.has("downloaded_python") else ("numpy",),
+    )
+    plan = replace(plan, needs=needs, values={"python": python})
+    era = era_steps(release, python, () if rewrites else mirrors_of(choices))
+    return replace(
+        plan,
+        workspace=(*plan.workspace, *_preflight(plan), *_tensorflow(plan), *era),
+        libraries=tuple(_libraries(plan)),
+        facts=frozenset({"downloaded_compiler", "clang_host"} if downloads_clang else ()),
+        unused_rules=_LEGACY if release.has("cc_api") else {},
+        summary=f"{plan.device}, every kernel",
+        warnings=tuple(_warnings(plan)),
+    )
+
+
+def downloads(plan: Plan) -> list[Download]:
+    return []
+
+
+def _python(chosen: str | None, release: Release) -> str | None:
+    """A version where the build downloads Python, and before that a program or None."""
+    if not release.has("downloaded_python"):
+        if chosen and not is_absolute(chosen):
+            raise InputError(
+                f"TensorFlow {release.version} runs an installed Python, "
+                f"and {chosen[:80]!r} is not the path of one",
+                "give --python a program, as in /usr/bin/python3",
+            )
+        return chosen
+    usual: str = load_table("switches")["default_python"]
+    if chosen and chosen not in release.pythons:
+        raise InputError(
+            f"TensorFlow {release.version} downloads its Python, and has no {chosen[:80]!r}",
+            f"give --python one of {', '.join(release.pythons)}",
+        )
+    return chosen or (usual if usual in release.pythons else release.pythons[0])
+
+
+def _preflight(plan: Plan) -> Iterator[Statement]:
+    cuda, needs = plan.cuda, plan.needs
+    why = "On a machine that cannot build this, the build stops here, with the cause."
+    yield Load(f"{plan.rules_package}:preflight.bzl", ("tflibs_preflight",), why)
+    yield call(
+        "tflibs_preflight",
+        name="tflibs_preflight",
+        cuda=cuda and cuda.toolkit.version,
+        cudnn=cuda and cuda.cudnn,
+        hermetic=cuda and cuda.hermetic,
+        max_clang=cuda and needs.compiler and str(cuda.max_clang),
+        max_gcc=cuda and needs.compiler and str(cuda.max_gcc),
+        programs=needs.programs,
+        python_modules=needs.python_modules,
+    )
+    yield Load("@tflibs_preflight//:passed.bzl", ("preflight_passed",))
+    yield Call("preflight_passed")
+
+
+def _patches(release: Release) -> dict[str, str]:
+    """Each file, and its reason."""
+    rows = load_table("eras")["patches"]
+    return {row["file"]: row["why"] for row in rows if within(release.version, row["releases"])}
+
+
+def _tensorflow(plan: Plan) -> Iterator[Statement]:
+    version, source, patches = plan.release.version, plan.source, _patches(plan.release)
+    reasons = (f"{file}: {why}" for file, why in patches.items())
+    why = "\n".join((f"TensorFlow {version}. Its own files use this name.", *reasons))
+    folder = f"{plan.rules_package}/private/full/patches"
+    unedited = declare(source, why, plan.os, [f"{folder}:{file}" for file in patches])
+    edits = rules_dir() / "private/full/edits.bzl"
+    if plan.os != LINUX or not evaluate(f"edits_for({version!r})", edits):
+        yield unedited
+        return
+    arguments = dict(unedited.arguments, version=version)
+    if source.is_checkout:
+        arguments["path"] = Joined("__workspace_dir__", f"/{source.path}")
+    yield Load(f"{plan.rules_package}:source.bzl", ("tflibs_source",))
+    yield call("tflibs_source", f"{why}\nThis rule edits it for today's Linux.", **arguments)
+
+
+def _libraries(plan: Plan) -> Iterator[Statement]:
+    choices, cuda = plan.choices, plan.cuda
+    labels = (f"@{TENSORFLOW}{each}" if each.startswith("/") else each for each in choices.labels)
+    file = "full.bzl" if plan.release.has("cc_api") else "legacy.bzl"
+    yield rules_load(plan, file, "tflibs_full_libraries")
+    yield call(
+        "tflibs_full_libraries",
+        name="tflibs",
+        cuda=cuda is not None,
+        labels=tuple(dict.fromkeys(labels)),
+        op_libraries=tuple(dict.fromkeys(choices.op_libraries)),
+        origin=plan.build.origin,
+        os=plan.os != LINUX and plan.os,
+        # What the SDK's manifest says of CUDA.
+        toolkit=cuda
+        and Entries(
+            (("capabilities", cuda.capabilities), ("cudnn", cuda.cudnn), ("version", cuda.version))
+        ),
+        version=plan.release.version,
+        xla=choices.xla,
+    )
+
+
+def _warnings(plan: Plan) -> Iterator[str]:
+    release = plan.release
+    if plan.cuda:
+        yield from cuda_warnings(plan.cuda, release)
+    if plan.cxx_standard != release.cxx_standard:
+        name = f"TensorFlow {release.version}"
+        yield f"C++{plan.cxx_standard} is untested with {name}, which is C++{release.cxx_standard}"
+    if plan.os != LINUX:
+        yield f"the files for {plan.os} have never been run"
+    if plan.choices.mirrors and not plan.rewritten_mirrors:
+        yield (
+            f"Bazel {release.bazel} cannot send TensorFlow's own downloads to a mirror; "
+            "`tflibs fetch` collects those"
+        )
+    if plan.source.is_checkout:
+        yield from (f"a checkout is not patched: apply {x} yourself" for x in _patches(release))

@@ -1,0 +1,137 @@
+"""The lean route: TensorFlow's portable runtime and the chosen kernels, by rules of our own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, Choices
+from tflibs.errors import InputError
+from tflibs.plan.build import Build
+from tflibs.plan.capabilities import oldest_for
+from tflibs.plan.cuda import Cuda, plan_cuda
+from tflibs.plan.draft import draft, rules_load, with_repositories
+from tflibs.plan.plan import Download, Plan, pinned_downloads
+from tflibs.plan.statements import call
+from tflibs.releases.table import Release, nearest_lean
+from tflibs.releases.toolkits import select_toolkit
+from tflibs.releases.wheels import find_source_release
+from tflibs.resources import lean_dir, rules_dir
+from tflibs.rule_data import evaluate
+from tflibs.tables import load_table
+from tflibs.versions import major, within
+
+KERNELS = "lean"
+FLAGS = "--tf 2.14 --from debian --lean"
+RULES = (
+    "private/lean/",
+    "private/cuda/instantiation_filter",
+    "rc/lean.",
+    "private/repositories.bzl",
+)
+COLUMNS = {
+    "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),
+    "lean_cuda": ("Lean, CUDA", Build(DEBIAN, CUDA, KERNELS, LINUX)),
+}
+
+
+def is_chosen(choices: Choices) -> bool:
+    return choices.kernels.lean
+
+
+def serves(release: Release) -> bool:
+    return release.lean
+
+
+def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
+    release = find_source_release(choices.tf)
+    _check(choices, release)
+    plan = draft(choices, release, KERNELS, _cuda)
+    portable = choices.kernels.portable
+    libraries = call(
+        "tflibs_lean_libraries",
+        name="tflibs",
+        compute=plan.cuda and plan.cuda.capabilities,
+        cpu_copts=plan.cpu_copts,
+        ops=tuple(ops),
+        origin=plan.build.origin,
+        portable=portable,
+    )
+    kernels = ["every portable kernel"] * portable + [f"{len(ops)} op(s)"] * bool(ops)
+    return replace(
+        with_repositories(plan, "tflibs_lean", origin=plan.build.origin),
+        ops=tuple(ops),
+        libraries=(rules_load(plan, "defs.bzl", libraries.function), libraries),
+        summary=f"{plan.device}, {' and '.join(kernels)}",
+        warnings=tuple(_warnings(plan)),
+    )
+
+
+def downloads(plan: Plan) -> list[Download]:
+    sources = evaluate("SOURCES", lean_dir(plan.release.version) / "sources.bzl")
+    pins = [pin for key, pin in sources.items() if key != "lean" or plan.build.origin == DEBIAN]
+    if plan.cuda:
+        toolkits, cudnn = evaluate("[TOOLKITS, CUDNN]", rules_dir() / "private/cuda/pins.bzl")
+        pins += toolkits[plan.cuda.version] if plan.cuda.hermetic else ()
+        pins += [] if plan.choices.cudnn_path else [cudnn]
+    return pinned_downloads(pins)
+
+
+def _check(choices: Choices, release: Release) -> None:
+    nearest = nearest_lean(release)
+    lacks = (
+        (not release.lean, f"of TensorFlow {release.version}", f"--tf {nearest.version}"),
+        (choices.os != LINUX, f"for {choices.os}", f"--os {LINUX}"),
+    )
+    if found := [(what, flag) for lacking, what, flag in lacks if lacking]:
+        whats, flags = zip(*found, strict=True)
+        raise InputError(
+            f"there is no lean build {' '.join(whats)}",
+            f"use `{' '.join(flags)}`, or build every kernel with --full",
+        )
+    if choices.kernels.portable and choices.device == CUDA:
+        raise InputError(
+            "there is no lean build with CUDA of every portable kernel",
+            "use `--cpu`, or choose the kernels with --model or --ops",
+        )
+
+
+@cache
+def _pinned_toolkits() -> tuple[str, ...]:
+    """Those that the build can download, oldest first."""
+    return tuple(evaluate("list(TOOLKITS)", rules_dir() / "private/cuda/pins.bzl"))
+
+
+def _cuda(choices: Choices, release: Release) -> Cuda:
+    """The build has toolkits of its own, and only the headers of cuDNN."""
+    limits, pinned = load_table("cuda")["lean"], _pinned_toolkits()
+    cudnn, named = choices.cudnn or limits["cudnn"], choices.cuda_version
+    offered = [select_toolkit(each, release)[0] for each in pinned]
+    if named in (None, major(pinned[0])):
+        named = oldest_for(choices.compute, offered).version
+    version = select_toolkit(named, release)[1]
+    if not within(version, limits["toolkits"]):
+        raise InputError(
+            f"a lean build cannot use CUDA {version}",
+            f"use --cuda {pinned[0]}; its programs run with later drivers and libraries too",
+        )
+    if major(cudnn) != major(limits["cudnn"]):
+        raise InputError(
+            f"a lean build cannot compile against cuDNN {cudnn}",
+            f"use --cudnn {limits['cudnn']}; its programs run with cuDNN 9 too",
+        )
+    cuda = plan_cuda(
+        replace(choices, cuda_version=version, cudnn=cudnn, nccl=False), release, offered
+    )
+    return replace(cuda, hermetic=version in pinned and not choices.cuda_path, downloads_cudnn=True)
+
+
+def _warnings(plan: Plan) -> Iterator[str]:
+    if plan.cuda and plan.cuda.version not in _pinned_toolkits():
+        pinned = ", ".join(_pinned_toolkits())
+        yield f"a lean build is untested with CUDA {plan.cuda.version}; it downloads {pinned}"
+    if plan.build.origin != DEBIAN:
+        yield "a lean build is proven only with --from debian"
+    if plan.choices.cxx11_abi == "0":
+        yield "a lean build is untested with --cxx11-abi 0"

@@ -1,0 +1,121 @@
+"""The wheel route: the shared libraries of a wheel, with nothing of TensorFlow compiled."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
+from tflibs.errors import InputError
+from tflibs.plan.build import Build
+from tflibs.plan.draft import draft, rules_load, with_repositories
+from tflibs.plan.plan import Download, Needs, Plan
+from tflibs.plan.statements import Code, Load, call
+from tflibs.releases.table import (
+    Release,
+    closest_release,
+    find_release,
+    load_releases,
+    nearest_lean,
+)
+from tflibs.releases.wheels import version_of_wheel, wheel_releases
+from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
+from tflibs.versions import parse_version, within
+
+KERNELS = "prebuilt"
+FLAGS = "--tf 2.22 --from wheel"
+RULES = ("private/wheel/", "rc/wheel.", "private/repositories.bzl")
+COLUMNS = {
+    "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, KERNELS, LINUX)),
+    "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, KERNELS, LINUX)),
+}
+
+
+def is_chosen(choices: Choices) -> bool:
+    return is_wheel(choices.origin)
+
+
+def serves(release: Release) -> bool:
+    return any(each.version == release.version for each in wheel_releases())
+
+
+def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
+    release = _release(choices)
+    _check(choices, release)
+    plan = draft(choices, release, KERNELS)
+    source = closest_release(release.numbers, load_releases()).version
+    libraries = call(
+        "tflibs_wheel_libraries",
+        name="tflibs",
+        cuda_version=plan.cuda is not None and choices.origin == WHEEL and release.cuda,
+        source_version=source != release.version and source,
+        wheel=Code("WHEEL"),
+    )
+    own = plan.cuda.toolkit.version if plan.cuda else release.cuda
+    warning = f"the wheel runs on CUDA {release.cuda}; {own} is only for your own ops"
+    return replace(
+        with_repositories(plan, "tflibs_wheel", cuda=plan.cuda is not None, origin=WHEEL),
+        needs=Needs(compiles=False),
+        libraries=(
+            rules_load(plan, "defs.bzl", libraries.function),
+            Load("@tflibs_wheel//:wheel.bzl", ("WHEEL",)),
+            libraries,
+        ),
+        summary=f"{f'CUDA {release.cuda}' if plan.cuda else 'CPU'}, every kernel",
+        warnings=(warning,) if own != release.cuda else (),
+    )
+
+
+def downloads(plan: Plan) -> list[Download]:
+    if plan.build.origin != WHEEL:
+        return []
+    wheels = f"wheels_for({platform.machine()!r}, {bool(plan.cuda)})"
+    pins = evaluate(wheels, rules_dir() / "private/wheel/choose.bzl").items()
+    return [Download(x, sha256, "pip") for x, sha256 in pins if f"-{plan.release.version}-" in x]
+
+
+def _release(choices: Choices) -> Release:
+    """A wheel of the user's own may be of an unlisted release."""
+    own = choices.origin != WHEEL
+    name = version_of_wheel(choices.origin) if own else choices.tf
+    wanted, releases = parse_version(name or ""), wheel_releases()
+    if own and choices.tf and not within(str(name), choices.tf):
+        raise InputError(
+            f"the wheel holds TensorFlow {name}, not {choices.tf[:40]}", f"use --tf {name}"
+        )
+    if wanted[1:] and wanted < releases[0].numbers[:2]:
+        raise InputError(
+            f"the wheels before {releases[0].version} have no C or C++ library",
+            f"use --tf {releases[0].version}, or build it with --from {UPSTREAM}",
+        )
+    if own:
+        return replace(closest_release(wanted, releases), version=str(name))
+    pinned = (each for each in releases if each.numbers[: len(wanted)] == wanted)
+    if wanted[1:] and not any(pinned):
+        raise InputError(
+            f"no wheel of TensorFlow {'.'.join(map(str, wanted))} is pinned",
+            f"use --tf {closest_release(wanted, releases).version}, "
+            "or get the wheel with `pip download` and give --from its path",
+        )
+    return find_release(name, releases)
+
+
+def _check(choices: Choices, release: Release) -> None:
+    if choices.kernels.lean:
+        raise InputError(
+            "a wheel has every kernel, so models and op lists choose nothing",
+            f"use --full in their place, or `--tf {nearest_lean(release).version} "
+            f"--from {DEBIAN} --cpu` for a lean build",
+        )
+    if choices.os != LINUX:
+        raise InputError(
+            f"only the wheels for Linux are supported, not those for {choices.os}",
+            f"use --os {LINUX}, or --from {UPSTREAM}",
+        )
+    if choices.cxx11_abi not in (None, "wheel", release.wheel_cxx11_abi):
+        raise InputError(
+            f"the wheel has the C++11 ABI {release.wheel_cxx11_abi}",
+            f"use --cxx11-abi wheel, or --from {UPSTREAM}",
+        )
