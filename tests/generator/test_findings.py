@@ -48,5 +48,5 @@ def test_what_the_build_downloads_is_not_looked_for(gen, machine):
 
 
 def test_another_system(gen, monkeypatch):
-    monkeypatch.setattr("tflibs.workspace.machine_check._SYSTEMS", {"linux": "macos"})
+    monkeypatch.setattr("tflibs.workspace.machine_check.this_system", lambda: "macos")
     assert "to build on this machine, give --os macos" in gen("--tf", "2.15", "--cpu").err

@@ -7,7 +7,7 @@ import re
 from tflibs.errors import InputError
 
 # No user name or password: the generated files are committed.
-_HOST = r"[\w.:\[\]-]+"
+_HOST = r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?"
 _URL_PATH = r"(/[\w.~%+=,:@/-]*)?"
 _CREDENTIALS = "a password or a token belongs in ~/.bazelrc, as --remote_header"
 
@@ -40,5 +40,5 @@ PROGRAM = (".*", "a name of printable characters")
 def require_form(flag: str, text: str, form: tuple[str, str]) -> None:
     pattern, wanted = form
     if not (text.isprintable() and re.fullmatch(pattern, text, re.ASCII)):
-        shown = re.sub(r"(?<=://)[^/]*@", "...@", text)
+        shown = re.sub(r"(?<=://).*@", "...@", text)
         raise InputError(f"{flag} cannot be {shown[:80]!r}", f"give {wanted}")

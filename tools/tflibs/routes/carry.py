@@ -16,6 +16,7 @@ from tflibs.config.choices import (
     check_forms,
 )
 from tflibs.errors import InputError
+from tflibs.releases.platforms import cpu_copts
 from tflibs.releases.table import find_release, load_releases
 from tflibs.releases.wheels import wheel_only_releases
 from tflibs.routes import make_plan
@@ -37,7 +38,9 @@ def carry_over(stored: Choices, given: Mapping[str, Any]) -> tuple[Choices, list
     `given` holds the fields of `Choices` that flags set. Those are never dropped.
     """
     laid = replace(stored, **given)
+    # What is malformed is refused, and never dropped.
     check_forms(laid)
+    cpu_copts(laid.march, laid.march_flags)
     kept = [
         key
         for key, row in OPTIONS.items()
