@@ -7,6 +7,7 @@ import json
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -14,13 +15,14 @@ from typing import NamedTuple
 
 from tests.explain.support import composed_logs
 from tests.model import protos
+from tests.model.test_inspect import MODEL as SIGNED
 from tflibs.config.file import format_config, parse_config
 from tflibs.diagnose.finding import as_json
 from tflibs.diagnose.log import LogReader
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.diagnose.log.source import read_stream
 from tflibs.errors import InputError
-from tflibs.model import read_model
+from tflibs.model import read_interface, read_model
 from tflibs.oplist import Catalog, format_op_list, parse_op_list, read_op_list
 from tflibs.workspace.blocks import merge_block, split_block
 
@@ -75,7 +77,9 @@ def _check_needs(needs):
 
 
 def check_model(data):
-    _check_needs(read_model(_file(data), CATALOG))
+    file = _file(data)
+    json.dumps(asdict(read_interface(file)))
+    _check_needs(read_model(file, CATALOG))
 
 
 def check_op_list(data):
@@ -128,11 +132,12 @@ _TEXT_MODEL = protos.text(protos.SAMPLE)
 _OP_LIST = "# ops\nCast DstT=float|int32 SrcT=bool\r\n- 'Relu', MatMul T=[DT_HALF]; Pack T=\n"
 
 TARGETS = {
-    "binary-model": Target(check_model, [protos.binary(protos.SAMPLE)]),
+    "binary-model": Target(check_model, [protos.binary(protos.SAMPLE), protos.binary(SIGNED)]),
     "text-model": Target(
         check_model,
         [
             _TEXT_MODEL.encode(),
+            protos.text(SIGNED).encode(),
             b"# a\nnode <op: 'Mat' \"\\x4dul\" attr [{key: 'T' value {type: 1}}]; [a.b/c] {d: -1}>",
         ],
     ),

@@ -171,3 +171,21 @@ SAMPLE_OPS = [
     "MatMul T=float",
     "StatefulPartitionedCall Tin=float|int32 Tout=",
 ]
+
+
+def shape(*sizes):
+    return [(2, "dim", [(1, "size", Enum(size % 2**64, str(size)))]) for size in sizes]
+
+
+def tensor_info(name, item, *sizes):
+    return [(1, "name", name), (2, "dtype", item), (3, "tensor_shape", shape(*sizes))]
+
+
+def full_signature(key, inputs, outputs):
+    tensors = [*entries(1, "inputs", inputs), *entries(2, "outputs", outputs)]
+    return entries(5, "signature_def", {key: tensors})
+
+
+def origin(release, *tags):
+    listed = [(4, "tags", tag) for tag in tags]
+    return [(1, "meta_info_def", [*listed, (5, "tensorflow_version", release)])]

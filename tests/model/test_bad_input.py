@@ -28,7 +28,12 @@ def test_other_formats_by_content_name_and_folder(write, refusal, name, content,
     for path in (write(content, "disguised.pb"), by_name, by_name.parent):
         message = refusal(path)
         assert kind in message
-        assert "tf.saved_model.save" in message
+        assert '.export("FOLDER")' in message
+        assert ("tf.saved_model.save" in message) != kind.startswith("Keras")
+
+
+def test_keras_weights_are_no_model(write, refusal):
+    assert "load_weights" in refusal(write(b"\x89HDF\r\n\x1a\n", "m.weights.h5"))
 
 
 def test_a_checkpoint_by_its_prefix(write, refusal):

@@ -4,6 +4,7 @@ import pytest
 
 from tflibs.errors import InputError
 from tflibs.oplist import Catalog, catalog, catalog_versions, load_catalog, parse_op_list
+from tflibs.oplist.op_defs import OpDefs
 
 OPS = {
     "MatMul": {
@@ -17,12 +18,15 @@ OPS = {
     "Parse": {"attrs": {"sparse": "", "dense": "float int64", "unset": "INVALID"}},
     "NoOp": {"attrs": {}, "kernels": {"no_op.cc": {}}},
     "CudnnRNN": {"attrs": {"T": None}, "refused": "it has no CPU kernel"},
-    "PyFunc": {"attrs": {}, "refused": "it needs Python"},
+    "Fact": {"attrs": {}, "refused": "it needs more"},
 }
 
 
+DEFS = OpDefs(type_lists={"Parse": ["sparse", "dense"]})
+
+
 def require(text):
-    return Catalog("2.14.1", OPS).require(parse_op_list(text, "ops.txt"), "ops.txt")
+    return Catalog("2.14.1", OPS, DEFS).require(parse_op_list(text, "ops.txt"), "ops.txt")
 
 
 def test_defaults():
@@ -47,8 +51,8 @@ def test_accepted(text):
         ("Shape x=int32", ["use T or out_type"]),
         ("NoOp T=float", ["write NoOp alone"]),
         (
-            "CudnnRNN MatMul PyFunc",
-            ["CudnnRNN (it has no CPU kernel), PyFunc (it needs Python)", "full build", "export"],
+            "CudnnRNN MatMul Fact",
+            ["CudnnRNN (it has no CPU kernel), Fact (it needs more)", "--full", "export"],
         ),
         (
             "MatMul T=float|string Shape out_type=bool",
@@ -72,6 +76,7 @@ def rules(tmp_path, monkeypatch):
             f'"""A map."""\n\nOPS = {json.dumps(OPS).replace("null", "None")}\n', encoding="utf-8"
         )
     monkeypatch.setattr(catalog, "rules_dir", lambda: tmp_path)
+    monkeypatch.setattr(catalog, "read_op_defs", lambda folder: DEFS)
     load_catalog.cache_clear()
     yield
     load_catalog.cache_clear()

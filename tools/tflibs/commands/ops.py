@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from tflibs.errors import TflibsError
@@ -23,14 +24,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.model import read_model
+    from tflibs.model.examine import lean_refusal, read_model
     from tflibs.oplist import catalog_versions, format_op_list, load_catalog, merge
 
     versions = catalog_versions()
     if not versions:
         raise TflibsError("this installation has no op catalog", "install tflibs again")
     catalog = load_catalog(versions[-1])
-    needs = merge(*(read_model(path, catalog) for path in args.models))
+    models = {path: read_model(path, catalog) for path in args.models}
+    for path, found in models.items():
+        if refusal := lean_refusal(catalog, found, str(path)):
+            print(f"tflibs: warning: {refusal}", file=sys.stderr)
+    needs = merge(*models.values())
     if args.json:
         ops = {op: {name: sorted(attrs[name]) for name in attrs} for op, attrs in needs.items()}
         print(json.dumps({"ops": ops}, indent=2, sort_keys=True))

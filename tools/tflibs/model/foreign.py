@@ -9,7 +9,10 @@ from typing import NamedTuple
 from tflibs.errors import InputError
 from tflibs.oplist.userfiles import printable
 
-_EXPORT = 'tf.saved_model.save(model, "FOLDER")'
+# With Keras 3, tf.saved_model.save can write a model whose weights are never restored.
+EXPORT = 'model.export("FOLDER") for Keras, or else tf.saved_model.save(model, "FOLDER")'
+_FROM_KERAS = 'run keras.models.load_model("FILE", compile=False).export("FOLDER") in Python'
+_HDF5 = rb"\x89HDF\r\n"
 
 
 class Format(NamedTuple):
@@ -29,32 +32,38 @@ class Format(NamedTuple):
 _FORMATS = (
     Format(
         "a Keras HDF5 file",
-        f"load it with tf.keras.models.load_model, and export it with {_EXPORT}",
-        r".*\.(h5|hdf5)",
-        rb"\x89HDF\r\n",
+        _FROM_KERAS,
+        r".*(?<!\.weights)\.(h5|hdf5)",
+        _HDF5,
+    ),
+    Format(
+        "a Keras model's weights alone",
+        'build the model in Python, and run model.load_weights("FILE") and model.export("FOLDER")',
+        r".*\.weights\.h5",
+        _HDF5,
     ),
     Format(
         "a Keras archive",
-        f"load it with tf.keras.models.load_model, and export it with {_EXPORT}",
+        _FROM_KERAS,
         r".*\.keras",
         rb"PK\x03\x04.{26}(metadata|config)\.json",
     ),
     Format(
         "a TensorFlow Lite model",
-        f"export the model that it was converted from with {_EXPORT}",
+        f"export the model that it was converted from with {EXPORT}",
         r".*\.(tflite|lite)",
         rb".{3}\x00TFL3",
     ),
     Format(
         "an ONNX model",
-        f"export the original model with {_EXPORT}, or convert this one to a SavedModel",
+        f"export the original model with {EXPORT}, or convert this one to a SavedModel",
         r".*\.onnx",
         # Both formats start with a version number, but that of a SavedModel is always 1.
         rb"\x08[\x03-\x1f][\x12\x3a]",
     ),
     Format(
         "a training checkpoint",
-        f"restore it into its model in Python, and export that with {_EXPORT}",
+        f"restore it into its model in Python, and export that with {EXPORT}",
         r"checkpoint|.*\.(ckpt(-\d+)?|index|meta|data-\d+-of-\d+)",
         rb"model_checkpoint_path:",
     ),
@@ -88,10 +97,12 @@ def format_by_name(name: str) -> Format | None:
     return None
 
 
-def format_by_content(head: bytes, tail: bytes) -> Format | None:
+def format_by_content(head: bytes, tail: bytes, name: str) -> Format | None:
     if tail.endswith(_TABLE_MARK):
         return format_by_name("checkpoint")
     for candidate in _FORMATS:
         if candidate.head and re.match(candidate.head, head, re.DOTALL):
-            return candidate
+            # A name may tell apart two formats that start alike.
+            named = format_by_name(name)
+            return named if named and named.head == candidate.head else candidate
     return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from tflibs.oplist.catalog import instead
+
 # Protocol buffers cannot hold more, so TensorFlow has the same limit.
 MAX_FILE_BYTES = 2 << 30
 MAX_NODES = 1_000_000
@@ -29,7 +31,7 @@ class LimitError(ModelError):
 
 
 class UnknownTypeError(ModelError):
-    fix = "export the model without that type, or make a full build of a release that has it"
+    fix = f"export the model without that type, or {instead('wheel')}, with the exporter's --tf"
 
     def __init__(self, spelling: str) -> None:
         super().__init__(f"uses the data type {spelling}, which no lean build has")

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from tflibs.errors import InputError
-from tflibs.model.foreign import format_by_name
+from tflibs.model.foreign import EXPORT, format_by_name
 from tflibs.oplist.userfiles import printable, reporting_os_errors
 
 # In the order in which TensorFlow's loader tries them.
@@ -48,4 +48,4 @@ def _explain_folder(folder: Path) -> InputError:
     for entry in entries:
         if kind := format_by_name(entry.name):
             return kind.error(folder, verb="holds")
-    return InputError(cause, 'name the folder that tf.saved_model.save(model, "FOLDER") wrote')
+    return InputError(cause, f"export the model with {EXPORT}, and name that folder")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tflibs.model.limits import DamagedError, UnknownTypeError
-from tflibs.model.schema import Proto
+from tflibs.model.schema import Proto, as_dict
 from tflibs.oplist.dtypes import NEWER_TYPE_NAMES, type_numbered
 from tflibs.oplist.userfiles import quoted
 
@@ -17,6 +17,7 @@ _CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
 @dataclass(slots=True)
 class Node:
     op: str
+    message: Proto
     # Every public attribute: its types, or None where the value does not name types. An empty
     # list does not show what it is a list of, so it counts as a list of types here.
     types: dict[str, frozenset[str] | None] = field(default_factory=dict)
@@ -31,7 +32,7 @@ class Node:
 
 
 def decode_node(message: Proto) -> Node:
-    node = Node(message.op)
+    node = Node(message.op, message)
     if not node.op:
         raise DamagedError("a node has no op")
     for entry in message.attr:
@@ -43,6 +44,19 @@ def decode_node(message: Proto) -> Node:
             node.types[name] = _types(value) if kind in ("type", "list") else None
             node.functions += _functions(value) if kind in ("func", "list") else ()
     return node
+
+
+def attr_text(message: Proto, name: str) -> str:
+    """An attribute's value, or "..." if it is no plain one."""
+    value = as_dict(message.attr)[name]
+    match kind := value.WhichOneof("kind"):
+        case "s":
+            return str(value.s.decode(errors="replace"))
+        case "type" if value.type:
+            return _type_name(value.type)
+        case "i" | "f" | "b":
+            return str(getattr(value, kind)).lower()
+    return "..."
 
 
 def _types(value: Proto) -> frozenset[str] | None:

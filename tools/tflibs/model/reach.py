@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from tflibs.model import limits
 from tflibs.model.implementations import gpu_implementations
 from tflibs.model.limits import DamagedError, LimitError
-from tflibs.model.node import Node, decode_node
+from tflibs.model.node import Node, attr_text, decode_node
+from tflibs.model.roots import ancestors
 from tflibs.model.schema import Proto
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, add_use
@@ -19,6 +20,8 @@ class Collector:
 
     def __init__(self, catalog: Catalog) -> None:
         self.needs: Needs = {}
+        # Uses of attributes that the release lacks, such as `GatherNd bad_indices_policy=IGNORE`.
+        self.newer_attrs: set[str] = set()
         self._catalog = catalog
         self._node_count = 0
 
@@ -36,7 +39,7 @@ class Collector:
                 pending += functions
             if roots is not None:
                 inputs[message.name], callees[message.name] = message.input, functions
-        for name in _ancestors(roots or (), inputs):
+        for name in ancestors(roots or (), inputs):
             pending += callees[name]
         self._add_functions(pending, library)
 
@@ -72,6 +75,10 @@ class Collector:
         if not OP_NAME.fullmatch(node.op):
             raise DamagedError(f"{quoted(node.op)} is neither an op nor one of its functions")
         add_use(self.needs, node.op, self._types(node))
+        for name in self._catalog.lacking_attrs(node.op, node.types):
+            value = attr_text(node.message, name)
+            if not self._catalog.is_harmless(name, value):
+                self.newer_attrs.add(f"{node.op} {name}={value}")
         return node.functions
 
     def _types(self, node: Node) -> dict[str, frozenset[str]]:
@@ -88,15 +95,3 @@ class Collector:
             for name, default in defaults.items()
             if (found := node.types.get(name, default)) is not None
         }
-
-
-def _ancestors(roots: Iterable[str], inputs: Mapping[str, list[str]]) -> set[str]:
-    """The nodes that must run for `roots`, which are spelled as inputs: `a`, `a:1` or `^a`."""
-    reached = set()
-    pending = list(roots)
-    while pending:
-        name = pending.pop().removeprefix("^").partition(":")[0]
-        if name in inputs and name not in reached:
-            reached.add(name)
-            pending += inputs[name]
-    return reached

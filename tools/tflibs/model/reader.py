@@ -1,4 +1,4 @@
-"""From a model's path to the ops that it needs."""
+"""From a model's path to its graphs."""
 
 from __future__ import annotations
 
@@ -18,11 +18,8 @@ from tflibs.model.binary import is_graph, merge_binary
 from tflibs.model.foreign import format_by_content, format_by_name
 from tflibs.model.limits import DamagedError, LimitError, ModelError
 from tflibs.model.locate import graph_file
-from tflibs.model.reach import Collector
-from tflibs.model.roots import roots_of
 from tflibs.model.schema import Buffer, Graph, Proto, SavedModel
 from tflibs.model.text import merge_text
-from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.userfiles import encoding_of, open_regular, printable
 
 _HEAD_BYTES = 64 << 10
@@ -32,22 +29,24 @@ _TEXT_START = re.compile(
 )
 
 
-def read_model(path: Path, catalog: Catalog) -> Needs:
-    """The ops and types that a SavedModel or a frozen GraphDef needs.
-
-    `catalog` supplies the defaults that saving strips. Ops that it lacks are listed too.
-    """
+@contextmanager
+def parsed_model(path: Path) -> Iterator[Proto]:
+    """A Graph or a SavedModel that has nodes. A `ModelError` in the block gets the file's name."""
     file = graph_file(path)
     try:
         with _mapped(file) as data:
-            if kind := format_by_content(data[:_HEAD_BYTES], data[-_HEAD_BYTES:]):
+            if kind := format_by_content(data[:_HEAD_BYTES], data[-_HEAD_BYTES:], file.name):
                 raise kind.error(file)
-            return _collect(data, catalog)
+            top = _parse(data)
+        graphs = [top] if isinstance(top, Graph) else [each.graph_def for each in top.meta_graphs]
+        if not any(graph.node for graph in graphs):
+            raise DamagedError("it holds no ops")
+        yield top
     except ModelError as error:
         # The name only explains a failure: a real graph is read whatever it is called.
         if kind := format_by_name(file.name):
             raise kind.error(file) from None
-        raise InputError(f"{printable(file)} {error}", error.fix) from None
+        raise InputError(f"{printable(file)} {error}", error.fix) from error
 
 
 @contextmanager
@@ -69,19 +68,6 @@ def _mapped(path: Path) -> Iterator[Buffer]:
         else:
             with mapping:
                 yield mapping
-
-
-def _collect(data: Buffer, catalog: Catalog) -> Needs:
-    top = _parse(data)
-    collector = Collector(catalog)
-    if isinstance(top, Graph):
-        collector.add_graph(top, roots=None)
-    else:
-        for meta_graph in top.meta_graphs:
-            collector.add_graph(meta_graph.graph_def, roots_of(meta_graph))
-    if not collector.needs:
-        raise DamagedError("it holds no ops")
-    return collector.needs
 
 
 def _parse(data: Buffer) -> Proto:

@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from tflibs.model.schema import Proto, as_dict
 
-_TRAINING_SIGNATURE = "__saved_model_train_op"
+# TensorFlow 2 saves these two ops as signatures.
+_INIT_SIGNATURE, _TRAINING_SIGNATURE = "__saved_model_init_op", "__saved_model_train_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op", "table_initializer")
 
 
 def roots_of(meta_graph: Proto) -> Iterator[str]:
     """The names of the tensors and nodes for serving, restoring and initialising."""
-    # TensorFlow 2 saves its init op as one more signature.
-    for key, signature in as_dict(meta_graph.signature_def).items():
-        for output in signature.outputs if key != _TRAINING_SIGNATURE else ():
-            yield from tensor_names(output.value)
-    yield meta_graph.saver_def.restore_op_name
+    for signature in serving_signatures(meta_graph).values():
+        yield from outputs_of(signature)
+    yield from loading_roots(meta_graph, restores=True)
+
+
+def serving_signatures(meta_graph: Proto) -> dict[str, Proto]:
+    special = (_INIT_SIGNATURE, _TRAINING_SIGNATURE)
+    return as_dict(entry for entry in meta_graph.signature_def if entry.key not in special)
+
+
+def loading_roots(meta_graph: Proto, *, restores: bool) -> Iterator[str]:
+    if restores:
+        yield meta_graph.saver_def.restore_op_name
+    if signature := as_dict(meta_graph.signature_def).get(_INIT_SIGNATURE):
+        yield from outputs_of(signature)
     for key, collection in as_dict(meta_graph.collection_def).items():
         yield from collection.node_list.value if key in _INIT_COLLECTIONS else ()
+
+
+def outputs_of(signature: Proto) -> list[str]:
+    return [name for output in signature.outputs for name in tensor_names(output.value)]
 
 
 def tensor_names(tensor: Proto) -> list[str]:
@@ -27,3 +42,20 @@ def tensor_names(tensor: Proto) -> list[str]:
     for component in tensor.composite_tensor.components:
         names += tensor_names(component)
     return [name for name in names if name]
+
+
+def node_name(spelling: str) -> str:
+    """The node of an input such as `a`, `a:1` or `^a`."""
+    return spelling.removeprefix("^").partition(":")[0]
+
+
+def ancestors(roots: Iterable[str], inputs: Mapping[str, Iterable[str]]) -> set[str]:
+    """The nodes that must run for `roots`, which are spelled as inputs."""
+    reached = set()
+    pending = list(roots)
+    while pending:
+        name = node_name(pending.pop())
+        if name in inputs and name not in reached:
+            reached.add(name)
+            pending += inputs[name]
+    return reached

@@ -3,22 +3,42 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from tflibs.errors import InputError, nearest
 from tflibs.oplist.dtypes import type_named
 from tflibs.oplist.lean_rules import lean_rules
 from tflibs.oplist.needs import Needs
-from tflibs.oplist.userfiles import printable
-from tflibs.resources import rules_dir
+from tflibs.oplist.op_defs import OpDefs, read_op_defs
+from tflibs.oplist.userfiles import MOST_LISTED, listed, printable
+from tflibs.resources import lean_dir, rules_dir
 from tflibs.rule_data import literal
 
 _MAP_FILE = "op_map.bzl"
-_FULL_BUILD = "make a full build, without --model, --ops and --lean"
-# Each suggestion compares a name with every op, so a wrong file must not ask for thousands.
-_MOST_UNKNOWN_NAMED = 10
+# The starts of the names of ops that come in pip packages of their own.
+_PACKAGES = {
+    "SimpleML": "tensorflow-decision-forests",
+    "TFText>": "tensorflow-text",
+    "Sentencepiece": "tensorflow-text",
+    "Addons>": "tensorflow-addons",
+    "IO>": "tensorflow-io",
+}
+# These call back into the Python that exported the model.
+PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
+
+
+def instead(origin: str, *flags: str) -> str:
+    """The fix that leaves the lean route. --full also drops the models that are stored."""
+    return f"use `{' '.join(['--full --from', origin, *flags])}` in place of --model and --ops"
+
+
+def needs_xla(op: str) -> bool:
+    return op.startswith("Xla")
+
+
+_EVERY_KERNEL = f"{instead('wheel')}, or `--full --from upstream` to build from source"
 
 
 class OpEntry(TypedDict, total=False):
@@ -32,8 +52,16 @@ class OpEntry(TypedDict, total=False):
 class Catalog:
     """Answers questions about the op map of the release `version`."""
 
-    def __init__(self, version: str, ops: Mapping[str, OpEntry], *, cuda: bool = False) -> None:
+    def __init__(
+        self,
+        version: str,
+        ops: Mapping[str, OpEntry],
+        defs: OpDefs | None = None,
+        *,
+        cuda: bool = False,
+    ) -> None:
         self.version = version
+        self.defs = defs or OpDefs()
         self.cuda = cuda
         self._ops = ops
         self.type_attrs: Mapping[str, Mapping[str, tuple[str, ...] | None]] = {
@@ -41,47 +69,105 @@ class Catalog:
             for op, entry in ops.items()
         }
 
-    def require(self, needs: Needs, source: str) -> None:
+    def holds(self, op: str) -> bool:
+        """Whether a lean build can have the op."""
+        return op in self._ops and "refused" not in self._ops[op]
+
+    def needs_gpu(self, op: str) -> bool:
+        """Whether the op has a kernel only for the GPU."""
+        return not self.holds(op) and "definition" in _gpu_ops(self.version).get(op, {})
+
+    def lacking_attrs(self, op: str, names: Iterable[str]) -> list[str]:
+        """Those of `names` that the op does not have, if it is one of this release."""
+        if op not in self._ops or not self.defs.other_attrs:
+            return []
+        types, others = self.type_attrs[op], self.defs.other_attrs.get(op, ())
+        return [name for name in names if name not in types and name not in others]
+
+    def is_harmless(self, attr: str, value: str) -> bool:
+        """Whether a newer release's attribute with this value changes no result."""
+        values = self.defs.harmless_attrs.get(attr)
+        return values is not None and (not values or value in values)
+
+    def require(self, needs: Needs, source: str, *, is_model: bool = False) -> None:
         """Raise an `InputError` unless a lean build can serve `needs`, which `source` asks for."""
         source = printable(source)
-        self._require_known_ops(needs, source)
+        self._require_no_other_route(needs, source)
+        self._require_known_ops(needs, source, is_model)
         self._require_buildable_ops(needs, source)
         self._require_known_attrs(needs, source)
         self._require_kernels(needs, source)
 
-    def _require_known_ops(self, needs: Needs, source: str) -> None:
+    def _require_no_other_route(self, needs: Needs, source: str) -> None:
+        if newer := sorted(needs.keys() & self.defs.newer_ops):
+            raise InputError(
+                f"{source} needs {_ops_phrase(newer)} of a TensorFlow newer than {self.version}: "
+                + listed(newer),
+                f"{instead('wheel', f'--tf {self.defs.newest}')}, or export the model with "
+                + self.version,
+            )
+        elsewhere = sorted(needs.keys() & self.defs.wheel_ops)
+        if xla := [op for op in elsewhere if needs_xla(op)]:
+            raise InputError(
+                f"{source} needs XLA, which a lean build lacks, for {listed(xla)}",
+                f"{instead('wheel')}, or `--full --from upstream --xla` to build from source; "
+                "give --tf the release that exported the model",
+            )
+        if elsewhere:
+            raise InputError(
+                f"{source} needs {_ops_phrase(elsewhere)} that a lean build cannot hold: "
+                + listed(elsewhere),
+                instead("wheel"),
+            )
+
+    def _require_known_ops(self, needs: Needs, source: str, is_model: bool) -> None:
         unknown = sorted(needs.keys() - self._ops.keys())
         if not unknown:
             return
-        named = []
-        for op in unknown[:_MOST_UNKNOWN_NAMED]:
-            guess = nearest(op, self._ops)
-            named.append(f"{op} (nearest: {guess})" if guess else op)
-        if len(unknown) > len(named):
-            named.append(f"and {len(unknown) - len(named)} more")
+        cause = (
+            f"{source} names {_ops_phrase(unknown)} that TensorFlow {self.version} does not have"
+        )
+        packages = {
+            _PACKAGES[start] for op in unknown for start in _PACKAGES if op.startswith(start)
+        }
+        if packages:
+            package = " and ".join(sorted(packages))
+            raise InputError(
+                f"{cause}: {listed(unknown)} (from the pip package {package})",
+                f"{instead('wheel')}, with the --tf that {package} requires, and load the "
+                "package's op library with TF_LoadLibrary before the model",
+            )
+        # A model misspells nothing. A guess compares with every op, so only what is shown gets one.
+        guesses = {op: not is_model and nearest(op, self._ops) for op in unknown[:MOST_LISTED]}
+        named = [f"{op} (nearest: {guesses[op]})" if guesses.get(op) else op for op in unknown]
+        spelling = "" if is_model else "correct the spelling; "
         raise InputError(
-            f"{source} names {_ops_phrase(unknown)} that TensorFlow {self.version} does not have: "
-            + ", ".join(named),
-            "correct the spelling; for a custom op, give --ops the list from `tflibs ops` without "
-            "it, and link its kernel yourself; for an op of a newer TensorFlow, export the model "
-            f"with {self.version}",
+            f"{cause}: {listed(named)}",
+            f"{spelling}for a custom op, give --ops a list without it (`tflibs ops` prints a "
+            "model's), and link its kernel with tflibs_op_library; for an op of a newer "
+            f"TensorFlow, export the model with {self.version}",
         )
 
     def _require_buildable_ops(self, needs: Needs, source: str) -> None:
-        refused = [op for op in sorted(needs) if "refused" in self._ops[op]]
+        refused = [op for op in sorted(needs) if not self.holds(op)]
         if not refused:
             return
         needed = f"{source} needs {_ops_phrase(refused)}"
-        with_cuda = load_catalog(self.version, cuda=True)._ops
-        if all("definition" in with_cuda.get(op, {}) for op in refused):
+        if all(map(self.needs_gpu, refused)):
             raise InputError(
                 f"{needed} that only a GPU runs: {', '.join(refused)}",
-                "use --cuda, or export the model on a machine without a GPU",
+                "use --cuda in place of --cpu, or export the model on a machine without a GPU",
+            )
+        if python := sorted(needs.keys() & PYTHON_OPS):
+            raise InputError(
+                f"{source} calls Python, which no C or C++ library can: {', '.join(python)}",
+                "export the model without tf.py_function and tf.numpy_function",
             )
         reasons = ", ".join(f"{op} ({self._ops[op]['refused']})" for op in refused)
+        in_wheel = not needs.keys() & self.defs.without_cpu_kernel
         raise InputError(
             f"{needed} that a lean build cannot hold: {reasons}",
-            f"{_FULL_BUILD}, or export the model without {', '.join(refused)}",
+            f"export the model without {', '.join(refused)}" + f", or {_EVERY_KERNEL}" * in_wheel,
         )
 
     def _require_known_attrs(self, needs: Needs, source: str) -> None:
@@ -110,7 +196,7 @@ class Catalog:
             raise InputError(
                 f"{source} needs a type that no CPU kernel of a lean build accepts: "
                 + ", ".join(lacking),
-                f"use a type that the kernels take, or {_FULL_BUILD}",
+                f"use a type that the kernels take, or {_EVERY_KERNEL}",
             )
 
     def _accepted_types(self, op: str, attr: str) -> frozenset[str] | None:
@@ -139,6 +225,11 @@ def _maps() -> dict[str, Path]:
     }
 
 
+@functools.cache
+def _gpu_ops(version: str) -> Any:
+    return literal("GPU_OPS", lean_dir(version) / "gpu_map.bzl")
+
+
 def catalog_versions() -> list[str]:
     """The releases that have a catalog, oldest first."""
     return sorted(_maps(), key=lambda version: [int(part) for part in version.split(".")])
@@ -149,8 +240,7 @@ def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
     """The catalog of a release such as "2.14.1". With `cuda`, it has the GPU's own ops too."""
     path = _maps().get(version)
     if path is None:
-        others = "".join(f", or use --tf {other}" for other in catalog_versions()[-1:])
-        raise InputError(f"TensorFlow {version} has no lean build", _FULL_BUILD + others)
-    if cuda:
-        return Catalog(version, lean_rules(version).eval("with_gpu_ops(RELEASE)['ops']"), cuda=True)
-    return Catalog(version, literal("OPS", path))
+        others = "".join(f"use --tf {other}, or " for other in catalog_versions()[-1:])
+        raise InputError(f"TensorFlow {version} has no lean build", others + instead("upstream"))
+    ops = lean_rules(version).eval("with_gpu_ops(RELEASE)['ops']") if cuda else literal("OPS", path)
+    return Catalog(version, ops, read_op_defs(path.parent), cuda=cuda)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,7 @@ from typing import BinaryIO
 from tflibs.errors import InputError
 
 _LONGEST_QUOTE = 60
+MOST_LISTED = 10
 
 
 def printable(text: object) -> str:
@@ -23,6 +24,12 @@ def quoted(word: str) -> str:
     """A word from a user's file, fit for a one-line message."""
     ellipsis = "..." if len(word) > _LONGEST_QUOTE else ""
     return f"'{printable(word[:_LONGEST_QUOTE])}{ellipsis}'"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names from a user's file, the first few of many."""
+    more = [f"and {len(names) - MOST_LISTED} more"] if len(names) > MOST_LISTED else []
+    return ", ".join([*(printable(name[:200]) for name in names[:MOST_LISTED]), *more])
 
 
 @contextmanager
