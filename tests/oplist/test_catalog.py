@@ -91,3 +91,13 @@ def test_loading(rules):
 def test_a_release_without_a_map(rules):
     with pytest.raises(InputError, match=r"1\.8\.0 has no lean build.*--tf 2\.14\.1"):
         load_catalog("1.8.0")
+
+
+@pytest.mark.parametrize(
+    "text", ["MatMul T=", "MatMul T=[] Relu", 'MatMul T="|"', "Cast SrcT= DstT=bool"]
+)
+def test_only_a_list_of_types_may_be_empty(text):
+    real = load_catalog("2.14.1")
+    real.require(parse_op_list("PartitionedCall Tin= Tout=", "ops.txt"), "ops.txt")
+    with pytest.raises(InputError, match=r"T= names no type.*as in \w*T=float"):
+        real.require(parse_op_list(text, "ops.txt"), "ops.txt")

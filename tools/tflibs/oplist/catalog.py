@@ -181,6 +181,14 @@ class Catalog:
                 else:
                     fix = f"write {op} alone, as it has none"
                 raise InputError(f"{source}: {op} has no type attribute {name}", fix)
+            for name in sorted(attrs.keys() - self.defs.type_lists.get(op, ())):
+                if not attrs[name]:
+                    accepted = self._accepted_types(op, name) or {"float"}
+                    example = "float" if "float" in accepted else min(accepted)
+                    raise InputError(
+                        f"{source}: {op} {name}= names no type, and {name} is no list",
+                        f"name a type, as in {name}={example}, or leave {name} out for every type",
+                    )
 
     def _require_kernels(self, needs: Needs, source: str) -> None:
         lacking = []
