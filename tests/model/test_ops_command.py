@@ -1,5 +1,8 @@
 import argparse
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -40,3 +43,15 @@ def test_one_bad_model_prints_no_partial_list(run, write, capsys):
     with pytest.raises(InputError, match="is empty"):
         run(write(p.binary(p.SAMPLE)), write(b"", "empty.pb"))
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces `ulimit -v`")
+@pytest.mark.parametrize(("size", "code", "complaints"), [(0, 0, 0), (1 << 30, 1, 1)])
+def test_under_a_limit_on_memory(write, size, code, complaints):
+    file = write(p.binary(p.SAMPLE))
+    os.truncate(file, size or file.stat().st_size)
+    command = ["sh", "-c", 'ulimit -v 1000000 && exec "$@"', "-", sys.executable, "-m", "tflibs"]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run([*command, "ops", file], capture_output=True, text=True, env=environment)
+    assert (done.returncode, len(done.stderr.splitlines())) == (code, complaints)
+    assert done.stdout.splitlines() == ([] if size else p.SAMPLE_OPS)

@@ -20,7 +20,7 @@ _JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 
 
 def literal(name: str, file: Path) -> Any:
-    """A constant that is written out in full. It needs no Starlark, which reserves 1 GB."""
+    """A constant that is written out in full. It needs no Starlark, which reserves 4 GB."""
     text = file.read_text(encoding="utf-8").partition(f"\n{name} = ")[2]
     # As JSON, an op map is read seven times as fast as by `ast.literal_eval`.
     text = _NO_JSON.sub(lambda found: found[1] or _JSON_WORDS.get(found[0], ""), text)

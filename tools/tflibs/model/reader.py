@@ -12,7 +12,7 @@ from pathlib import Path
 
 from google.protobuf.message import DecodeError
 
-from tflibs.errors import InputError
+from tflibs.errors import InputError, TflibsError
 from tflibs.model import limits
 from tflibs.model.binary import is_graph, merge_binary
 from tflibs.model.foreign import format_by_content, format_by_name
@@ -42,6 +42,9 @@ def parsed_model(path: Path) -> Iterator[Proto]:
         if not any(graph.node for graph in graphs):
             raise DamagedError("it holds no ops")
         yield top
+    except MemoryError:
+        fix = "free some memory, or raise the limit that `ulimit -v` shows"
+        raise TflibsError(f"{printable(file)} does not fit into memory", fix) from None
     except ModelError as error:
         # The name only explains a failure: a real graph is read whatever it is called.
         if kind := format_by_name(file.name):
