@@ -25,7 +25,7 @@ _WHEEL = re.compile(r"\w+-(?P<version>[\d.]+)-(?P<python>cp\d+)-\w+-manylinux.*\
 
 
 def wheels_of(index: str, project: str, spans: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Each wanted file's name and hash. `spans` has the releases for each processor."""
+    """Each wanted file's name and hash. `spans` has the releases for each architecture."""
     request = urllib.request.Request(
         f"{index.rstrip('/')}/{project}/", headers={"Accept": "application/vnd.pypi.simple.v1+json"}
     )
@@ -37,8 +37,8 @@ def wheels_of(index: str, project: str, spans: dict[str, str]) -> Iterator[tuple
         match = _WHEEL.fullmatch(name)
         if not match or match["python"] != python or file.get("yanked"):
             continue
-        for processor, span in spans.items():
-            if name.endswith(f"_{processor}.whl") and within(match["version"], span):
+        for arch, span in spans.items():
+            if name.endswith(f"_{arch}.whl") and within(match["version"], span):
                 yield name, file["hashes"]["sha256"]
 
 

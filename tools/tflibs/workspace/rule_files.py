@@ -39,6 +39,7 @@ def rule_files(master: Path, generated: str, left_out: Mapping[str, str]) -> lis
         raise TflibsError(f"the rules are missing from {master}", "install tflibs again")
     paths = dict(_master_files(master))
     flags = {f"{FOLDER}/{start}": each for start, each in left_out.items()}
+    skipped = tuple(flags)
     packages = {posixpath.dirname(name) for name in paths if posixpath.basename(name) == _BUILD}
     package_of = {name: _package(name, packages) for name in paths}
 
@@ -47,18 +48,22 @@ def rule_files(master: Path, generated: str, left_out: Mapping[str, str]) -> lis
         for named, name, own_name in _LABEL.findall(text):
             package = named or own_package
             file = f"{package}/{name or own_name}"
-            if file.startswith(tuple(flags)):
+            if file.startswith(skipped):
                 continue
             if file in paths:
                 yield file
             elif package in packages:
                 members = (each for each in paths if package_of[each] == package)
-                yield from (each for each in members if not each.endswith(".bzl"))
+                yield from (
+                    each
+                    for each in members
+                    if not each.endswith(".bzl") and not each.startswith(skipped)
+                )
             elif named:
                 yield from (each for each in paths if each.startswith(package))
 
     contents: dict[str, bytes] = {}
-    pending = [name for name in paths if not name.startswith((_PRIVATE, *flags))]
+    pending = [name for name in paths if not name.startswith((_PRIVATE, *skipped))]
     pending += labelled(generated, FOLDER)
     while pending:
         if (name := pending.pop()) in contents:
