@@ -1,5 +1,7 @@
 """A workspace with each way in which TensorFlow's headers, libraries and licences are laid out."""
 
+from tflibs.resources import rules_dir
+
 GREETING = "it's a \\ {{version}}"
 PLAN = {"kernels": "lean", "labels": ['//a:"b" \\ {{abi}} $(c) `d`', "é\tx"], "xla": False}
 OPS = ["Cast DstT=float|int32", "NoOp"]
@@ -47,7 +49,7 @@ extern int registered;
 int TF_Registered() { return registered; }
 std::string tensorflow::Load(const std::string& name) { return name + " loaded"; }
 """,
-    "registry.cc": "int registered;\n",
+    "registry.cc": 'int registered;\nextern "C" int SSL_new() { return 0; }\n',
     "op.cc": "extern int registered;\nstatic int on = ++registered;\n",
     "BUILD": """
 package(default_visibility = ["//visibility:public"])
@@ -120,6 +122,11 @@ sdk(
 )
 """
 _PREBUILT = f"""{_LOAD}
+load(":c_library.bzl", "wheel_c_library")
+
+filegroup(name = "both", srcs = ["libtensorflow_cc.so.2", "libtensorflow_framework.so.2"])
+wheel_c_library(name = "c", libraries = "both")
+
 # Only the framework has symbols that a program names. The other library registers the op.
 [
     cc_binary(
@@ -138,13 +145,13 @@ _PREBUILT = f"""{_LOAD}
 sdk(
     name = "mock",
     version = "2.15.1",
-    c_api = sdk_api(["@tf//:headers"], ["libtensorflow.so", "libtensorflow_framework.so"]),
+    c_api = sdk_api(["@tf//:headers"], ["libtensorflow.so"]),
     cc_api = sdk_api(["@tf//:headers"], ["libtensorflow_cc.so", "libtensorflow_framework.so"]),
     libraries = ["libtensorflow_cc.so.2", "libtensorflow_framework.so.2"],
-    links = {{"libtensorflow.so": "libtensorflow_cc.so.2"}},
+    links = {{"libtensorflow_all.so": "libtensorflow_cc.so.2"}},
     plan = {{"kernels": "full"}},
     components = [component("tensorflow", "2.15.1", "Apache-2.0")],
-    files = {{"@tf//:LICENSE": "licenses/tensorflow"}},
+    files = {{"@tf//:LICENSE": "licenses/tensorflow", "c": "lib"}},
     abi = 0,
     compiler = 'clang "17"',
     cxx_standard = 14,
@@ -171,6 +178,7 @@ FILES = {
     ),
     "source/BUILD": _SOURCE,
     "prebuilt/BUILD": _PREBUILT,
+    "prebuilt/c_library.bzl": (rules_dir() / "private/wheel/c_library.bzl").read_text(),
     "no_header/BUILD": _faulty('sdk_api(["empty"], ["libx.so"])'),
     "no_library/BUILD": _faulty('sdk_api(["@tf//:headers"], ["liby.so"])'),
     "no_license/BUILD": _faulty(

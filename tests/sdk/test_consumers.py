@@ -1,7 +1,9 @@
 """The build files of examples/sdk, on SDKs that were moved to a path with a space."""
 
 import re
+import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -65,3 +67,32 @@ def test_cmake_names_the_components_that_exist(prebuilt, tmp_path):
     error = configure(prebuilt, tmp_path, "find_package(TensorFlow REQUIRED tensorflow_static)")
     wanted = 'has no tensorflow_static. Fix: use one of ["tensorflow", "tensorflow_cc"]'
     assert wanted in " ".join(error.split())
+
+
+@pytest.mark.parametrize("tool", ["cmake", "make"])
+def test_a_path_with_signs_works_in_cmake_and_through_a_link_in_pkg_config(sdk, tmp_path, tool):
+    odd = shutil.copytree(sdk, tmp_path / "it's (v1,2)", symlinks=True)
+    (tmp_path / "plain").symlink_to(odd)
+    given = odd if tool == "cmake" else tmp_path / "plain"
+    programs = build_examples(tool, given, tmp_path, sources=PROGRAMS)
+    assert [run(program) for program in programs] == ["1 op", f"1 op, {GREETING} loaded"]
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
+def test_a_wheels_c_library_links_plainly_and_hides_no_later_one(prebuilt, tmp_path, linker):
+    ssl = "int SSL_new(void) { return 1; }"
+    run("cc", "-shared", "-xc", "-", "-o", tmp_path / "libssl.so", input=ssl)
+    source = (
+        "int TF_Registered(), SSL_new(); int main() { return TF_Registered() + SSL_new() - 2; }"
+    )
+    folders = (prebuilt / "lib", tmp_path)
+    flags = [f"{flag}{folder}" for folder in folders for flag in ("-L", "-Wl,-rpath,")]
+    flags += [f"-fuse-ld={linker}", "-Wl,--as-needed", "-ltensorflow", "-lssl"]
+    run("cc", "-xc", "-", *flags, "-o", tmp_path / "program", input=source)
+    assert subprocess.run([tmp_path / "program"]).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["libtensorflow.so", "libtensorflow.so.2"])
+def test_a_wheels_c_library_loads_at_run_time(prebuilt, name):
+    script = "import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).TF_Registered())"
+    assert run(sys.executable, "-c", script, prebuilt / "lib" / name) == "1\n"

@@ -82,7 +82,7 @@ def test_the_libraries_have_their_links(sdk, prebuilt):
         "lib/libtensorflow_cc.so.2": "libtensorflow_cc.so.2.14.1",
     }
     assert manifest(prebuilt)["links"] == {
-        "lib/libtensorflow.so": "libtensorflow_cc.so.2",
+        "lib/libtensorflow_all.so": "libtensorflow_cc.so.2",
         "lib/libtensorflow_cc.so": "libtensorflow_cc.so.2",
         "lib/libtensorflow_framework.so": "libtensorflow_framework.so.2",
     }

@@ -127,6 +127,7 @@ def _sdk_folder_impl(ctx):
     links = dict(library_links(libraries.keys()).items() + ctx.attr.links.items())
     copies = [(file, "lib") for name, file in libraries.items() if name not in links]
     copies += [(file, folder) for target, folder in ctx.attr.further_files.items() for file in target[DefaultInfo].files.to_list()]
+    in_lib = [file.basename for file, folder in copies if folder == "lib"]
 
     steps = (
         _header_steps("c", apis["c"]) + _header_steps("cc", apis["cc"]) +
@@ -134,7 +135,7 @@ def _sdk_folder_impl(ctx):
         [["fact", "abi " + abi, name, value] for abi, values in _ABIS.items() for name, value in zip(_ABI_FACTS, values)] +
         [["copy", file.path, folder + "/" + file.basename] for file, folder in copies] +
         [["link", target, "lib/" + name] for name, target in links.items()] +
-        _package_steps(ctx, apis, defines, unique(libraries.keys() + links.keys())) +
+        _package_steps(ctx, apis, defines, unique(in_lib + links.keys())) +
         _component_steps(ctx, apis) +
         _fill(ctx, "tflibs_check.h", _CHECK, {"defines": "\n".join([_define_check(define) for define in defines["cc"]])}) +
         _fill(ctx, "manifest.json", "manifest.json", {"defines": json_flat(defines["cc"])}) +

@@ -5,7 +5,7 @@ load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS"
 WheelInfo = provider(doc = "Marks the libraries of a wheel.", fields = {"cuda": "Whether they have CUDA."})
 
 # The wheel has no libtensorflow of its own: the C API is in the other two.
-LINKS = {
+_LINKS = {
     "libtensorflow.so": "libtensorflow.so.2",
     "libtensorflow.so.2": "libtensorflow_cc.so.2",
     "libtensorflow_cc.so": "libtensorflow_cc.so.2",
@@ -30,7 +30,7 @@ def _wheel_import_impl(ctx):
     for file in ctx.files.libraries:
         files[file.basename] = ctx.actions.declare_file(file.basename)
         ctx.actions.symlink(output = files[file.basename], target_file = file)
-    for name, target in sorted(LINKS.items(), reverse = True):
+    for name, target in sorted(_LINKS.items(), reverse = True):
         files[name] = ctx.actions.declare_file(name)
         ctx.actions.symlink(output = files[name], target_file = files[target])
     return [

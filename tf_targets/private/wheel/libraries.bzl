@@ -5,7 +5,8 @@ load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:unavailable.bzl", "unavailable")
 load("//tf_targets/private/sdk:sdk.bzl", "component", "sdk", "sdk_api")
-load(":import.bzl", "LINKS", "wheel_api", "wheel_import")
+load(":c_library.bzl", "wheel_c_library")
+load(":import.bzl", "wheel_api", "wheel_import")
 
 _PUBLIC = ["//visibility:public"]
 
@@ -38,19 +39,18 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
     native.alias(name = "c_api", actual = "libtensorflow", visibility = _PUBLIC)
     native.alias(name = "cc_api", actual = "libtensorflow_cc", visibility = _PUBLIC)
 
-    framework = "libtensorflow_framework.so"
+    wheel_c_library(name = name + "_c_library", libraries = files["libraries"])
     sdk(
         name = name + "_sdk",
         abi = 1,
-        c_api = sdk_api(headers = [files["c_headers"]], shared = ["libtensorflow.so", framework]),
-        cc_api = sdk_api(headers = [files["cc_headers"]], shared = ["libtensorflow_cc.so", framework]),
+        c_api = sdk_api(headers = [files["c_headers"]], shared = ["libtensorflow.so"]),
+        cc_api = sdk_api(headers = [files["cc_headers"]], shared = ["libtensorflow_cc.so", "libtensorflow_framework.so"]),
         compiler = "that of " + wheel.file,
         components = [component("tensorflow", wheel.version, "Apache-2.0", wheel.purl, wheel.sha256)],
         cuda = ({"version": cuda_version} if cuda_version else {}) if wheel.cuda else None,
         cxx_standard = 17,
-        files = {files["licenses"]: "licenses/tensorflow"},
+        files = {files["licenses"]: "licenses/tensorflow", name + "_c_library": "lib"},
         libraries = [files["libraries"]],
-        links = LINKS,
         ndebug = 1,
         plan = {"kernels": "prebuilt", "origin": "wheel", "wheel": wheel.file},
         version = wheel.version,
