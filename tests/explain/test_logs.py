@@ -106,6 +106,39 @@ def test_fixes_take_their_values_from_the_log():
 
 
 @pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("a header that glibc dropped", "HAVE_SYS_SYSCTL_H"),
+        ("Abseil lacks cstdint", "--cxxopt=cstdint"),
+        ("a reference count", "-DNDEBUG"),
+        ("pasta loads from the user's repository", "`@org_tensorflow//`"),
+        (": gettid", "log_linux.cc"),
+        ("the git script lacks six", "pip install six"),
+        ("cuDNN is beside a toolkit elsewhere", "--cudnn-path"),
+        ("an unoptimised seed constant", "rng.cc@-O2"),
+        ("the git version", "TF_VERSION_STRING"),
+        ("under Python 3.13", "import pipes,"),
+        ("distutils warns", "import distutils,"),
+        ("no version of NCCL", "HERMETIC_NCCL_VERSION=2.27.7"),
+        ("NVSHMEM for another CUDA", "HERMETIC_NVSHMEM_VERSION=3.3.20"),
+        ("the driver is needed at load", "include_cuda_libs"),
+        (": Bazel 9", "--enable_workspace"),
+        ("Eigen on Bitbucket", "Bitbucket has deleted"),
+    ],
+)
+def test_a_known_fault_gets_its_own_words(title, words):
+    (finding,) = answer(title)
+    assert words in f"{finding.cause} {finding.fix}"
+
+
+def test_whatever_is_too_new_names_the_pinned_toolchain():
+    logs = [log for names, log in ALL.values() if names == ["toolchain-too-new"]]
+    assert len(logs) > 10
+    for log in logs:
+        assert "--toolchain pinned" in findings(log)[0].fix, log
+
+
+@pytest.mark.parametrize(
     ("title", "cause", "fix"),
     [
         ("choices rule out", "libtensorflow_gpu_static needs CUDA.", "run `tflibs gen --cuda`."),

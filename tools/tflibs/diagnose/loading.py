@@ -21,7 +21,10 @@ _CXX_RUNTIME = (
 )
 # By the start of a version's name.
 _TOO_OLD = {
-    "GLIBC": ("glibc-too-old", f"run it on a newer system, or {_REBUILD}"),
+    "GLIBC": (
+        "glibc-too-old",
+        "run it on a newer system, or build with `tflibs gen --toolchain pinned`",
+    ),
     "GLIBCXX": _CXX_RUNTIME,
     "CXXABI": _CXX_RUNTIME,
     "GCC": _CXX_RUNTIME,

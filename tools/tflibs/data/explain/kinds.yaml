@@ -18,6 +18,18 @@ header-library-mismatch:
   fix: >-
     Take headers, libraries and op libraries from one release, and compile again;
     `tflibs gen --tf RELEASE --from wheel` gives a wheel's own. `tflibs why SYMBOL LIBRARY` shows what differs.
+ndebug-mismatch:
+  symptom: 'A C++ program aborts with `Check failed: ref_.load() == 0`.'
+  cause: The library is compiled with `NDEBUG` and your code without, so their inline functions disagree.
+  check: The abort goes away with `-DNDEBUG`. At `-O2`, inlining can hide it.
+  fix: Compile every file that includes TensorFlow's C++ headers with `-DNDEBUG`, in debug builds too.
+header-shadowed:
+  symptom: Your `<zlib.h>`, `<png.h>` or `"config.h"` is TensorFlow's copy.
+  cause: A header of one of TensorFlow's dependencies is in the root of `include_cc/`, and hides the one that your code means.
+  check: '`-H` lists the headers that the compiler takes.'
+  fix: >-
+    Run `tflibs gen` and build again, since older workspaces put these headers there. Or name the
+    folder of the header that you mean with `-I`, before `include_cc`.
 framework-not-linked:
   symptom: Basic symbols such as `Tensor`'s are undefined, or `DSO missing from command line` names the framework.
   cause: libtensorflow_framework, which holds TensorFlow's basic classes, is not linked.
@@ -44,6 +56,13 @@ static-registration-dropped:
   fix: >-
     Link the archive with `--whole-archive`, `-force_load` or `/WHOLEARCHIVE`, and a shared library with
     `--no-as-needed`; in Bazel, set `alwayslink`. The archives of `tflibs gen` need none of these.
+api-not-in-build:
+  symptom: '`TF_CreateConfig`, a `TFE_` function or the header of one is missing.'
+  cause: This library has the stable C API, but not its eager or experimental part.
+  check: '`tflibs why TF_CreateConfig LIBRARY`.'
+  fix: >-
+    Take a wheel's libraries, which have them: `tflibs gen --from wheel`. For a full build, run `tflibs gen`
+    again, or add the target, as in `tflibs gen --label //tensorflow/c:c_api_experimental`.
 op-not-in-build:
   symptom: '`Op type not registered`, or `No OpKernel was registered`, for one op.'
   cause: The op is an add-on's or newer than the library, or a reduced build left its kernel out.
@@ -95,7 +114,9 @@ glibc-too-old:
   symptom: A `GLIBC_` version is not found.
   cause: The library was built on a system with a newer glibc than this one has.
   check: '`tflibs doctor LIBRARY` on the machine that fails.'
-  fix: Build on the oldest system that you support, as with `tflibs gen --docker --docker-base IMAGE`.
+  fix: >-
+    Build with `tflibs gen --toolchain pinned`, which links against an old glibc, or on the oldest system
+    that you support, as with `tflibs gen --docker --docker-base IMAGE`.
 msvc-debug-release-mismatch:
   symptom: LNK2038 for `_ITERATOR_DEBUG_LEVEL` or `RuntimeLibrary`.
   cause: Debug and Release code are linked together, and their standard libraries do not mix.
@@ -129,25 +150,45 @@ build-resources-exhausted:
   fix: Lower `--jobs` and `--local_ram_resources`, add memory or swap, or move `--output_user_root`.
 toolchain-too-new:
   symptom: TensorFlow's unchanged sources, or a dependency's, do not compile.
-  cause: The compiler is newer than this release, and rejects code that the tested one accepted.
+  cause: The compiler is newer than these sources, and rejects code that older ones accepted.
   check: Compare the compiler with the one in `tflibs releases --json`.
   fix: >-
-    Use an older one (`tflibs gen --host-compiler PROGRAM`, or `--docker`), switch the warning off
-    (`tflibs gen --copt -Wno-NAME`), or take a newer TensorFlow.
+    Run `tflibs gen --toolchain pinned`, which downloads a GCC and a glibc that suit the release. Or
+    switch a warning off (`tflibs gen --copt -Wno-NAME`), or take a newer TensorFlow.
+wrong-compiler:
+  symptom: GCC rejects a flag of Clang's, or Clang one of GCC's, in a CUDA build.
+  cause: TensorFlow's CUDA set-up takes the host compiler for another than it is.
+  check: The failing command, with `--verbose_failures`.
+  fix: >-
+    Run `tflibs gen --host-compiler PROGRAM` again. 2.18 needs Clang as the host, and in 2.16 and 2.17
+    a Clang host needs both TF_NVCC_CLANG=1 and TF_CUDA_CLANG=1.
+known-build-bug:
+  symptom: A link or a packaging step fails in one release or configuration only.
+  cause: A known bug of this release, or of a workspace from an older tflibs.
+  check: The answer names the bug.
+  fix: Run `tflibs gen` again, which works around it or says what to build instead.
 python-setup:
-  symptom: The build stops where it looks for Python.
-  cause: The Python that the build uses is missing, of a version that this release does not support, or lacks a module such as NumPy.
+  symptom: The build stops where it looks for Python, or in one of its own scripts.
+  cause: The build's Python is missing, of a version that it does not support, or lacks a module such as NumPy.
   check: '`tflibs doctor`, or `python -c ''import numpy''`.'
   fix: >-
-    Install the module for that Python, or name another with `tflibs gen --python PYTHON` (by hand:
-    PYTHON_BIN_PATH, or from 2.14 TF_PYTHON_VERSION or HERMETIC_PYTHON_VERSION).
+    Run `tflibs gen --toolchain pinned`, which downloads a Python that suits the release. Or install the
+    module, or name another with `tflibs gen --python PYTHON` (by hand: PYTHON_BIN_PATH, or from 2.14
+    TF_PYTHON_VERSION or HERMETIC_PYTHON_VERSION).
+cuda-version-unsupported:
+  symptom: '`The supported CUDNN versions are`, or errors about CUB or cuDNN in TensorFlow''s own files.'
+  cause: This release cannot be built with this version of CUDA, cuDNN, NCCL or NVSHMEM.
+  check: Compare them with those in `tflibs releases`.
+  fix: >-
+    Return to the release's own versions with `tflibs gen --unset cudnn --cuda VERSION`, taking VERSION
+    from `tflibs releases`, or choose a newer release with `tflibs gen --tf RELEASE`.
 cuda-compute-capability:
   symptom: nvcc rejects an architecture, or the GPU is ignored or has no kernel image.
   cause: The build's compute capabilities do not fit the GPU or the toolkit.
   check: '`nvidia-smi --query-gpu=compute_cap --format=csv`, and `tflibs doctor LIBRARY`.'
   fix: >-
     Rebuild with `tflibs gen --compute {capability}` (by hand: TF_CUDA_COMPUTE_CAPABILITIES, or from 2.18
-    HERMETIC_CUDA_COMPUTE_CAPABILITIES).
+    HERMETIC_CUDA_COMPUTE_CAPABILITIES). Capabilities from 10.0 on need CUDA 12.8, and in a full build 2.20.
 cuda-runtime-mismatch:
   symptom: A GPU is there, but CUDA, cuDNN or the driver is missing or of another version.
   cause: This machine's CUDA libraries are not those that TensorFlow was built for.

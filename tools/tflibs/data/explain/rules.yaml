@@ -40,7 +40,7 @@ own-checks:
       build-resources-exhausted: disk is full|No space left
       dependency-download: Could not download|has the sha256
       op-not-in-build: this build has no|TensorFlow has no op|cannot have the op
-      python-setup: cannot import|There is no python|^Python
+      python-setup: cannot import|There is no python|^Python|build runs .python
       toolchain-too-new: and the nvcc of CUDA
       cuda-compute-capability: cannot compile for
       cxx-standard-mismatch: C\+\+ standard|From C\+\+17 on
@@ -53,6 +53,19 @@ set-up:
   - kind: bazel-version
     when: [bazel-flag]
     cause: This Bazel does not know a flag that the workspace sets, so it is not the release's own.
+  - kind: dependency-download
+    when: [image-deleted]
+    cause: NVIDIA has deleted this image's tag.
+    fix: >-
+      Build without Docker: install the toolkit, and run `tflibs gen --toolchain pinned --cuda-path DIR`.
+      Or name another image with `tflibs gen --docker-base IMAGE`.
+  - kind: dependency-download
+    when: [download-failed, on-bitbucket]
+    unless: [disk-full, bad-certificate]
+    cause: Bitbucket has deleted Eigen's old repository, and no mirror answered with this file.
+    fix: >-
+      Get the archive that the message names from a source that you trust, and pass its folder as
+      `--distdir=DIR`; Bazel checks its hash. Or take a release from 2.1 on, which gets Eigen from GitLab.
   - kind: dependency-download
     when: [bad-checksum, download-failed]
     cause: The file that was downloaded does not have the hash that is pinned for it.
@@ -70,7 +83,29 @@ set-up:
     unless: [disk-full]
   - kind: bazel-version
     when: [bazel-8, repository-undefined]
-    cause: Bazel 8 and later do not read WORKSPACE, where TensorFlow defines its repositories.
+    cause: &no-workspace Bazel 8 does not read WORKSPACE by default, and Bazel 9 never does.
+    fix: &read-workspace >-
+      Use the release's own Bazel, through `tflibs bazel ARGS` or Bazelisk. A lean or wheel build also
+      works on Bazel 8 with `common --enable_workspace` in .bazelrc.
+  - {kind: bazel-version, when: [workspace-off], cause: *no-workspace, fix: *read-workspace}
+  - kind: external-workspace-setup
+    when: [loads-from-user]
+    cause: One of TensorFlow's BUILD files loads from `@//`, which is your repository when TensorFlow is a dependency.
+    fix: >-
+      Run `tflibs gen` again, which edits the source. In a build of your own, change `@//` to
+      `@org_tensorflow//` in TensorFlow's third_party/pasta/BUILD.bazel.
+  - kind: cuda-version-unsupported
+    when: [nccl-not-listed]
+    cause: From 2.21 on, the build needs a version of NCCL and of NVSHMEM that exists for its CUDA.
+    fix: >-
+      Run `tflibs gen` again, which sets them (by hand: `--repo_env=HERMETIC_NCCL_VERSION=2.27.7`, or 2.21.5
+      for CUDA 11; for CUDA 13 also `--repo_env=HERMETIC_NVSHMEM_VERSION=3.3.20`).
+  - kind: cuda-version-unsupported
+    when: [version-not-listed]
+    cause: This release downloads only the versions of CUDA and cuDNN that the message lists.
+    fix: >-
+      Choose one of them with `tflibs gen --cuda VERSION` or `tflibs gen --cudnn VERSION` (by hand:
+      HERMETIC_CUDA_VERSION and HERMETIC_CUDNN_VERSION, spelt as listed).
   - kind: external-workspace-setup
     when: [repository-undefined, about-tensorflow]
   - kind: bazel-version
@@ -79,6 +114,17 @@ set-up:
   - kind: external-workspace-setup
     when: [flag-not-repeated|config-undefined]
     cause: The build lacks a setting from TensorFlow's own .bazelrc, which Bazel does not read for a dependency.
+  - kind: python-setup
+    when: [python-too-new, about-bazel]
+    unless: [succeeded]
+    cause: The build's scripts import {module}, which this Python has removed or deprecated.
+    fix: >-
+      Run `tflibs gen --toolchain pinned`, which downloads a Python that suits the release. In a build of
+      your own, put Python 3.9 first on PATH as `python`, and name it in PYTHON_BIN_PATH.
+  - kind: python-setup
+    when: [python-module, git-rule]
+    cause: TensorFlow's script that reads its git version needs the Python module {module}.
+    fix: Run `python -m pip install six future` with the build's Python, or `tflibs gen --toolchain pinned`.
   - kind: python-setup
     when: [python-rule]
     unless: [bash-missing]
@@ -97,6 +143,25 @@ set-up:
     unless: [succeeded]
 
 compile:
+  - kind: cuda-version-unsupported
+    when: [cub-changed]
+    cause: This release specialises templates of CUB that CUDA 12.8 and 12.9 have changed.
+    fix: >-
+      Run `tflibs gen --cuda 12.5` (before 2.18, the release's own CUDA). CUDA 12.8 needs `tflibs gen --tf 2.20`
+      or a lean build, and 12.9 needs 2.21 or a lean build.
+  - kind: cuda-version-unsupported
+    when: [cudnn-8-wanted|cudnn-8-header, about-tensorflow]
+    cause: This release is written for cuDNN 8, and cuDNN 9 has removed headers and functions that it uses.
+    fix: >-
+      Run `tflibs gen --cudnn 8 --toolchain pinned`, which downloads it, or name an installed cuDNN 8 with
+      `--cudnn-path DIR`. cuDNN 9 needs `tflibs gen --tf 2.18` or later.
+  - kind: cuda-version-unsupported
+    when: [cuda-13-removed]
+    cause: CUDA 13 has moved or removed parts of the toolkit that this release uses.
+  - kind: wrong-compiler
+    when: [flag-of-other-compiler, about-tensorflow]
+  - kind: header-shadowed
+    when: [in-root-of-headers, failed]
   - kind: protobuf-version-mismatch
     when: [protobuf-guard]
     cause: The protobuf headers that the compiler found are not those that the .pb.h files were generated for.
@@ -109,31 +174,43 @@ compile:
   - {kind: cxx-standard-mismatch, when: [needs-newer-standard, standard-note], cause: *too-old, fix: *newer-standard}
   - kind: toolchain-too-new
     when: [include-forgotten, failed]
-    cause: >-
-      TensorFlow's sources rely on a standard header being included by another, which newer
-      compilers no longer do.
+    cause: The sources rely on a standard header being included by another, which newer compilers no longer do.
     fix: >-
-      Use an older compiler (`tflibs gen --host-compiler PROGRAM`) or a newer TensorFlow, or add the
-      header, as in `--cxxopt=-include --cxxopt=cstdint --host_cxxopt=-include --host_cxxopt=cstdint`.
+      Run `tflibs gen --toolchain pinned`, which downloads a GCC that suits the release. Or add the header,
+      as in `--cxxopt=-include --cxxopt=cstdint --host_cxxopt=-include --host_cxxopt=cstdint`.
   - {kind: cxx-standard-mismatch, when: [needs-newer-standard], cause: *too-old, fix: *newer-standard}
   - kind: toolchain-too-new
     when: [newer-than-nvcc]
-    cause: The host compiler is newer than this nvcc can work with.
-    fix: Name an older one with `tflibs gen --host-compiler PROGRAM`, or use a newer CUDA.
+    cause: The host compiler is not one that this nvcc can work with.
+    fix: &for-nvcc Run `tflibs gen --toolchain pinned`, which downloads a GCC and a glibc that suit the toolkit.
+  - kind: toolchain-too-new
+    when: [glibc-newer-than-nvcc]
+    cause: This nvcc cannot read the headers of this system's glibc.
+    fix: *for-nvcc
   - kind: toolchain-too-new
     when: [hwloc-sysctl]
     cause: TensorFlow's hwloc includes <sys/sysctl.h>, which glibc 2.32 dropped.
     fix: >-
-      Run `tflibs gen` again, which edits the source. In a build of your own, remove the line with
-      HAVE_SYS_SYSCTL_H from TensorFlow's third_party/hwloc/BUILD.bazel.
+      Run `tflibs gen` again, which edits the source, or `tflibs gen --toolchain pinned`. In a build of your
+      own, remove the line with HAVE_SYS_SYSCTL_H from TensorFlow's third_party/hwloc/BUILD.bazel.
+  - kind: toolchain-too-new
+    when: [grpc-gettid]
+    cause: This gRPC defines its own `gettid`, which glibc declares from 2.30 on.
+    fix: >-
+      Run `tflibs gen` again, or `tflibs gen --toolchain pinned` for an older glibc. In a build of your own,
+      rename `gettid` in gRPC's log_linux.cc and ev_epollex_linux.cc.
+  - kind: known-build-bug
+    when: [nvcc-misreads-abseil]
+    cause: With GCC as its host, nvcc cannot parse Abseil's StrFormat in the CUDA files of 2.16.
+    fix: Make Clang the host with `tflibs gen --host-compiler clang-17`, or take 2.15 or 2.19.
   - kind: toolchain-too-new
     when: [stricter-compiler]
   - kind: toolchain-too-new
     when: [error-in-their-file, their-file-fails, recent-compiler]
     unless: [compiler-killed, disk-full]
     cause: >-
-      A recent compiler rejects a file of TensorFlow or of a dependency. If that file is unchanged,
-      the compiler is most likely newer than this release.
+      A recent compiler rejects a file of the sources or of a dependency. If that file is unchanged,
+      the compiler is most likely newer than it.
 
 archive-first:
   - kind: cc-binary-as-archive
@@ -169,6 +246,22 @@ link:
   - kind: glibc-too-old
     when: [glibc-version]
   - {kind: glibc-too-old, when: [glibc-symbol, referenced-by-tensorflow]}
+  - kind: known-build-bug
+    when: [some-seed-constant]
+    cause: Up to 2.8, rng.cc leaves two constants undefined on Linux, which only an optimised build hides.
+    fix: >-
+      Run `tflibs gen` again, which works around it. In a build of your own, add
+      `--per_file_copt=stream_executor/rng.cc@-O2`.
+  - kind: known-build-bug
+    when: [ld-wrapper-fails, about-tensorflow|about-tflibs]
+    cause: From 2.20 on, the toolchain's `ld` is a script that needs LD_PATH, and this step ran it without.
+    fix: Run `tflibs gen` again, whose rules pass the link's environment on.
+  - kind: symbol-not-exported
+    when: [some-build-info]
+    cause: The shared library's export list misses `tf_git_version` and its like, as upstream's does.
+    fix: >-
+      Run `tflibs gen` and build again, or link `//tf_targets:libtensorflow_cc_static`. With another
+      library, use `TF_VERSION_STRING` or `TF_Version()` instead.
   # Both sides of this link come from one build, so no header, flag or link line is at fault.
   - kind: tflibs-check
     when: [own-probe|own-archive, undefined]
@@ -187,6 +280,8 @@ link:
   - {kind: symbol-not-exported, when: [tensorflow-symbol, links-android]}
   - kind: library-not-linked
     when: [some-first-call]
+  - kind: api-not-in-build
+    when: [some-experimental]
   - kind: symbol-not-exported
     when: [tensorflow-symbol, on-msvc]
     cause: &dll TensorFlow's DLL exports only a part of its symbols, and not these.
@@ -284,6 +379,13 @@ link:
       Link libtensorflow_framework too, if there is one. Otherwise export the symbols in the version
       script and rebuild, or use the C API.
 
+package:
+  - kind: known-build-bug
+    when: [wheel-lacks-file, as-dependency|about-tflibs]
+    cause: From 2.17 on, TensorFlow's wheel builder skips every path with `external` in it, so it works only in its own checkout.
+    fix: >-
+      Run `tflibs gen --tf 2.16`, or build `//tensorflow/tools/pip_package:wheel` in a checkout of TensorFlow.
+
 archive:
   - kind: cc-binary-as-archive
     when: [binary-named-archive, undefined]
@@ -317,6 +419,10 @@ registries:
     when: [attribute-unknown]
     cause: The model uses a newer form of an op than the library has.
     fix: Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE`).
+
+run:
+  - kind: ndebug-mismatch
+    when: [reference-count-check]
 
 op-library:
   - kind: not-an-op-library
@@ -356,6 +462,12 @@ cuda:
     unless: [gpu-used]
     cause: TensorFlow ignores the GPU, which is older than any that the library was built for.
   - kind: cuda-runtime-mismatch
+    when: [driver-linked]
+    cause: The program is linked with NVIDIA's driver, so it cannot start on a machine without one.
+    fix: >-
+      Install the driver (in Docker, pass `--gpus all`). From 2.18 on, `tflibs gen` and a new build give a
+      library that opens it only when it is there (by hand: leave out `include_cuda_libs=true`).
+  - kind: cuda-runtime-mismatch
     when: [cuda-library-missing]
     cause: &no-library The build needs {library}, which the loader does not find.
   - kind: cuda-runtime-mismatch
@@ -369,6 +481,12 @@ cuda:
     unless: [no-gpu, gpu-used, succeeded]
   - kind: cuda-runtime-mismatch
     when: [cuda-symbol, about-tensorflow, at-load]
+  - kind: cuda-runtime-mismatch
+    when: [cudnn-not-found]
+    cause: The build does not find cuDNN. Up to 1.13 it looks only in /usr/local/cuda, wherever the toolkit is.
+    fix: >-
+      Name its folder with `tflibs gen --cudnn-path DIR` (by hand: CUDNN_INSTALL_PATH), or let
+      `tflibs gen --toolchain pinned` download it.
   - kind: cuda-runtime-mismatch
     when: [toolkit-differs]
     cause: The CUDA or cuDNN that the build is set up for is not the one that is installed.

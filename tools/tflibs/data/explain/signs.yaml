@@ -121,6 +121,7 @@ signs:
       - local_config_(?:cuda|nccl|rocm|sycl|tensorrt|python|syslibs|remote|git)
       - local_execution_config_
       - '@local_(?:tsl|xla)'
+      - external/local_(?:tsl|xla)
       - '@python_version_repo'
       - '@tf_(?:runtime|toolchains)'
       - rules_closure
@@ -133,6 +134,9 @@ signs:
   about-tflibs:
     role: context
     any: [tf_targets, tflibs]
+  as-dependency:
+    role: context
+    any: [external/org_tensorflow, '@org_tensorflow']
   on-apple:
     role: context
     any: ['Undefined symbols for architecture', 'dyld(?:\[\d+\])?: ', 'Expected in: ', 'in flat namespace']
@@ -210,6 +214,11 @@ signs:
   bazel-8:
     - WORKSPACE file is disabled by default
     - WORKSPACE (?:file|support) (?:has been|was|is) removed
+  workspace-off:
+    - Both '?--enable_bzlmod'? and '?--enable_workspace'? are disabled
+    - No repository visible as '@(?:org_tensorflow|tflibs\w*)' from main
+  loads-from-user:
+    - (?:Unable to (?:load|find) package for|cannot load|Every \.bzl file must have a corresponding package, but) '?@?//third_party/pasta
   bazel-dialect:
     never: 'WARNING:|DEBUG:'
     any:
@@ -270,6 +279,15 @@ signs:
       - error running 'git (?:fetch|clone)
       - error cloning \w+
       - 'no such package .*(?:Error downloading|Could not resolve host|Unknown host|timed out|GET returned \d|Connection refused|PKIX path|Premature EOF|Error cloning)'
+  on-bitbucket: ['(?:Error downloading|no such package).*bitbucket\.org/eigen']
+  image-deleted:
+    - 'manifest for (?:docker\.io/)?nvidia/cuda:\S+ not found'
+    - 'nvidia/cuda:\S+: not found'
+  nccl-not-listed:
+    - The supported N(?:CCL|VSHMEM) versions are
+    - 'nvshmem\S*: The supported platforms are'
+    - is not supported for \S*nvshmem
+  version-not-listed: [The supported CU(?:DA|DNN) versions are, 'Platform cuda\d+_\S+ is not supported']
   bad-checksum: [Checksum was \w+ but wanted]
   bad-certificate: [PKIX path, unable to find valid certification path, SSLHandshakeException]
   python-rule:
@@ -283,6 +301,14 @@ signs:
     - Could not find python binary
     - (?:TF|HERMETIC)_PYTHON_VERSION.{0,60}(?:not supported|unsupported|must be|invalid)
     - (?:Unknown|Unsupported|Invalid) Python version
+  python-too-new:
+    - No module named '(?P<module>pipes|distutils|imp|six\.moves)\b
+    - 'Problem getting python include path.*DeprecationWarning: The (?P<module>distutils)'
+  python-module: ["No module named '?(?P<module>six|builtins|future)\\b"]
+  git-rule:
+    role: context
+    any: [Git Configuration Error, gen_git_source]
+  wheel-lacks-file: ["No such file or directory: '\\S*/tensorflow_wheel\\w*/"]
   python-repository:
     - during the fetch of repository '(?:local_(?:execution_)?config_python|python_version_repo)'
     - no such package '@+local_(?:execution_)?config_python//
@@ -299,7 +325,7 @@ signs:
     - Cannot run program '[^']*python[\d.]*(?:\.exe)?'
     - execvp\(\S*python[\d.]*,
     - '\bpython[\d.]*: (?:command )?not found'
-    - No module named '?(?:numpy|distutils|setuptools|keras_preprocessing|keras_applications|packaging)
+    - No module named '?(?:numpy|six|setuptools|keras_preprocessing|keras_applications|packaging)
     - "fatal error: '?(?:Python|numpy/\\w+)\\.h"
     - Unable to (?:find|locate) (?:a |the )?python
 
@@ -356,12 +382,12 @@ signs:
     any:
       - <<error>> .*\[-Werror[=,]
       - 'error: .*\[-W(?:implicit-|incompatible-|int-conversion|enum-constexpr|missing-template|template-body|c\+\+11-narrowing|register|changes-meaning|invalid-specialization)'
-      - (?:ambiguating new|static) declaration of '[^']*gettid
       - no matching function for call to 'max\(long int, int\)'
       - assignment of read-only member
       - ISO C\+\+17 does not allow
   hwloc-sysctl:
     - 'hwloc/topology\.c:.*sys/sysctl\.h'
+  grpc-gettid: ["(?:ambiguating new|static) declaration of '[^']*gettid"]
   their-file-fails:
     never: user_ops|Killed|Exit 137
     any:
@@ -377,6 +403,32 @@ signs:
     - unsupported (?:GNU|clang|Microsoft Visual Studio) version
     - parameter packs not expanded with '\.\.\.'
     - identifier '_Float(?:32|64|128)x?' is undefined
+    - 'chrono:[\d:]+ internal compiler error'
+  glibc-newer-than-nvcc:
+    - exception specification is incompatible with that of previous function '(?:(?:cos|sin)pi|rsqrt)
+    - attribute '__malloc__' does not take arguments
+    - 'floatn\.h\(\d+\): error'
+    - identifier '__float128' is undefined
+  nvcc-misreads-abseil: ['str_format/bind\.h:[\d:]+ error: parse error in template argument list']
+  flag-of-other-compiler:
+    - unrecognized command.line option '-(?:-cuda-(?:gpu-arch|include-ptx|path)|Xcuda-|nvcc_options|Qunused-arguments|fcuda-)
+    - "unknown argument: '-(?:fno-canonical-system-headers|nvcc_options)"
+  cub-changed:
+    - (?:no instance of overloaded function|matches function template specialization) '(?:cub::)?Thread(?:Load|Store)Volatile
+  cudnn-8-header:
+    - cudnn_(?:adv|cnn|ops)_(?:infer|train)\.h'?:? (?:No such file|file not found)
+  cudnn-8-wanted:
+    where: <<theirs>>
+    any:
+      - <<error>> .*'cudnn(?:PersistentRNNPlan_t|RNNForward(?:Inference|Training)\w*|SetRNNDescriptor_v6|SetRNNPaddingMode|GetRNNLinLayer\w+|GetRNNParamsSize)'
+  cuda-13-removed:
+    where: <<theirs>>
+    any:
+      - cudaDeviceProp' has no member (?:named )?'(?:clockRate|memoryClockRate|computeMode)
+      - no member named '(?:clockRate|memoryClockRate|computeMode)' in 'cudaDeviceProp
+      - (?:too few arguments to|no matching) function.*cuCtxCreate_v4
+  in-root-of-headers:
+    - '\binclude_cc/\w+\.h[:(][\d:,) ]+(?:fatal )?(?:<<error>>|note: )'
 
   # Libraries that cannot be used.
   libstdcxx-version: ["(?:GLIBCXX|CXXABI)_[\\d.]+' not found"]
@@ -482,6 +534,7 @@ signs:
       - <<local>>t __ZNK?(?:10tensorflow|3tsl)
       - <<local>>t absl::\w
       - <<local>>t TF_\w
+  ld-wrapper-fails: ['wrappers/ld: (?:line|\d)']
   framework-dso: ['libtensorflow_framework\S* :.*DSO']
   own-objects-need-it:
     - bazel-out/\S*/(?:tensorflow|tsl)/(?:c|cc|core|compiler|stream_executor|platform)/\S*\.(?:o|lo|a)\b.*undefined reference
@@ -599,6 +652,9 @@ signs:
     - (?-i:\bF(?:\d{4})? ).*already been registered
   proto-twice: [File already exists in database]
 
+  # A running program.
+  reference-count-check: ['Check failed: ref_\.load\(\) == 0']
+
   # CUDA.
   architecture-rejected:
     - Unsupported gpu architecture
@@ -673,6 +729,8 @@ signs:
       - Unable to load any of \{(?P<library><<cuda-library>>)
       - "version '(?P<library><<cuda-library>>)' not found"
       - Couldn't open CUDA library (?P<library><<cuda-library>>)
+  driver-linked: ['error while loading shared libraries: libcuda\.so']
+  cudnn-not-found: [Cannot find (?:cudnn\.h|cudnn library|libcudnn), Could not find any cudnn(?:_version)?\.h in any]
   cudnn-differs: [Loaded runtime CuDNN library]
   driver-too-old:
     - driver version is insufficient for CUDA runtime

@@ -17,7 +17,7 @@ owners:
   main: '_?main$'
   # A custom op's own GPU code, which the tutorial puts into TensorFlow's namespace.
   functor: 'tensorflow::(?:\w+::)*\w*Functor::operator'
-  tensorflow: '(?:tensorflow|tsl|stream_executor|perftools|xla)::|(?-i:TFE?_[A-Z])|tf_git_version'
+  tensorflow: '(?:tensorflow|tsl|stream_executor|perftools|xla)::|(?-i:TFE?_[A-Z])|tf_(?:git_version|compiler_version|cxx11_abi_flag|monolithic_build)'
   protobuf: 'google::protobuf::'
   abseil: 'absl::'
   # TensorFlow's libraries hold these too, but so do libraries that have nothing to do with it.
@@ -30,6 +30,11 @@ traits:
   # A program cannot use the C API without these, and every release has them.
   first-call:
     - '^TF_(?:Version|NewStatus|DeleteStatus|GetCode|NewGraph|DeleteGraph|NewSessionOptions|NewTensor|TensorData|SessionRun|AllocateTensor)'
+  experimental:
+    - '^TFE_(?:NewContext|NewOp|Execute$|NewTensorHandle$|NewExecutor)'
+    - '^TF_(?:CreateConfig|CreateRunOptions|EnableXLACompilation|SetXla|GraphDebugString|NewCheckpointReader|LoadPluggableDeviceLibrary|AssignVariable|GetInputTensorFromVariable)'
+  build-info: ['^tf_(?:git|compiler|cxx11|monolithic)_']
+  seed-constant: ['::RngSupport::kM(?:in|ax)SeedBytes']
   string:
     - '\[abi:cxx11\]|std::__cxx11::'
     - 'std::__ndk1::basic_string<'
