@@ -133,3 +133,15 @@ def test_memory_does_not_grow_with_the_log(monkeypatch, line_end):
 
     peak(1)
     assert peak(150) < 1.5 * peak(15)
+
+
+def test_it_runs_in_a_gigabyte_of_address_space():
+    # Starlark's Go runtime reserves four, and complains if it cannot.
+    result = subprocess.run(
+        ["sh", "-c", 'ulimit -v 1000000; exec "$0" -m tflibs explain', sys.executable],
+        input=LOG,
+        env=checkout_env(),
+        capture_output=True,
+        check=True,
+    )
+    assert (result.stdout.partition(b":")[0], result.stderr) == (b"library-not-found", b"")
