@@ -7,6 +7,7 @@ from pathlib import Path
 from tflibs.diagnose.log import LogReader
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "logs"
+CASES = SAMPLES.with_name("cases")
 
 
 def findings(log):

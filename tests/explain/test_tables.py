@@ -4,8 +4,9 @@ import argparse
 import re
 
 from tests.generator.support import CHECKOUT
-from tflibs.cli import COMMANDS
+from tflibs.cli import COMMANDS, main
 from tflibs.commands import gen
+from tflibs.diagnose.log.causes import TRACES
 from tflibs.diagnose.log.patterns import Pattern
 from tflibs.diagnose.log.reference import errors_page
 from tflibs.diagnose.log.rules import load_rules
@@ -25,7 +26,9 @@ def test_rules_name_only_signs_that_exist_and_every_sign_has_a_use():
     derived |= {f"{some}-{trait}" for some in ("some", "not", "only") for trait in RULES.traits}
     used = {name for rule in EVERY_RULE for names in (*rule.when, rule.unless) for name in names}
     assert used - signs - derived == set()
-    assert {sign.name for sign in RULES.signs if sign.role in ("failure", "context")} <= used
+    assert {
+        sign.name for sign in RULES.signs if sign.role in ("failure", "context")
+    } <= used | TRACES
     assert {kind for rule in EVERY_RULE for kind in rule.each} <= set(RULES.kinds)
 
 
@@ -34,6 +37,12 @@ def test_a_cause_uses_only_values_that_its_sign_always_captures():
     for rule in EVERY_RULE:
         for field in re.findall(r"\{(\w+)\}", rule.cause):
             assert all(field in x.regex.groupindex for name in rule.when[0] for x in patterns[name])
+
+
+def test_a_rule_for_any_project_says_nothing_of_tensorflow_there():
+    general = [rule for rule in EVERY_RULE if rule.elsewhere != rule.fix]
+    assert len(general) > 20
+    assert [x.when for x in general if "tensorflow" in (x.cause + x.elsewhere).lower()] == []
 
 
 def test_every_pattern_compiles_and_has_an_anchor():
@@ -56,3 +65,18 @@ def test_fixes_name_only_commands_and_flags_that_exist():
     assert {words[0] for words in commands} <= {*COMMANDS, "why", "doctor"}
     flags = {word for words in commands if words[0] == "gen" for word in words if word[:2] == "--"}
     assert flags <= set(parser.format_help().replace(",", " ").split())
+
+
+def test_a_fix_that_changes_the_origin_works_in_a_lean_workspace(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("TFLIBS_CACHE_DIR", str(tmp_path / "cache"))
+    (ops := tmp_path / "ops.txt").write_text("Relu T=float\n")
+    texts = " ".join(each.fix for each in (*EVERY_RULE, *RULES.kinds.values()))
+    commands = sorted(set(re.findall("`tflibs (gen [^`]*--from [^`]*)`", texts)))
+    assert len(commands) > 3
+    for number, command in enumerate(commands):
+        out = ["--out", str(tmp_path / str(number))]
+        assert (
+            main(["gen", "--tf", "2.14", "--from", "debian", "--cpu", "--ops", str(ops), *out]) == 0
+        )
+        words = command.replace("RELEASE", "2.15").replace("LABEL", "//:ops").split()
+        assert main([*words, *out]) == 0, capsys.readouterr().err

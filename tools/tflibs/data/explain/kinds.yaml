@@ -17,7 +17,12 @@ header-library-mismatch:
   check: '`tflibs why` shows other parameters, or no such function.'
   fix: >-
     Take headers, libraries and op libraries from one release, and compile again;
-    `tflibs gen --tf RELEASE --from wheel` gives a wheel's own. `tflibs why SYMBOL LIBRARY` shows what differs.
+    `tflibs gen --tf RELEASE --from wheel --full` gives a wheel's own. `tflibs why SYMBOL LIBRARY` shows what differs.
+header-not-found:
+  symptom: The compiler does not find a header of TensorFlow's, or one that those include.
+  cause: TensorFlow's headers are not on the include path.
+  check: '`-v` lists the folders that the compiler searches.'
+  fix: Name the folder that holds `tensorflow/` with `-I`. For an SDK, `pkg-config --cflags tensorflow` gives it.
 ndebug-mismatch:
   symptom: 'A C++ program aborts with `Check failed: ref_.load() == 0`.'
   cause: The library is compiled with `NDEBUG` and your code without, so their inline functions disagree.
@@ -39,9 +44,9 @@ framework-not-linked:
     source stand alone, as do those of `--config=monolithic`.
 library-not-linked:
   symptom: Even `TF_Version` or `TF_NewGraph` is undefined.
-  cause: No library with TensorFlow's C API is linked, or it stands before the objects that need it.
+  cause: No library with TensorFlow's C API is linked, or it comes before the objects that need it.
   check: '`tflibs why` finds the symbols defined and exported.'
-  fix: Put `-ltensorflow` (tensorflow.lib on Windows), built for the same processor, behind the sources and objects.
+  fix: Put `-ltensorflow` (tensorflow.lib on Windows), behind the sources and objects.
 cc-binary-as-archive:
   symptom: Bazel fails to link a target named `*.a`, or the file is no archive.
   cause: The target is named `*.a`, but a `cc_binary` links a program or a shared object whatever its name, and never an archive.
@@ -61,28 +66,62 @@ api-not-in-build:
   cause: This library has the stable C API, but not its eager or experimental part.
   check: '`tflibs why TF_CreateConfig LIBRARY`.'
   fix: >-
-    Take a wheel's libraries, which have them: `tflibs gen --from wheel`. For a full build, run `tflibs gen`
+    Take a wheel's libraries, which have them: `tflibs gen --from wheel --full`. For a full build, run `tflibs gen`
     again, or add the target, as in `tflibs gen --label //tensorflow/c:c_api_experimental`.
 op-not-in-build:
   symptom: '`Op type not registered`, or `No OpKernel was registered`, for one op.'
   cause: The op is an add-on's or newer than the library, or a reduced build left its kernel out.
   check: '`tflibs doctor LIBRARY --model MODEL` lists what is missing.'
   fix: >-
-    For a lean build, run `tflibs gen --model MODEL` with this model and build again. Load an add-on's
-    op library first, or link it with `tflibs gen --op-library LABEL`. Or export the model without the op.
+    For an op of TensorFlow's own, run `tflibs gen --model MODEL` with this model and build again. A lean
+    build cannot have an add-on's op: load its library with `TF_LoadLibrary` beside the wheel that it is made
+    for (`tflibs gen --from wheel --full`), or link it into a full build (`tflibs gen --from upstream --full --op-library LABEL`).
+xla-not-linked:
+  symptom: '`Could not find compiler for platform`.'
+  cause: The model needs XLA, as with `jit_compile=True`, and the library has no XLA compiler for this device.
+  check: '`_XlaMustCompile` is in the model''s saved_model.pb.'
+  fix: >-
+    Take a wheel's libraries (`tflibs gen --from wheel --full`), make a full build with XLA
+    (`tflibs gen --from upstream --full --xla`), or export the model with `jit_compile=False`.
+data-format-unsupported:
+  symptom: An op `only supports NHWC`.
+  cause: The model is channels-first (NCHW), and TensorFlow's plain CPU kernels take only NHWC. A wheel runs it through oneDNN.
+  check: The op in the message has `data_format="NCHW"`.
+  fix: >-
+    Take a wheel's libraries (`tflibs gen --from wheel --full`) and set TF_ENABLE_ONEDNN_OPTS=1, run it on a GPU, or
+    export the model with `data_format="channels_last"`.
+variable-not-restored:
+  symptom: '`Could not find variable`, or an `uninitialized value`.'
+  cause: The signature reads a variable that loading does not restore. `tf.saved_model.save` leaves Keras 3's variables so.
+  check: '`tflibs doctor LIBRARY --model MODEL`.'
+  fix: Export the model with Keras' `model.export(DIR)`. A plain GraphDef must be frozen, or have its restore op run first.
+input-not-fed:
+  symptom: '`You must feed a value for placeholder tensor`.'
+  cause: The fetched tensor needs an input that is not fed, most likely because a tensor's name was guessed.
+  check: Compare the names in your code with the signature's.
+  fix: >-
+    Feed and fetch the names in the model's signature, which `saved_model_cli show --all --dir MODEL` lists.
+    In a Keras 3 export, `StatefulPartitionedCall:0` is not the output of `serving_default`.
+openssl-takeover:
+  symptom: A program that also uses OpenSSL or libcurl crashes inside libtensorflow_framework.
+  cause: libtensorflow_framework exports its own BoringSSL, which shadows libssl and libcrypto.
+  check: '`tflibs doctor PROGRAM`.'
+  fix: >-
+    Link `-Wl,--no-as-needed -lssl -lcrypto` first, before TensorFlow's libraries. Or use a library
+    that `tflibs gen` builds from source, which exports no BoringSSL.
 duplicate-registration:
   symptom: A proto file, op, metric or factory is registered already, and the program stops.
-  cause: Two copies of TensorFlow's code are in one process.
+  cause: Two copies of one library's code are in one process.
   check: '`tflibs doctor PROGRAM`, or `LD_DEBUG=files`.'
   fix: >-
     Keep one. A static or monolithic library goes with no other TensorFlow library, nor with Python's;
-    beside Python, link the wheel's own libraries (`tflibs gen --from wheel`).
+    beside Python, link the wheel's own libraries (`tflibs gen --from wheel --full`).
 not-an-op-library:
   symptom: '`libtensorflow_cc.so` is given to `tf.load_op_library`.'
   cause: That library is TensorFlow itself and no op library, so `tf.load_op_library` would put a second TensorFlow into Python.
   check: The path in the traceback.
   fix: >-
-    Build only your op, against the wheel: run `tflibs gen --from wheel`, and use `tflibs_op_library`
+    Build only your op, against the wheel: run `tflibs gen --from wheel --full`, and use `tflibs_op_library`
     from `//tf_targets:defs.bzl` (docs/custom-ops.md).
 symbol-not-exported:
   symptom: A symbol is undefined although its library is linked; often LNK2001 or LNK2019.
@@ -103,6 +142,20 @@ library-not-found:
   cause: Its folder is not searched, or the file has another name.
   check: '`ldd`, `otool -L`, and a listing of the folder.'
   fix: Add `-L` or an rpath, run `ldconfig`, or name the file, as in `-l:libtensorflow_framework.so.2`.
+wrong-system:
+  symptom: The linker ignores the library, or the loader refuses it.
+  cause: The library is built for another CPU architecture than the program.
+  check: '`file` on the library and on the program.'
+  fix: >-
+    Get the library for the program's architecture, as `tflibs gen --from wheel --full` does on that machine, or build
+    the program for the library's (on macOS, `-arch x86_64`).
+cpu-feature-missing:
+  symptom: '`compiled to use AVX instructions, but these aren''t available`, or `Illegal instruction`.'
+  cause: The library most likely uses instructions that this CPU, or its emulator, lacks.
+  check: Compare the build's `--march` with the flags in /proc/cpuinfo.
+  fix: >-
+    Build from source for an older CPU, as with `tflibs gen --march x86-64-v2`, or `--march none` for any.
+    The official x86-64 wheels and archives all need AVX.
 libstdcxx-too-old:
   symptom: A `GLIBCXX_` or `CXXABI_` version is not found.
   cause: The library was built with a newer GCC than the libstdc++ in use comes from.
@@ -124,9 +177,16 @@ msvc-debug-release-mismatch:
   fix: >-
     Build your program as Release with `/MD`, like TensorFlow; `/Od /Zi` keeps it debuggable. Or use
     only the C API of tensorflow.dll, which works from both.
+unsupported-path:
+  symptom: '`paths containing spaces`, or `Client cwd ... is not inside workspace`.'
+  cause: Bazel cannot run in a path with a space or a character outside ASCII.
+  check: '`pwd -P`.'
+  fix: >-
+    Move the workspace to a path of ASCII characters without spaces; a symbolic link is not enough. If your
+    home folder has such a name, also pass `bazel --output_user_root=DIR`.
 bazel-version:
   symptom: Bazel's version is refused, or Bazel does not understand the checkout's own flags or rules.
-  cause: This Bazel is not the release that this TensorFlow needs.
+  cause: This Bazel is not the release that this workspace needs.
   check: Compare `bazel --version` with `.bazelversion`.
   fix: >-
     Use the one in .bazelversion, through `tflibs bazel ARGS` or Bazelisk. `tflibs releases` lists each
@@ -139,7 +199,7 @@ external-workspace-setup:
 dependency-download:
   symptom: '`Error downloading` ends the build.'
   cause: Bazel could not download a dependency. The network, a proxy or the server is at fault.
-  check: Fetch the address by hand, and compare its SHA-256.
+  check: Fetch the URL by hand, and compare its SHA-256.
   fix: >-
     Set HTTPS_PROXY, name a mirror with `tflibs gen --mirror URL`, or run `tflibs fetch DIR` on a machine
     with access. `--distdir=DIR` takes a file that you fetched by hand.
@@ -191,7 +251,7 @@ cuda-compute-capability:
     HERMETIC_CUDA_COMPUTE_CAPABILITIES). Capabilities from 10.0 on need CUDA 12.8, and in a full build 2.20.
 cuda-runtime-mismatch:
   symptom: A GPU is there, but CUDA, cuDNN or the driver is missing or of another version.
-  cause: This machine's CUDA libraries are not those that TensorFlow was built for.
+  cause: This machine's CUDA libraries are not those that the library was built for.
   check: Compare the message with `ldconfig -p` and `nvidia-smi`.
   fix: >-
     Install the versions that the library was built for, on the loader's path, or rebuild for the

@@ -7,6 +7,7 @@
 #   unless         signs that it must not show
 #   needs_failure  healthy runs print this too, so a failure must follow it, or the log end there
 #   cause, fix     narrower texts than the kind's
+#   elsewhere      other projects fail so too: the fix for a log with no trace of TensorFlow
 #   each           one finding for each message, of the first of these kinds that its cause matches
 
 resources:
@@ -16,16 +17,19 @@ resources:
     fix: >-
       Free some space, or put Bazel's files on a larger disk with
       `bazel --output_user_root=DIR build ...`. The cache under ~/.cache/tflibs may be deleted.
+    elsewhere: 'Free some space, or move the build to a larger disk (Bazel: `--output_user_root=DIR`).'
   - kind: build-resources-exhausted
     when: [compiler-killed]
     cause: A compiler or the linker ran out of memory, most likely because too many ran at once.
     fix: &less-memory >-
       Build again with fewer jobs, as in `--jobs=2 --local_ram_resources=HOST_RAM*.5`, or add
       memory or swap. In a container, `tflibs gen` tells Bazel the container's limit.
+    elsewhere: &any-memory Build again with fewer jobs, or add memory or swap.
   - kind: build-resources-exhausted
     when: [server-killed|out-of-memory, about-bazel|about-compiling|server-killed]
     cause: Bazel or a step of the build was killed, most likely for lack of memory.
     fix: *less-memory
+    elsewhere: *any-memory
 
 own-checks:
   - kind: tflibs-check
@@ -47,18 +51,25 @@ own-checks:
       cxx11-abi-mismatch: layout of std::string|C\+\+11 ABI
       glibc-too-old: needs glibc
 
+path:
+  - kind: unsupported-path
+    when: [path-refused]
+
 set-up:
   - kind: bazel-version
     when: [bazel-refused]
+    elsewhere: &any-bazel Use the Bazel that the project names in .bazelversion, as Bazelisk does.
   - kind: bazel-version
     when: [bazel-flag]
     cause: This Bazel does not know a flag that the workspace sets, so it is not the release's own.
+    elsewhere: *any-bazel
   - kind: dependency-download
     when: [image-deleted]
     cause: NVIDIA has deleted this image's tag.
     fix: >-
       Build without Docker: install the toolkit, and run `tflibs gen --toolchain pinned --cuda-path DIR`.
       Or name another image with `tflibs gen --docker-base IMAGE`.
+    elsewhere: Use a tag that still exists, or install the toolkit in a plain image.
   - kind: dependency-download
     when: [download-failed, on-bitbucket]
     unless: [disk-full, bad-certificate]
@@ -72,22 +83,26 @@ set-up:
     fix: >-
       Fetch it by hand. If a proxy has replaced it, put the true file into a folder and pass
       `--distdir=DIR`. Change the pinned hash only after you have verified the archive.
+    elsewhere: &any-download Fetch the URL by hand and compare its hash. Check HTTPS_PROXY and Java's trust store, or pass the file with `--distdir=DIR`.
   - kind: dependency-download
     when: [bad-certificate, download-failed]
     cause: Bazel's Java does not trust the server's certificate, most likely a proxy's.
     fix: >-
       Add `startup --host_jvm_args=-Djavax.net.ssl.trustStore=/etc/ssl/certs/java/cacerts` to
       .bazelrc, or run `tflibs fetch DIR` on a machine with direct access.
+    elsewhere: *any-download
   - kind: dependency-download
     when: [download-failed]
     unless: [disk-full]
+    elsewhere: *any-download
   - kind: bazel-version
     when: [bazel-8, repository-undefined]
     cause: &no-workspace Bazel 8 does not read WORKSPACE by default, and Bazel 9 never does.
     fix: &read-workspace >-
       Use the release's own Bazel, through `tflibs bazel ARGS` or Bazelisk. A lean or wheel build also
       works on Bazel 8 with `common --enable_workspace` in .bazelrc.
-  - {kind: bazel-version, when: [workspace-off], cause: *no-workspace, fix: *read-workspace}
+    elsewhere: *any-bazel
+  - {kind: bazel-version, when: [workspace-off], cause: *no-workspace, fix: *read-workspace, elsewhere: *any-bazel}
   - kind: external-workspace-setup
     when: [loads-from-user]
     cause: One of TensorFlow's BUILD files loads from `@//`, which is your repository when TensorFlow is a dependency.
@@ -116,11 +131,14 @@ set-up:
     cause: The build lacks a setting from TensorFlow's own .bazelrc, which Bazel does not read for a dependency.
   - kind: python-setup
     when: [python-too-new, about-bazel]
-    unless: [succeeded]
-    cause: The build's scripts import {module}, which this Python has removed or deprecated.
-    fix: >-
+    unless: [bazel-succeeded]
+    cause: &removed The build's scripts import {module}, which this Python has removed or deprecated.
+    fix: &older-python >-
       Run `tflibs gen --toolchain pinned`, which downloads a Python that suits the release. In a build of
       your own, put Python 3.9 first on PATH as `python`, and name it in PYTHON_BIN_PATH.
+    elsewhere: &any-python Install the Python and the modules that the build asks for, and put it on PATH as `python`.
+  # The rule takes any text on standard error for a failure.
+  - {kind: python-setup, when: [distutils-warning, python-rule], cause: *removed, fix: *older-python, elsewhere: *any-python}
   - kind: python-setup
     when: [python-module, git-rule]
     cause: TensorFlow's script that reads its git version needs the Python module {module}.
@@ -128,6 +146,7 @@ set-up:
   - kind: python-setup
     when: [python-rule]
     unless: [bash-missing]
+    elsewhere: *any-python
   - kind: bazel-version
     when: [bazel-dialect, about-tensorflow]
     cause: &dialect This Bazel does not understand the Starlark of the checkout, which was written for another.
@@ -137,10 +156,12 @@ set-up:
     when: [python-repository]
     unless: [bash-missing, disk-full]
   - kind: python-setup
-    when: [python-missing, about-bazel, summary]
+    when: [python-missing, about-bazel, bazel-failed|make-failed]
+    elsewhere: *any-python
   - kind: python-setup
     when: [python-missing, about-bazel]
-    unless: [succeeded]
+    unless: [bazel-succeeded]
+    elsewhere: *any-python
 
 compile:
   - kind: cuda-version-unsupported
@@ -165,9 +186,37 @@ compile:
   - kind: protobuf-version-mismatch
     when: [protobuf-guard]
     cause: The protobuf headers that the compiler found are not those that the .pb.h files were generated for.
+    elsewhere: &any-protobuf Take protoc, protobuf's headers and its runtime from one version, and generate the code again.
+  - kind: api-not-in-build
+    when: [eager-header-missing]
+    unless: [their-file-fails]
+    cause: The eager C API's header is not on the include path. A lean build leaves that API out, and cppflow needs it.
+    fix: &whole-api Take a wheel's libraries and headers with `tflibs gen --from wheel --full`, or make a full build.
+  - kind: api-not-in-build
+    when: [graph-header-missing]
+    unless: [their-file-fails]
+    cause: >-
+      The headers of `Scope`, `ClientSession` and the op wrappers are not on the include path. Neither a lean
+      build nor the prebuilt C archive has them.
+    fix: *whole-api
+  - kind: header-not-found
+    when: [generated-header-missing]
+    unless: [their-file-fails]
+    cause: This header is generated or downloaded by TensorFlow's build, so a checkout alone is not enough to compile against.
+    fix: &cc-headers >-
+      Make an SDK with all C++ headers: `tflibs gen --from wheel --full`, then `tflibs bazel build //tf_targets:sdk`.
+      In a workspace that is built already, they are in bazel-bin/tf_targets/include_cc.
+  - kind: header-not-found
+    when: [cc-header-missing]
+    unless: [their-file-fails]
+    cause: A C++ header of TensorFlow's is not on the include path. The prebuilt C archive (libtensorflow) has none.
+    fix: *cc-headers
+  - kind: header-not-found
+    when: [c-header-missing]
+    unless: [their-file-fails]
   - kind: cxx-standard-mismatch
-    when: [standard-guard]
-    cause: &too-old The code is compiled with an older C++ standard than TensorFlow's headers need.
+    when: [standard-guard, about-tensorflow|in-bazel-dependency]
+    cause: &too-old The code is compiled with an older C++ standard than these headers need.
     fix: &newer-standard >-
       Compile with `-std=c++17` (MSVC: `/std:c++17`; Bazel: `--cxxopt=-std=c++17
       --host_cxxopt=-std=c++17`), and remove any older `-std` that follows it.
@@ -178,15 +227,18 @@ compile:
     fix: >-
       Run `tflibs gen --toolchain pinned`, which downloads a GCC that suits the release. Or add the header,
       as in `--cxxopt=-include --cxxopt=cstdint --host_cxxopt=-include --host_cxxopt=cstdint`.
+    elsewhere: Add the header, as with `-include cstdint`, or use an older compiler. In a workspace of tflibs, run `tflibs gen --toolchain pinned`.
   - {kind: cxx-standard-mismatch, when: [needs-newer-standard], cause: *too-old, fix: *newer-standard}
   - kind: toolchain-too-new
     when: [newer-than-nvcc]
     cause: The host compiler is not one that this nvcc can work with.
     fix: &for-nvcc Run `tflibs gen --toolchain pinned`, which downloads a GCC and a glibc that suit the toolkit.
+    elsewhere: &any-compiler Use an older compiler or system, or newer sources. In a workspace of tflibs, run `tflibs gen --toolchain pinned`.
   - kind: toolchain-too-new
     when: [glibc-newer-than-nvcc]
     cause: This nvcc cannot read the headers of this system's glibc.
     fix: *for-nvcc
+    elsewhere: *any-compiler
   - kind: toolchain-too-new
     when: [hwloc-sysctl]
     cause: TensorFlow's hwloc includes <sys/sysctl.h>, which glibc 2.32 dropped.
@@ -199,39 +251,54 @@ compile:
     fix: >-
       Run `tflibs gen` again, or `tflibs gen --toolchain pinned` for an older glibc. In a build of your own,
       rename `gettid` in gRPC's log_linux.cc and ev_epollex_linux.cc.
+    elsewhere: Rename `gettid` in gRPC's log_linux.cc and ev_epollex_linux.cc. In a workspace of tflibs, run `tflibs gen --toolchain pinned`.
   - kind: known-build-bug
     when: [nvcc-misreads-abseil]
     cause: With GCC as its host, nvcc cannot parse Abseil's StrFormat in the CUDA files of 2.16.
     fix: Make Clang the host with `tflibs gen --host-compiler clang-17`, or take 2.15 or 2.19.
   - kind: toolchain-too-new
     when: [stricter-compiler]
+    elsewhere: *any-compiler
   - kind: toolchain-too-new
     when: [error-in-their-file, their-file-fails, recent-compiler]
     unless: [compiler-killed, disk-full]
     cause: >-
       A recent compiler rejects a file of the sources or of a dependency. If that file is unchanged,
       the compiler is most likely newer than it.
+    elsewhere: *any-compiler
 
 archive-first:
   - kind: cc-binary-as-archive
     when: [main-symbol, binary-named-archive]
     unless: [tensorflow-symbol]
+    elsewhere: &any-archive Use `cc_static_library`, or a shared library.
   - kind: cc-binary-as-archive
     when: [no-archive|unreadable-archive]
     cause: The file is named like an archive, but is none. A `cc_binary` makes a program or a shared object, whatever its name.
+    elsewhere: *any-archive
 
 link:
   - kind: msvc-debug-release-mismatch
     when: [debug-against-release]
+    elsewhere: &any-msvc Compile all parts with the same one of `/MD`, `/MDd`, `/MT` and `/MTd`.
   - kind: msvc-debug-release-mismatch
     when: [runtime-library-differs]
     cause: One part is compiled for the static C runtime (/MT), and another for the DLL (/MD).
+    elsewhere: *any-msvc
+  - kind: wrong-system
+    when: [other-architecture]
+  - kind: wrong-system
+    when: [needs-glibc, about-tensorflow]
+    cause: The library is built for glibc, and this system has musl, as Alpine does.
+    fix: >-
+      Use an image with glibc, such as debian:stable-slim. Or link the program statically on a glibc system,
+      with `-static` and `//tf_targets:libtensorflow_static`.
   - kind: library-not-found
     when: [linker-lacks-library]
     cause: The linker cannot find TensorFlow's library under that name in the folders that it searches.
     fix: >-
       Add its folder with `-L`. A wheel has only versioned files, so name one, as in
-      `-l:libtensorflow_framework.so.2`, or let `tflibs gen --from wheel` make an SDK with the usual names.
+      `-l:libtensorflow_framework.so.2`, or let `tflibs gen --from wheel --full` make an SDK with the usual names.
   - kind: library-not-found
     when: [loader-lacks-library|dependency-not-found]
     cause: The loader does not find a TensorFlow library in the folders that it searches.
@@ -240,7 +307,10 @@ link:
       the library and run `ldconfig`. The file must have exactly the name in the message.
   - kind: libstdcxx-too-old
     when: [libstdcxx-for-tensorflow]
-  - {kind: libstdcxx-too-old, when: [libstdcxx-version], unless: [required-by-library]}
+  - kind: libstdcxx-too-old
+    when: [libstdcxx-version]
+    unless: [required-by-library]
+    elsewhere: Put a newer libstdc++ first on the loader's path, or build on the oldest system that you support.
   - {kind: libstdcxx-too-old, when: [libstdcxx-version, loads-op-library]}
   - {kind: libstdcxx-too-old, when: [libstdcxx-symbol, referenced-by-tensorflow]}
   - kind: glibc-too-old
@@ -302,7 +372,7 @@ link:
       In TensorFlow's own checkout, build with `--config=monolithic`, or use `tf_cc_binary`.
   - kind: framework-not-linked
     when: [some-timeless|some-basic, framework-too-early]
-    cause: libtensorflow_framework stands before the objects that need it, so the linker drops it.
+    cause: libtensorflow_framework comes before the objects that need it, so the linker drops it.
     fix: Move `-ltensorflow_framework` behind the sources and objects on the link line.
   - kind: framework-not-linked
     when: [some-timeless]
@@ -321,6 +391,14 @@ link:
       `tflibs gen --std 17`.
   - kind: cxx-standard-mismatch
     when: [only-standard]
+  - kind: cxx11-abi-mismatch
+    when: [only-old-string, devtoolset]
+    cause: >-
+      Only symbols with `std::string` are undefined, and in the old ABI's spelling. Red Hat's devtoolset
+      always uses that ABI, and ignores `_GLIBCXX_USE_CXX11_ABI=1`.
+    fix: >-
+      Compile with another toolchain, such as conda-forge's `gxx_linux-64` or the gcc-toolset of RHEL 8, or
+      use only the C API.
   - kind: cxx11-abi-mismatch
     when: [only-old-string]
     unless: [on-apple]
@@ -389,16 +467,21 @@ package:
 archive:
   - kind: cc-binary-as-archive
     when: [binary-named-archive, undefined]
+    elsewhere: *any-archive
 
 registries:
   - kind: protobuf-version-mismatch
     when: [protobuf-runtime]
+    elsewhere: *any-protobuf
   - kind: duplicate-registration
     when: [registered-twice]
     needs_failure: true
+    elsewhere: Link or load only one copy of the library that registers this name.
   - kind: duplicate-registration
     when: [proto-twice, about-tensorflow]
     needs_failure: true
+  - kind: xla-not-linked
+    when: [no-xla-compiler]
   - kind: static-registration-dropped
     when: [empty-registry|no-grpc-session]
   - kind: static-registration-dropped
@@ -410,6 +493,12 @@ registries:
     when: [common-op-unknown, links-archive]
     unless: [about-tflibs]
   - kind: op-not-in-build
+    when: [xla-op-missing]
+    cause: The op {op} belongs to XLA, which this library lacks, as every lean build does.
+    fix: >-
+      Take a wheel's libraries (`tflibs gen --from wheel --full`), make a full build with XLA
+      (`tflibs gen --from upstream --full --xla`), or export the model without the op.
+  - kind: op-not-in-build
     when: [op-unknown]
     cause: The library does not have the op {op}. It is an add-on's, newer than the library, or left out of a reduced build.
   - kind: op-not-in-build
@@ -418,11 +507,35 @@ registries:
   - kind: op-not-in-build
     when: [attribute-unknown]
     cause: The model uses a newer form of an op than the library has.
-    fix: Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE`).
+    fix: &as-new Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE --from wheel --full`).
+  - kind: op-not-in-build
+    when: [attribute-ignored, op-failed]
+    cause: The library is older than the model, and ignores its attribute {attribute}, which may be why the op fails.
+    fix: *as-new
+  # TensorFlow logs only the first attribute that it ignores.
+  - kind: op-not-in-build
+    when: [bad-index, attribute-ignored|harmless-attribute]
+    cause: >-
+      The library is older than the model, and ignores attributes that it does not know. If the model
+      accepts this index in Python, one of them is `bad_indices_policy`.
+    fix: *as-new
 
 run:
   - kind: ndebug-mismatch
     when: [reference-count-check]
+  - kind: cpu-feature-missing
+    when: [cpu-feature]
+    cause: The library is compiled to use {feature} instructions, which this CPU lacks.
+  - kind: cpu-feature-missing
+    when: [illegal-instruction, about-tensorflow]
+  - kind: openssl-takeover
+    when: [in-boringssl]
+  - kind: data-format-unsupported
+    when: [only-nhwc]
+  - kind: variable-not-restored
+    when: [variable-unset]
+  - kind: input-not-fed
+    when: [placeholder-unfed]
 
 op-library:
   - kind: not-an-op-library
@@ -436,11 +549,12 @@ cuda:
     unless: [driver-compiles]
     cause: The build asks for a compute capability that this CUDA toolkit does not know.
     fix: >-
-      Name your card's capability, which is not CUDA's version, with `tflibs gen --compute CAPABILITY`
+      Name your GPU's capability, which is not CUDA's version, with `tflibs gen --compute CAPABILITY`
       (by hand: TF_CUDA_COMPUTE_CAPABILITIES). `nvcc --list-gpu-arch` lists what the toolkit knows.
+    elsewhere: &any-capability Build for your GPU's compute capability, with a toolkit that lists it in `nvcc --list-gpu-arch`.
   - kind: cuda-runtime-mismatch
     when: [cudnn-differs]
-    cause: The cuDNN that was loaded does not fit the one that TensorFlow was compiled with.
+    cause: The cuDNN that was loaded does not fit the one that the library was compiled with.
     fix: >-
       Install a cuDNN of the same major version that is at least as new, first on the loader's path,
       or rebuild with `tflibs gen --cudnn VERSION`.
@@ -453,32 +567,46 @@ cuda:
     unless: [no-gpu, compiles-ptx]
     cause: The NVIDIA driver is older than this build's CUDA needs.
     fix: Update the driver, or rebuild for an older toolkit with `tflibs gen --cuda VERSION`.
+    elsewhere: &any-cuda Install the driver and the CUDA libraries that the program was built for, on the loader's path.
   - kind: cuda-compute-capability
     when: [no-device-code, capability|compiles-ptx|no-device-code]
     cause: &no-code The library holds no code that this GPU can run.
+    elsewhere: *any-capability
   - {kind: cuda-compute-capability, when: [cuda-error, compiles-ptx], cause: *no-code}
   - kind: cuda-compute-capability
     when: [gpu-ignored]
     unless: [gpu-used]
     cause: TensorFlow ignores the GPU, which is older than any that the library was built for.
   - kind: cuda-runtime-mismatch
+    when: [no-libdevice]
+    cause: TensorFlow compiles GPU code at run time, and does not find the toolkit's libdevice.10.bc.
+    fix: &data-dir >-
+      Set `XLA_FLAGS=--xla_gpu_cuda_data_dir=DIR`, where DIR has nvvm/libdevice and bin/ptxas: a CUDA
+      toolkit, or nvidia/cuda_nvcc from `pip install nvidia-cuda-nvcc-cu12`.
+  - kind: cuda-runtime-mismatch
+    when: [no-ptxas]
+    cause: TensorFlow compiles GPU code at run time, and does not find the toolkit's ptxas.
+    fix: *data-dir
+  - kind: cuda-runtime-mismatch
     when: [driver-linked]
     cause: The program is linked with NVIDIA's driver, so it cannot start on a machine without one.
     fix: >-
       Install the driver (in Docker, pass `--gpus all`). From 2.18 on, `tflibs gen` and a new build give a
       library that opens it only when it is there (by hand: leave out `include_cuda_libs=true`).
+    elsewhere: Install the driver (in Docker, pass `--gpus all`). If the build had `include_cuda_libs=true`, build again without it.
   - kind: cuda-runtime-mismatch
     when: [cuda-library-missing]
     cause: &no-library The build needs {library}, which the loader does not find.
+    elsewhere: *any-cuda
   - kind: cuda-runtime-mismatch
     when: [gpu-skipped, cuda-library-skipped]
-    unless: [no-gpu, gpu-used, succeeded, failed, gpu-found, gpu-wanted]
+    unless: [no-gpu, gpu-used, job-succeeded, command-succeeded, tests-succeeded, failed, gpu-found, gpu-wanted]
     needs_failure: true
   - {kind: cuda-runtime-mismatch, when: [cuda-library-skipped, gpu-found, gpu-skipped], unless: [no-gpu, gpu-used], cause: *no-library}
   - {kind: cuda-runtime-mismatch, when: [cuda-library-skipped, gpu-used|gpu-found|gpu-skipped, gpu-wanted], unless: [no-gpu], cause: *no-library}
   - kind: cuda-runtime-mismatch
     when: [gpu-skipped, gpu-wanted|gpu-found]
-    unless: [no-gpu, gpu-used, succeeded]
+    unless: [no-gpu, gpu-used, job-succeeded, command-succeeded, tests-succeeded]
   - kind: cuda-runtime-mismatch
     when: [cuda-symbol, about-tensorflow, at-load]
   - kind: cuda-runtime-mismatch

@@ -8,6 +8,8 @@
 #   role    failure    (the default) forgotten once a later attempt starts or succeeds
 #           context    never forgotten
 #           success, summary, retry, new-build   how an attempt ends or starts
+#   tool    whose attempt that is. A summary makes the failures before it this tool's, and then only
+#           the same tool's success or new attempt cancels them. Without a tool, it is any.
 #
 # A pattern is a regular expression that ignores case. A space stands for any spaces or none, and
 # so takes no `?`. `'` stands for any quote, `*` and `+` repeat at most 300 times, and <<NAME>> is
@@ -37,8 +39,13 @@ words:
   # TensorFlow's warnings, and its optimiser, which goes on without the step that failed.
   passed-over: (?-i:\bW)(?:\d{4}[\d:. ]+)?\s\S+:\d+\]\s(?!OP_REQUIRES)|grappler|meta_optimizer
   op: \\?'(?P<op>[\w>]+)\\?'
+  # Attributes of newer releases that change no result.
+  harmless-attribute: debug_name|allowed_devices|grad_[abxy]|metadata
+  openssl-name: 'bssl::|(?:SSL|EVP|X509|CRYPTO|OPENSSL)_'
   basic-op: NoOp|Const|Placeholder|Identity|_Arg|_Retval|_Send|_Recv|_SOURCE|_SINK
   common-op: Add|AddV2|Mul|Sub|MatMul|Conv2D|BiasAdd|Relu|Reshape|Softmax|Variable|VariableV2|VarHandleOp|Assign|Cast|Shape|RestoreV2
+  # What follows the name of a header that GCC, Clang or MSVC does not find.
+  not-found: '''?:? (?:No such file|file not found)'
   compiler: (?:^|[\s/:])(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|nvcc)(?:-[\d.]+)?\s
   prompt: >-
     ^(?:\([\w.-]+\) )?(?:\S+@\S+(?: \S+\])?|PS [A-Z]:\S*|[A-Z]:\\\S*)?[$#%>]\s
@@ -47,45 +54,54 @@ words:
 
 signs:
   # How an attempt starts and ends.
-  succeeded:
+  job-succeeded: {role: success, any: [Job succeeded, 'Finished: SUCCESS']}
+  command-succeeded:
     role: success
+    tool: command
     any:
-      - Build completed successfully
       - '\bexit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status))?[ :=]+0(?![\w.])'
       - status=0/SUCCESS
       - echo \$\?0$
       - ^rc=0$
-      - (?:Job|Build) succeeded
-      - 'Finished: SUCCESS'
-      - BUILD SUCCESSFUL
-      - ' [1-9]\d* succeeded, 0 failed'
-      - ^\[100%\] Built target
-      - ^ Successfully (?:built|tagged|installed)
-      - ^ naming to \S+ .*done
-      - ^\[ PASSED \]
-      - (?:100%|All) tests passed
-      - ^=* \d+ passed(?:, \d+ (?:skipped|warnings?))* in \d
-  summary:
+  bazel-succeeded: {role: success, tool: bazel, any: [Build completed successfully]}
+  make-succeeded: {role: success, tool: make, any: ['^\[100%\] Built target']}
+  ide-succeeded: {role: success, tool: ide, any: [Build succeeded, BUILD SUCCESSFUL, ' [1-9]\d* succeeded, 0 failed']}
+  docker-succeeded: {role: success, tool: docker, any: ['^ Successfully (?:built [0-9a-f]{12}|tagged)', '^ naming to \S+ .*done']}
+  pip-succeeded: {role: success, tool: pip, any: ['^ Successfully (?:built|installed)']}
+  tests-succeeded:
+    role: success
+    tool: tests
+    any: ['^\[ PASSED \]', '(?:100%|All) tests passed', '^=* \d+ passed(?:, \d+ (?:skipped|warnings?))* in \d']
+  command-failed:
     role: summary
+    tool: command
+    never: warning
     any:
-      - Build did NOT complete
-      - 'make(?:\[\d+\])?: \*\*\*'
-      - 'ninja: build stopped'
-      - ^\[ FAILED \]
-      - 'succeeded, [1-9]\d* failed'
-      - ^ Build FAILED
+      - 'collect2: (?:fatal )?error'
+      - linker command failed
+      - compilation terminated
+      - \d errors? generated
+      - error while loading shared
+      - symbol lookup error
+      - core dumped
+      - '^ImportError: '
+      - '^(?:tensorflow\S*\.)?NotFoundError: '
+  bazel-failed: {role: summary, tool: bazel, any: [Build did NOT complete]}
+  make-failed: {role: summary, tool: make, any: ['make(?:\[\d+\])?: \*\*\*', 'ninja: build stopped']}
+  ide-failed: {role: summary, tool: ide, any: ['succeeded, [1-9]\d* failed', ^ Build FAILED]}
+  docker-failed: {role: summary, tool: docker, any: ['did not complete successfully: exit code', returned a non-zero code]}
+  pip-failed: {role: summary, tool: pip, any: [subprocess-exited-with-error, Failed building wheel]}
+  tests-failed: {role: summary, tool: tests, any: ['^\[ FAILED \]', The following tests FAILED]}
   rerun:
     role: retry
-    never: --version|\s-[vpnE]\b|--dry-run
+    never: &no-build --version|\s-[vpnE]\b|--dry-run
     any:
       - <<prompt>>(?:cc|gcc|[cg]\+\+|clang\S*)\s.*-ltensorflow
-      - ^\S*\$ make(?:\s|$)
-      - <<prompt>>(?:tflibs )?bazel build
       - <<prompt>>(?:export )?LD_LIBRARY_PATH=\S
       - <<prompt>>(?:sudo )?ldconfig
-  analysed:
-    role: new-build
-    any: ['INFO: Analy[sz]ed (?:\d+ )?target']
+  make-rerun: {role: retry, tool: make, never: *no-build, any: ['^\S*\$ make(?:\s|$)']}
+  bazel-rerun: {role: retry, tool: bazel, never: *no-build, any: ['<<prompt>>(?:tflibs )?bazel build']}
+  analysed: {role: new-build, tool: bazel, any: ['INFO: Analy[sz]ed (?:\d+ )?target']}
   failed:
     never: \bW(?:\d{4} | \S+:\d+\])|warning|\bI(?:\d{4} | \S+:\d+\])|dlerror
     any:
@@ -125,6 +141,21 @@ signs:
       - '@python_version_repo'
       - '@tf_(?:runtime|toolchains)'
       - rules_closure
+  # Its errors and its log, where they lack its name.
+  tensorflow-words:
+    role: context
+    any:
+      - '\b(?:Internal|NotFound|Unknown|InvalidArgument|FailedPrecondition|AlreadyExists)Error:'
+      - OP_REQUIRES
+      - '\[Op:[A-Z_]'
+      - dso_loader\.cc
+      - gpu_device\.cc
+      - device_factory\.cc
+      - crosstool_wrapper_driver_is_not_gcc
+      - \blibtf\w*\.
+      - (?:TF|HERMETIC)_PYTHON_VERSION
+      - requirements_lock\S* file matching
+      - Python Configuration Error
   about-bazel:
     role: context
     any: ['bazel', 'Build did NOT complete', 'INFO: Elapsed time', '/BUILD(?:\.bazel)?:\d', 'no such package', '\d actions,? (?:\d+ )?running']
@@ -134,6 +165,12 @@ signs:
   about-tflibs:
     role: context
     any: [tf_targets, tflibs]
+  in-bazel-dependency:
+    role: context
+    any: ['^external/\w']
+  devtoolset:
+    role: context
+    any: ['/opt/rh/devtoolset-\d']
   as-dependency:
     role: context
     any: [external/org_tensorflow, '@org_tensorflow']
@@ -200,6 +237,11 @@ signs:
       - 设备上没有空间
 
   # Bazel, before the first compile.
+  path-refused:
+    - does not currently work properly from paths containing spaces
+    - Client cwd '[^']*[^\x00-\x7f][^']*' is not inside workspace
+    - Unable to access jarfile .*\?\?.*A-server\.jar
+    - trying to open file .*\?\?.*A-server\.jar
   bazel-refused:
     - Please (?:upgrade|downgrade) your bazel installation
     - Current Bazel version is \S+ expected
@@ -301,9 +343,8 @@ signs:
     - Could not find python binary
     - (?:TF|HERMETIC)_PYTHON_VERSION.{0,60}(?:not supported|unsupported|must be|invalid)
     - (?:Unknown|Unsupported|Invalid) Python version
-  python-too-new:
-    - No module named '(?P<module>pipes|distutils|imp|six\.moves)\b
-    - 'Problem getting python include path.*DeprecationWarning: The (?P<module>distutils)'
+  python-too-new: ["No module named '?(?P<module>pipes|distutils|imp|six\\.moves)\\b"]
+  distutils-warning: ['DeprecationWarning: The (?P<module>distutils) package']
   python-module: ["No module named '?(?P<module>six|builtins|future)\\b"]
   git-rule:
     role: context
@@ -336,6 +377,14 @@ signs:
     - gencode is built with an incompatible version
     - '\.pb\.(?:h|cc)[:(][\d:,) ]+(?:fatal )?<<error>>.*(?:PROTOBUF_[A-Z]|google::protobuf|google/protobuf/)'
     - '<<error>> ''?google/protobuf/(?:port_def\.inc|runtime_version\.h|generated_message_table_driven\.h|inlined_string_field\.h)'
+  eager-header-missing: ['tensorflow/c/eager/\w+\.h<<not-found>>']
+  graph-header-missing: ['tensorflow/cc/(?:client|framework|ops)/\w+\.h<<not-found>>']
+  generated-header-missing:
+    - tensorflow/\S+\.pb\.h<<not-found>>
+    - >-
+      tensorflow/(?!lite)\S+\.h[:(][\d:,) ]+fatal error(?: C1083)?:(?: Cannot open include file:)? '?(?:absl|tsl|xla|ml_dtypes|Eigen|unsupported|third_party|nsync)[/_]\S+?<<not-found>>
+  cc-header-missing: ['tensorflow/(?:core|cc|tsl|compiler|stream_executor)/\S+\.h<<not-found>>']
+  c-header-missing: ['tensorflow/c/\w+\.h<<not-found>>']
   protobuf-runtime:
     - This program requires version \S+ of the Protocol Buffer
     - This program was compiled against version \S+ of the Protocol Buffer
@@ -447,6 +496,22 @@ signs:
   glibc-version:
     - "GLIBC_[\\d.]+' not found.*(?:tensorflow|libtf)"
     - 'libtensorflow\w*\.so[.\d]*: .*@GLIBC_2'
+  other-architecture:
+    where: tensorflow|libtf
+    any:
+      - building for \S+ but attempting to link with file built for
+      - found architecture '\w+', required architecture
+      - missing required architecture
+      - is an incompatible architecture
+      - mach-o, but wrong architecture
+      - skipping incompatible \S*libtensorflow
+      - 'tensorflow\S*: (?:error adding symbols|could not read symbols): file in wrong format'
+      - tensorflow\S* is incompatible with (?:elf|aarch64|arm)
+      - 'tensorflow\S*: (?:wrong ELF class|incompatible target)'
+      - machine type '\w+' conflicts with target machine type
+  needs-glibc:
+    - Error loading shared library ld-linux
+    - 'Error relocating \S+: (?:__\w+_chk|__strto\w+|__isoc\w+|__\w+_finite|__register_atfork|backtrace\w*|mallinfo2?|gnu_get_libc_version): symbol not found'
   linker-lacks-library:
     - (?:cannot find|unable to find library|library not found for|could not find|kann|trouver|encontrar|trovare|localizar|найти|знайти|找不到) -l:?(?:lib)?tensorflow
     - ' -l:?(?:lib)?tensorflow\S* (?:が見つかりません|kann nicht gefunden)'
@@ -619,6 +684,18 @@ signs:
   common-op-unknown:
     - Op type not registered '(?-i:<<common-op>>)'
     - No OpKernel was registered to support Op '(?-i:<<common-op>>)'
+  xla-op-missing:
+    never: <<passed-over>>
+    any:
+      - Op type not registered \\?'(?P<op>(?-i:_?Xla[A-Z])\w+)
+      - No OpKernel was registered to support Op \\?'(?P<op>(?-i:_?Xla[A-Z])\w+)
+      - No registered \\?'(?P<op>(?-i:_?Xla[A-Z])\w+)\\?' OpKernel for '?[CG]PU
+  no-xla-compiler:
+    never: <<passed-over>>|Compilation failed
+    any:
+      - Could not find compiler for platform
+      - could not find registered (?:compiler|transfer manager|computation placer) for platform
+      - 'xla_ops\.cc:\d+ : .*could not find registered platform with id'
   op-unknown:
     never: <<passed-over>>
     any:
@@ -629,6 +706,10 @@ signs:
       - No OpKernel was registered to support Op <<op>>
       - No registered <<op>> OpKernel for '?[CG]PU
   attribute-unknown: ["NodeDef mentions attr '\\w+' not in Op"]
+  attribute-ignored: ['NodeDef mentions attribute (?!<<harmless-attribute>>)(?P<attribute>\w+) which is not in the op']
+  harmless-attribute: ['NodeDef mentions attribute <<harmless-attribute>> which is not in the op']
+  op-failed: [OP_REQUIRES failed at]
+  bad-index: ['does not index into (?:param )?shape']
   registered-twice:
     - "File already exists in database: '?(?:tensorflow|tsl|xla|google/protobuf)"
     - duplicate file name \(?(?:tensorflow|tsl|xla)
@@ -654,6 +735,27 @@ signs:
 
   # A running program.
   reference-count-check: ['Check failed: ref_\.load\(\) == 0']
+  cpu-feature: ['compiled to use (?P<feature>[\w.]+) instructions, but these aren''t available']
+  illegal-instruction:
+    never: CUDA|an illegal instruction was
+    any: [Illegal instruction, \bSIGILL\b, 'exit(?:ed)?(?: with)?(?: exit)? (?:code|status)[ :=]+132\b', Ungültiger Maschinenbefehl]
+  # A frame of a backtrace, by gdb or by lldb and glibc.
+  in-boringssl:
+    - \sin <<openssl-name>>\w.* (?:from|at) \S*libtensorflow_framework
+    - libtensorflow_framework\.so[.\d]*['(]<<openssl-name>>\w
+  only-nhwc:
+    never: <<passed-over>>
+    any: ['only supports? (?:the )?''?ND?HWC']
+  variable-unset:
+    never: <<passed-over>>|\(DEBUG INFO\)
+    any:
+      - Could not find variable \S+ This could mean
+      - Error while reading resource variable
+      - Attempting to use uninitialized value
+      - Resource localhost/\S+/N10tensorflow3VarE does not exist
+  placeholder-unfed:
+    never: \(DEBUG INFO\)
+    any: [You must feed a value for placeholder tensor]
 
   # CUDA.
   architecture-rejected:
@@ -731,6 +833,10 @@ signs:
       - Couldn't open CUDA library (?P<library><<cuda-library>>)
   driver-linked: ['error while loading shared libraries: libcuda\.so']
   cudnn-not-found: [Cannot find (?:cudnn\.h|cudnn library|libcudnn), Could not find any cudnn(?:_version)?\.h in any]
+  no-libdevice: [libdevice not found at, libdevice is required by this HLO module but was not found]
+  no-ptxas:
+    never: <<passed-over>>
+    any: [bin/ptxas not found, No PTX compilation provider is available, Failed to launch ptxas]
   cudnn-differs: [Loaded runtime CuDNN library]
   driver-too-old:
     - driver version is insufficient for CUDA runtime

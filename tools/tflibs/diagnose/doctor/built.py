@@ -12,6 +12,7 @@ from pathlib import Path
 from tflibs.binary import Binary, binaries_in
 from tflibs.binary.fatbin import device_code
 from tflibs.diagnose.doctor.device import NO_CARD, RUNTIME_MISMATCH, judge_card, listed
+from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops
 from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
@@ -49,6 +50,10 @@ def _check(
     yield from foreign.values()
     processes = _processes(*([x for x in group if x not in foreign] for group in (named, packed)))
     has_runtime = cache(holds_runtime)
+
+    def is_tensorflow(binary: Binary) -> bool:
+        return bool(_TENSORFLOW_NAME.search(binary.path.name)) or has_runtime(binary)
+
     # Each missing library once, with the first file that needs it.
     missing = {name: user for each in reversed(processes) for name, user in each.missing.items()}
     yield from (missing_library(name, missing[name]) for name in sorted(missing))
@@ -57,12 +62,11 @@ def _check(
         copies = [file.name for file in process.files if has_runtime(file.binary)]
         if len(copies) > 1:
             yield _two_tensorflows(process, copies)
+        yield from check_openssl(process, is_tensorflow)
     if not foreign:
         yield from _system_notes(processes, given)
     loaded = dict.fromkeys([*given, *(x.binary for process in processes for x in process.files)])
-    ours = [
-        x for x in loaded if x in given or _TENSORFLOW_NAME.search(x.path.name) or has_runtime(x)
-    ]
+    ours = [binary for binary in loaded if binary in given or is_tensorflow(binary)]
     yield from _check_device_code(ours)
     if models:
         yield from check_models(models, ours, sdks, has_runtime=any(map(has_runtime, ours)))

@@ -16,6 +16,7 @@ _QUOTES_PER_RULE = 3
 _TELLING_CHARS = 60
 # A message this near the end is what stopped the program, whether or not anything says so.
 _LAST_LINES = 2
+TRACES = frozenset({"about-tensorflow", "about-tflibs", "tensorflow-words"})
 
 
 def findings_of(signs: Mapping[str, Seen], last_line: int) -> list[Finding]:
@@ -25,7 +26,8 @@ def findings_of(signs: Mapping[str, Seen], last_line: int) -> list[Finding]:
         for rule in group:
             if met := _conditions_met(rule, signs, last_line):
                 named = {finding.kind for finding in findings}
-                findings += (each for each in _findings(rule, met) if each.kind not in named)
+                fitted = replace(rule, fix=rule.elsewhere) if TRACES.isdisjoint(signs) else rule
+                findings += (each for each in _findings(fitted, met) if each.kind not in named)
                 break
     return findings
 

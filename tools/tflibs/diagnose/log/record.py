@@ -18,6 +18,10 @@ _AMOUNTS = {"several-symbols": 4, "many-symbols": 8}
 _SUMMARY_LINES = 4
 # The roles that start a new attempt, each after the sign that ended the one before.
 _AFTER = {"retry": "failed", "new-build": "summary"}
+# What any summary shows besides itself.
+_IMPLIED = {"summary", "failed"}
+# A compiler or a program. The tool that ran it, if one did, sums up the same failure.
+_COMMAND = "command"
 
 
 @dataclass
@@ -27,6 +31,8 @@ class Seen:
     hits: list[Hit] = field(default_factory=list)
     last_line: int = 0
     count: int = 0
+    # Those that have failed because of it.
+    tools: set[str] = field(default_factory=set)
 
     def add(self, hit: Hit) -> None:
         self.count += 1
@@ -46,6 +52,8 @@ class Record:
         # The line of a success that no summary has contradicted yet, and the failures before it.
         self._success_line = 0
         self._outlived: dict[str, Seen] = {}
+        # The last line on which each tool has summed up a failure, in this attempt.
+        self._summaries: dict[str, int] = {}
 
     def has_enough(self, sign: Sign) -> bool:
         """Whether more hits of this sign would add nothing."""
@@ -59,11 +67,13 @@ class Record:
         if role == "success":
             if self._failures or hit.line > self._success_line + _SUMMARY_LINES:
                 self._outlived = self._failures
-            self._failures, self._success_line = {}, hit.line
-        elif _AFTER.get(role) in self._failures:
-            self._failures = {}
-        elif role == "summary" and hit.line <= self._success_line + _SUMMARY_LINES:
-            self._failures, self._outlived = {**self._failures, **self._outlived}, {}
+            self._success_line = hit.line
+        if role == "success" or _AFTER.get(role) in self._failures:
+            self._cancel(hit.sign.tool)
+        elif role == "summary":
+            self._summaries[hit.sign.tool] = hit.line
+            if hit.line <= self._success_line + _SUMMARY_LINES:
+                self._failures, self._outlived = {**self._failures, **self._outlived}, {}
         is_failure = role in ("failure", "summary")
         for name in _names(hit):
             (self._failures if is_failure else self._context).setdefault(name, Seen()).add(hit)
@@ -79,11 +89,25 @@ class Record:
                     signs[f"only-{trait}"] = signs[name]
         return signs
 
+    def _cancel(self, tool: str) -> None:
+        """Forgets the failures, but not those that made another tool fail."""
+        for seen in self._failures.values():
+            if seen.tools <= {_COMMAND}:
+                seen.tools |= {name for name, at in self._summaries.items() if at >= seen.last_line}
+        kept = {
+            name: seen
+            for name, seen in self._failures.items()
+            if tool and seen.tools and tool not in (seen.tools - {_COMMAND} or seen.tools)
+        }
+        if kept.keys() - _IMPLIED:
+            kept |= {name: x for name, x in self._failures.items() if name in _IMPLIED}
+        self._failures, self._summaries = kept, {}
+
 
 def _names(hit: Hit) -> Iterable[str]:
     yield hit.sign.name
     if hit.sign.role == "summary":
-        yield "failed"
+        yield from _IMPLIED
     if "symbol" in hit.values:
         owner, traits = classify(hit.values["symbol"])
         yield f"{owner or 'other'}-symbol"

@@ -30,6 +30,7 @@ class Sign:
     where: Pattern | None
     never: Pattern | None
     role: str
+    tool: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Rule:
     unless: tuple[str, ...]
     cause: str
     fix: str
+    # The fix where the log has no trace of TensorFlow.
+    elsewhere: str
     needs_failure: bool
     # Where each message is a finding of its own: the kinds, by a pattern for its cause.
     each: Mapping[str, Pattern]
@@ -84,7 +87,7 @@ def _sign(name: str, row: Any, words: Mapping[str, str]) -> Sign:
     fields = row if isinstance(row, dict) else {"any": row}
     where, never = (Pattern(fields[x], words) if x in fields else None for x in ("where", "never"))
     patterns = tuple(Pattern(source, words) for source in fields["any"])
-    return Sign(name, patterns, where, never, fields.get("role", "failure"))
+    return Sign(name, patterns, where, never, fields.get("role", "failure"), fields.get("tool", ""))
 
 
 def _rule(row: Mapping[str, Any], kinds: Mapping[str, Kind]) -> Rule:
@@ -95,6 +98,7 @@ def _rule(row: Mapping[str, Any], kinds: Mapping[str, Kind]) -> Rule:
         unless=tuple(row.get("unless", ())),
         cause=row.get("cause", kind.cause),
         fix=row.get("fix", kind.fix),
+        elsewhere=row.get("elsewhere", row.get("fix", kind.fix)),
         needs_failure=row.get("needs_failure") == "true",
         each={name: Pattern(source, {}) for name, source in row.get("each", {}).items()},
     )
