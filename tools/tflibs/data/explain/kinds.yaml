@@ -27,7 +27,9 @@ ndebug-mismatch:
   symptom: 'A C++ program aborts with `Check failed: ref_.load() == 0`.'
   cause: The library is compiled with `NDEBUG` and your code without, so their inline functions disagree.
   check: The abort goes away with `-DNDEBUG`. At `-O2`, inlining can hide it.
-  fix: Compile every file that includes TensorFlow's C++ headers with `-DNDEBUG`, in debug builds too.
+  fix: >-
+    Compile every file that includes TensorFlow's C++ headers with `-DNDEBUG`, in debug builds too. Or run
+    `tflibs gen` and build again, since its headers set the macro for themselves.
 header-shadowed:
   symptom: Your `<zlib.h>`, `<png.h>` or `"config.h"` is TensorFlow's copy.
   cause: A header of one of TensorFlow's dependencies is in the root of `include_cc/`, and hides the one that your code means.

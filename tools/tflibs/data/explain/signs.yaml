@@ -44,8 +44,9 @@ words:
   openssl-name: 'bssl::|(?:SSL|EVP|X509|CRYPTO|OPENSSL)_'
   basic-op: NoOp|Const|Placeholder|Identity|_Arg|_Retval|_Send|_Recv|_SOURCE|_SINK
   common-op: Add|AddV2|Mul|Sub|MatMul|Conv2D|BiasAdd|Relu|Reshape|Softmax|Variable|VariableV2|VarHandleOp|Assign|Cast|Shape|RestoreV2
-  # What follows the name of a header that GCC, Clang or MSVC does not find.
-  not-found: '''?:? (?:No such file|file not found)'
+  # The end of a message about a header that is not found, up to the words that say so.
+  header: "\\.h'?:? "
+  generated: 'tensorflow/\S+\.pb<<header>>|tensorflow/(?!lite)\S+\.h[:(][\d:,) ]+fatal error.{1,40}?\b(?:absl|tsl|xla|ml_dtypes|Eigen|unsupported|third_party|nsync)[/_]\S+ '
   compiler: (?:^|[\s/:])(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|nvcc)(?:-[\d.]+)?\s
   prompt: >-
     ^(?:\([\w.-]+\) )?(?:\S+@\S+(?: \S+\])?|PS [A-Z]:\S*|[A-Z]:\\\S*)?[$#%>]\s
@@ -377,14 +378,19 @@ signs:
     - gencode is built with an incompatible version
     - '\.pb\.(?:h|cc)[:(][\d:,) ]+(?:fatal )?<<error>>.*(?:PROTOBUF_[A-Z]|google::protobuf|google/protobuf/)'
     - '<<error>> ''?google/protobuf/(?:port_def\.inc|runtime_version\.h|generated_message_table_driven\.h|inlined_string_field\.h)'
-  eager-header-missing: ['tensorflow/c/eager/\w+\.h<<not-found>>']
-  graph-header-missing: ['tensorflow/cc/(?:client|framework|ops)/\w+\.h<<not-found>>']
-  generated-header-missing:
-    - tensorflow/\S+\.pb\.h<<not-found>>
-    - >-
-      tensorflow/(?!lite)\S+\.h[:(][\d:,) ]+fatal error(?: C1083)?:(?: Cannot open include file:)? '?(?:absl|tsl|xla|ml_dtypes|Eigen|unsupported|third_party|nsync)[/_]\S+?<<not-found>>
-  cc-header-missing: ['tensorflow/(?:core|cc|tsl|compiler|stream_executor)/\S+\.h<<not-found>>']
-  c-header-missing: ['tensorflow/c/\w+\.h<<not-found>>']
+  eager-header-missing:
+    - tensorflow/c/eager/\w+<<header>>No such file or directory
+    - tensorflow/c/eager/\w+<<header>>file not found
+  graph-header-missing:
+    - tensorflow/cc/(?:client|framework|ops)/\w+<<header>>No such file or directory
+    - tensorflow/cc/(?:client|framework|ops)/\w+<<header>>file not found
+  generated-header-missing: [<<generated>>No such file or directory, <<generated>>file not found]
+  cc-header-missing:
+    - tensorflow/(?:core|cc|tsl|compiler|stream_executor)/\S+<<header>>No such file or directory
+    - tensorflow/(?:core|cc|tsl|compiler|stream_executor)/\S+<<header>>file not found
+  c-header-missing:
+    - tensorflow/c/\w+<<header>>No such file or directory
+    - tensorflow/c/\w+<<header>>file not found
   protobuf-runtime:
     - This program requires version \S+ of the Protocol Buffer
     - This program was compiled against version \S+ of the Protocol Buffer
@@ -505,9 +511,10 @@ signs:
       - is an incompatible architecture
       - mach-o, but wrong architecture
       - skipping incompatible \S*libtensorflow
-      - 'tensorflow\S*: (?:error adding symbols|could not read symbols): file in wrong format'
-      - tensorflow\S* is incompatible with (?:elf|aarch64|arm)
-      - 'tensorflow\S*: (?:wrong ELF class|incompatible target)'
+      - 'symbols: file in wrong format'
+      - is incompatible with (?:elf|aarch64|arm)
+      - wrong ELF class
+      - ': incompatible target'
       - machine type '\w+' conflicts with target machine type
   needs-glibc:
     - Error loading shared library ld-linux
