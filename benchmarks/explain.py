@@ -1,19 +1,29 @@
-"""Measures how `tflibs explain` grows with its log, in CPU time and memory.
+"""Measures how often `tflibs explain` is right, and how it grows with its log.
 
-    python benchmarks/explain.py [MEGABYTES]
+    python benchmarks/explain.py [--logs DIR | --megabytes N]
 
-Each log is piped in at a tenth of the size, then at the full size (default 1000). One is a noisy
-build with a failure at its end; in the other, every line is a different undefined symbol, and it
-gets a hundredth of the size.
+The logs are those of tests/explain/logs.txt, as written and in each of the tests' disguises. The
+rules were written with them in view. DIR holds logs of your own, as KIND/NAME.log or none/NAME.log.
+
+With N, a log is piped in at a tenth of that size and then in full. One is a noisy build with
+a failure at its end. In the other, every line is a different undefined symbol, and it gets a
+hundredth of the size.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from tests.explain.disguises import DISGUISES
+from tests.explain.support import composed_logs, kinds
 
 NOISE = """\
 \x1b[32m[{n:,} / 99,999]\x1b[0m Compiling tensorflow/core/kernels/op_{n}.cc; 12s local
@@ -43,14 +53,34 @@ def measure(lines: Callable[..., str], megabytes: float) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def score(title: str, cases: Sequence[tuple[list[str], bytes]]) -> None:
+    """An answer is right if its first kind is the label's, or if both have none."""
+    right = sum(kinds(log)[:1] == label[:1] for label, log in cases)
+    print(f"{title}: {right} of {len(cases)} right")
+
+
 def main() -> None:
-    size = float(sys.argv[1]) if sys.argv[1:] else 1000
-    for name, lines, full in (("build", NOISE, size), ("symbols", SYMBOL, size / 100)):
-        small, large = (measure(lines.format, each) for each in (full / 10, full))
-        print(
-            f"{name}: {full:g} MB in {large[0]:.1f} s and {large[1]:.0f} MiB; against a tenth, "
-            f"{large[0] / small[0]:.1f} times the time and {large[1] / small[1]:.2f} the memory"
-        )
+    parser = argparse.ArgumentParser(description="Measures tflibs explain.")
+    parser.add_argument("--logs", type=Path, metavar="DIR")
+    parser.add_argument("--megabytes", type=float, metavar="N")
+    args = parser.parse_args()
+    if size := args.megabytes:
+        for name, lines, full in (("build", NOISE, size), ("symbols", SYMBOL, size / 100)):
+            small, large = (measure(lines.format, each) for each in (full / 10, full))
+            print(
+                f"{name}: {full:g} MB in {large[0]:.1f} s and {large[1]:.0f} MiB; against a tenth, "
+                f"{large[0] / small[0]:.1f} times the time and {large[1] / small[1]:.2f} the memory"
+            )
+    elif args.logs:
+        labels = {path: path.parent.name for path in args.logs.glob("*/*.log")}
+        own = [([kind] * (kind != "none"), path.read_bytes()) for path, kind in labels.items()]
+        score(str(args.logs), own)
+    else:
+        cases = composed_logs().values()
+        score("with a known cause", [(label, log.encode()) for label, log in cases if label])
+        score("with none", [(label, log.encode()) for label, log in cases if not label])
+        disguised = [(label, each(log)) for each in DISGUISES.values() for label, log in cases]
+        score(f"in {len(DISGUISES)} disguises", disguised)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
     python benchmarks/why.py [--json] [--runs N] [LIBRARY]
 
 LIBRARY is the libtensorflow_cc.so.2 of tensorflow-cpu 2.14.1, by default the one that
-`scripts/test --real` installs. The targets are a ratio of at most 1, and under 300 MiB.
+`scripts/test --real` installs.
 """
 
 from __future__ import annotations

@@ -3,12 +3,12 @@
 import argparse
 import re
 
+from maintain.errors_page import errors_page
 from tests.generator.support import CHECKOUT
 from tflibs.cli import COMMANDS, main
 from tflibs.commands import gen
 from tflibs.diagnose.log.causes import TRACES
-from tflibs.diagnose.log.patterns import Pattern
-from tflibs.diagnose.log.reference import errors_page
+from tflibs.diagnose.log.patterns import Pattern, squeezed
 from tflibs.diagnose.log.rules import load_rules
 
 RULES = load_rules()
@@ -17,7 +17,7 @@ EVERY_RULE = [rule for group in RULES.groups for rule in group]
 
 def test_the_docs_show_the_same_table():
     page = (CHECKOUT / "docs/errors.md").read_text(encoding="utf-8")
-    assert page == errors_page(), "run `python -m tflibs.diagnose.log > docs/errors.md`"
+    assert page == errors_page(), "run `python -m maintain.errors_page > docs/errors.md`"
 
 
 def test_rules_name_only_signs_that_exist_and_every_sign_has_a_use():
@@ -49,6 +49,16 @@ def test_every_pattern_compiles_and_has_an_anchor():
     for sign in RULES.signs:
         assert all(each.regex for each in (*sign.patterns, sign.where, sign.never) if each)
         assert all(len(each.anchors[0]) >= 3 for each in sign.patterns), sign.name
+
+
+def test_no_pattern_of_a_failure_is_tried_on_the_usual_lines_of_a_build():
+    # One such pattern makes a long log several times slower.
+    usual = squeezed(
+        "INFO: From Compiling tensorflow/core/a.cc: ./tensorflow/c/eager/b.h:1:2: warning: unused "
+        "In file included from external/local_xla/xla/c.pb.h:3, bazel-out/k8-opt/bin/d.o"
+    )
+    patterns = (each for sign in RULES.signs if sign.role != "context" for each in sign.patterns)
+    assert [x.source for x in patterns if all(anchor in usual for anchor in x.anchors)] == []
 
 
 def test_anchors_are_the_text_that_every_match_holds():

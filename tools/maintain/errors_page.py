@@ -1,4 +1,4 @@
-"""The table of errors in the docs. `python -m tflibs.diagnose.log` prints it."""
+"""Prints the table of errors: python -m maintain.errors_page > docs/errors.md"""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _HEAD = """\
 The kinds of failure that [`tflibs explain`](explain.md) names. Where the log allows, its answer is
 narrower than the row.
 
-<!-- Generated from tools/tflibs/data/explain/kinds.yaml by `python -m tflibs.diagnose.log`. -->
+<!-- Generated from tools/tflibs/data/explain/kinds.yaml by `python -m maintain.errors_page`. -->
 
 | Kind | Symptom | Cause | How to confirm | Fix |
 | --- | --- | --- | --- | --- |
@@ -25,3 +25,7 @@ def errors_page() -> str:
     )
     cells = ((cell.replace("|", r"\|") for cell in row) for row in rows)
     return _HEAD + "".join(f"| {' | '.join(row)} |\n" for row in cells)
+
+
+if __name__ == "__main__":
+    print(errors_page(), end="")
