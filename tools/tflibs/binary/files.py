@@ -14,7 +14,7 @@ from tflibs.binary import archive
 from tflibs.binary.blob import Blob
 from tflibs.binary.constants import ELF_MAGIC
 from tflibs.binary.elf import Elf
-from tflibs.binary.foreign import HEAD_BYTES, foreign_error
+from tflibs.binary.formats import HEAD_BYTES, foreign_error
 from tflibs.errors import InputError
 from tflibs.oplist.userfiles import open_regular, reporting_os_errors
 

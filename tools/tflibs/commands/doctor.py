@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 from tflibs.diagnose.doctor.report import Report
-from tflibs.diagnose.finding import as_json, as_text, printable
+from tflibs.diagnose.finding import as_json, as_text
 from tflibs.errors import InputError
+from tflibs.oplist.userfiles import printable
 
 HELP = "check this machine against the workspace's plan, or against an SDK or a program"
 

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
+from tflibs.oplist.userfiles import printable
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -28,8 +30,3 @@ def as_text(findings: Iterable[Finding]) -> str:
         for each in findings
     )
     return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs)
-
-
-def printable(text: str) -> str:
-    """Spells out control characters, so that a log or a file name cannot steer the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

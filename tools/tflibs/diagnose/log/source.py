@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+from tflibs.binary.formats import COMPRESSED, EXECUTABLE
 from tflibs.errors import InputError
 from tflibs.oplist.userfiles import encoding_of, printable, reporting_os_errors
 
 _READ_BYTES = 1 << 20
 _HEAD_BYTES = 8192
 _SAVE_A_LOG = "save the failing command's output with `COMMAND 2>&1 | tee LOG`, and name that file"
-_PACKED = re.compile(rb"\x1f\x8b|PK\x03\x04|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd")
-_PROGRAM = re.compile(rb"\x7fELF|!<(arch|thin)>\n|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe|MZ.\x00", re.S)
 # The control characters that no terminal output has. A crash may leave zeros in a real log.
 _STRAY = re.compile("[\x01-\x06\x10-\x19\x1c-\x1f]")
 _MOST_STRAY = 0.03
 
 
-def read_file(path: Path) -> Iterator[bytes]:
+def read_log(name: str) -> Iterator[bytes]:
+    """A file's bytes, or for `-` those of standard input."""
+    path = Path("standard input" if name == "-" else name)
+    if name == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("no log is given", "name a file, or run `COMMAND 2>&1 | tflibs explain`")
     with reporting_os_errors(path):
-        if path.is_dir():
+        if name != "-" and path.is_dir():
             raise InputError(f"{printable(path)} is a folder, not a log", _SAVE_A_LOG)
-        with path.open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if name == "-" else path.open("rb") as file:
             yield from read_stream(file, printable(path))
 
 
@@ -38,9 +43,9 @@ def read_stream(stream: BinaryIO, name: str) -> Iterator[bytes]:
 
 
 def _check_start(data: bytes, name: str) -> None:
-    if _PACKED.match(data):
+    if COMPRESSED.match(data):
         raise InputError(f"{name} is compressed", "unpack it, as in `zcat LOG | tflibs explain`")
-    if _PROGRAM.match(data):
+    if EXECUTABLE.match(data):
         raise InputError(
             f"{name} is a program or a library, not a log",
             "check it with `tflibs doctor FILE`, or look up a symbol with `tflibs why SYMBOL FILE`",
