@@ -83,10 +83,9 @@ def test_a_fix_that_changes_the_origin_works_in_a_lean_workspace(tmp_path, monke
     texts = " ".join(each.fix for each in (*EVERY_RULE, *RULES.kinds.values()))
     commands = sorted(set(re.findall("`tflibs (gen [^`]*--from [^`]*)`", texts)))
     assert len(commands) > 3
-    for number, command in enumerate(commands):
-        out = ["--out", str(tmp_path / str(number))]
-        assert (
-            main(["gen", "--tf", "2.14", "--from", "debian", "--cpu", "--ops", str(ops), *out]) == 0
-        )
+    lean = ["--tf", "2.14", "--from", "debian", "--cpu", "--ops", str(ops)]
+    assert main(["gen", *lean, "--out", str(tmp_path / "lean")]) == 0
+    for command in commands:
         words = command.replace("RELEASE", "2.15").replace("LABEL", "//:ops").split()
-        assert main([*words, *out]) == 0, capsys.readouterr().err
+        # Drift is 1, and a refusal 2.
+        assert main([*words, "--check", "--out", str(tmp_path / "lean")]) == 1, capsys.readouterr()

@@ -78,6 +78,11 @@ op-not-in-build:
     For an op of TensorFlow's own, run `tflibs gen --model MODEL` with this model and build again. A lean
     build cannot have an add-on's op: load its library with `TF_LoadLibrary` beside the wheel that it is made
     for (`tflibs gen --from wheel --full`), or link it into a full build (`tflibs gen --from upstream --full --op-library LABEL`).
+newer-attribute:
+  symptom: '`NodeDef mentions attribute`, and then an op fails.'
+  cause: The library is older than the model, and ignores the attributes that it does not know.
+  check: '`tflibs inspect MODEL`. `debug_name` alone is harmless.'
+  fix: Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE --from wheel --full`).
 xla-not-linked:
   symptom: '`Could not find compiler for platform`.'
   cause: The model needs XLA, as with `jit_compile=True`, and the library has no XLA compiler for this device.
@@ -95,14 +100,14 @@ data-format-unsupported:
 variable-not-restored:
   symptom: '`Could not find variable`, or an `uninitialized value`.'
   cause: The signature reads a variable that loading does not restore. `tf.saved_model.save` leaves Keras 3's variables so.
-  check: '`tflibs doctor LIBRARY --model MODEL`.'
+  check: '`tflibs inspect MODEL`.'
   fix: Export the model with Keras' `model.export(DIR)`. A plain GraphDef must be frozen, or have its restore op run first.
 input-not-fed:
   symptom: '`You must feed a value for placeholder tensor`.'
   cause: The fetched tensor needs an input that is not fed, most likely because a tensor's name was guessed.
   check: Compare the names in your code with the signature's.
   fix: >-
-    Feed and fetch the names in the model's signature, which `saved_model_cli show --all --dir MODEL` lists.
+    Feed and fetch the names in the model's signature, which `tflibs inspect MODEL` lists.
     In a Keras 3 export, `StatefulPartitionedCall:0` is not the output of `serving_default`.
 openssl-takeover:
   symptom: A program that also uses OpenSSL or libcurl crashes inside libtensorflow_framework.
@@ -181,7 +186,7 @@ msvc-debug-release-mismatch:
     only the C API of tensorflow.dll, which works from both.
 unsupported-path:
   symptom: '`paths containing spaces`, or `Client cwd ... is not inside workspace`.'
-  cause: Bazel cannot run in a path with a space or a character outside ASCII.
+  cause: This Bazel cannot run in a path with a space or a character outside ASCII.
   check: '`pwd -P`.'
   fix: >-
     Move the workspace to a path of ASCII characters without spaces; a symbolic link is not enough. If your

@@ -507,18 +507,16 @@ registries:
   - kind: op-not-in-build
     when: [attribute-unknown]
     cause: The model uses a newer form of an op than the library has.
-    fix: &as-new Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE --from wheel --full`).
-  - kind: op-not-in-build
+    fix: Use a library at least as new as the TensorFlow that exported the model (`tflibs gen --tf RELEASE --from wheel --full`).
+  - kind: newer-attribute
     when: [attribute-ignored, op-failed]
     cause: The library is older than the model, and ignores its attribute {attribute}, which may be why the op fails.
-    fix: *as-new
   # TensorFlow logs only the first attribute that it ignores.
-  - kind: op-not-in-build
+  - kind: newer-attribute
     when: [bad-index, attribute-ignored|harmless-attribute]
     cause: >-
       The library is older than the model, and ignores attributes that it does not know. If the model
       accepts this index in Python, one of them is `bad_indices_policy`.
-    fix: *as-new
 
 run:
   - kind: ndebug-mismatch
