@@ -1,5 +1,5 @@
 # BEGIN tflibs
-# Written by `tflibs gen` from tflibs.yaml. Edits between the markers are lost.
+# Written by `tflibs gen` from tflibs.yaml. It replaces edits between the markers.
 
 # On a machine that cannot build this, the build stops here, with the cause.
 load("//tf_targets:preflight.bzl", "tflibs_preflight")
@@ -8,22 +8,25 @@ tflibs_preflight(
     name = "tflibs_preflight",
     cuda = "10.0",
     cudnn = "7.4",
+    installer = "get NVIDIA's runfile from https://developer.nvidia.com/compute/cuda/10.0/Prod/local_installers/cuda_10.0.130_410.48_linux, unpack it without root or driver by `sh FILE --silent --override --toolkit --toolkitpath=$HOME/cuda-10.0`, and run `tflibs gen --cuda-path ~/cuda-10.0`",
     max_clang = "6",
     max_gcc = "7",
+    max_glibc = "2.40",
+    pinned = "--toolchain pinned",
     programs = ["python"],
-    python_modules = ["numpy"],
 )
 
 load("@tflibs_preflight//:passed.bzl", "preflight_passed")
 
 preflight_passed()
 
-load("//tf_targets:source.bzl", "tflibs_source")
+load("//tf_targets:source.bzl", "tflibs_eigen", "tflibs_source")
 
 # TensorFlow 1.14.0. Its own files use this name.
 # This rule edits it for today's Linux.
 tflibs_source(
     name = "org_tensorflow",
+    cuda = True,
     sha256 = "aa2a6a1daafa3af66807cfe0bc77bfe1144a9a53df9a96bab52e3e575b3047ed",
     strip_prefix = "tensorflow-1.14.0",
     urls = ["https://github.com/tensorflow/tensorflow/archive/v1.14.0.tar.gz"],
@@ -53,4 +56,6 @@ tf_workspace(
     path_prefix = "",
     tf_repo_name = "org_tensorflow",
 )
+
+tflibs_eigen()
 # END tflibs

@@ -121,7 +121,9 @@ def test_a_program_that_is_wrong_or_missing(doctor, install, name, script, choic
 def test_python_without_numpy(doctor, install):
     install("python3", "exit 1")
     python = install("python", "exit 1")
-    assert f"{python} -m pip install numpy" in doctor(OLD).findings[0]["fix"]
+    (finding,) = doctor("tf: 2.10.1\ndevice: cpu").findings[-1:]
+    assert f"{python} -m pip install numpy setuptools" in finding["fix"]
+    assert "--toolchain pinned" in finding["fix"]
     assert doctor(FULL).findings == []
 
 

@@ -7,6 +7,7 @@ folders before it. The macros that a WORKSPACE file calls come from `fixture/ent
 import hashlib
 import shutil
 import tarfile
+import textwrap
 from pathlib import Path
 
 import yaml
@@ -72,4 +73,4 @@ def _entry_points(release):
 def _macro(signature, rules):
     name = signature.partition("(")[0]
     call = f"entry_point({name!r}, {rules.get('needs', [])}, {rules.get('declares', [])})"
-    return name, f"def {signature}:\n    {call}\n"
+    return name, f"def {signature}:\n    {call}\n{textwrap.indent(rules.get('body', ''), '    ')}"

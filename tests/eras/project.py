@@ -30,7 +30,7 @@ def write_program(path, script):
     return path
 
 
-def write_python(folder, modules=("future", "numpy")):
+def write_python(folder, modules=("distutils", "numpy", "six")):
     """A `python` that can import these modules, and no installed package."""
     folder.mkdir(parents=True, exist_ok=True)
     for name in modules:

@@ -9,7 +9,7 @@ import pytest
 from tests.eras.project import project_in, run
 from tests.sdk.consumers import assert_manifest_is_true, manifest
 from tests.workspaces import bazelisk, pinned
-from tflibs.versions import parse_version
+from tflibs.versions import parse_version, within
 
 
 def era(release, bazel, *, quick=False, launcher=pinned):
@@ -139,8 +139,13 @@ def test_a_label_that_is_ruled_out_names_the_command(built):
     assert "`tflibs gen --cuda`" in built.error("//tf_targets:libtensorflow_gpu_static")
 
 
+def has_pip_package(built):
+    return within(built.release, "..2.16")
+
+
 def test_the_pip_package_needs_its_config(built):
-    assert "Fix: add --config=pip." in built.error("//tf_targets:pip_package")
+    fix = "Fix: add --config=pip." if has_pip_package(built) else "run `tflibs gen --tf 2.16`"
+    assert fix in built.error("//tf_targets:pip_package")
 
 
 # The rest change the configuration, and so bazel-bin.
@@ -153,6 +158,8 @@ def test_no_library_is_built_with_the_framework_split_off(built, label):
 
 
 def test_the_pip_package_has_the_framework_library(built, tmp_path):
+    if not has_pip_package(built):
+        pytest.skip("this release's wheel cannot be built from an external repository")
     folder = tmp_path / "a wheel's folder"
     built.bazel.run("run", "--config=pip", "//tf_targets:pip_package", "--", folder)
     with zipfile.ZipFile(folder / f"tensorflow-{built.release}.whl") as wheel:

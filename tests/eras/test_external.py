@@ -16,7 +16,6 @@ EXAMPLES = CHECKOUT / "examples"
 RC_FILES = CHECKOUT / "tf_targets/rc"
 IMPORT = "import %workspace%/tflibs.bazelrc"
 CHOICES = {
-    "lean": "--tf 2.14 --from debian --cpu --lean",
     "1.14-cpu": "--tf 1.14 --cpu",
     "1.14-cuda": "--tf 1.14 --cuda",
 }
@@ -55,12 +54,9 @@ def test_an_rc_file_has_the_generators_flags(name, tmp_path):
     assert flags_in(RC_FILES / f"{name}.bazelrc") == flags_in(tmp_path / ".bazelrc")
 
 
-@pytest.mark.parametrize(
-    ("example", "name"), [("workspace", "lean"), ("bzlmod", "lean"), ("workspace_full", "1.14-cpu")]
-)
-def test_an_example_has_a_true_copy_of_its_rc_file(example, name):
-    copy = EXAMPLES / example / "tflibs.bazelrc"
-    assert copy.read_text() == (RC_FILES / f"{name}.bazelrc").read_text()
+def test_the_full_example_has_a_true_copy_of_its_rc_file():
+    copy = EXAMPLES / "workspace_full/tflibs.bazelrc"
+    assert copy.read_text() == (RC_FILES / "1.14-cpu.bazelrc").read_text()
 
 
 def test_the_full_example_has_the_generators_archives(tmp_path):
@@ -91,5 +87,4 @@ def test_a_lean_example_passes_analysis_on_the_real_source(example, tmp_path):
         actions = bazel.run("aquery", "--noinclude_artifacts", "deps(//...)").stdout
         for text in ("matmul_op", "libtensorflow.o", "libtensorflow_cc.so.2.14.1", "-std=c++17"):
             assert text in actions
-        assert_asks_for_the_rc_file(bazel, "lean")
         bazel.run("clean", "--expunge")

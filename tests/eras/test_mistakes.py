@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -71,8 +73,56 @@ def test_cuda_without_its_variable_fails(project):
 
 @pytest.mark.skipif(has_sysctl(), reason="this glibc is older than 2.32")
 def test_unedited_hwloc_does_not_compile(project):
-    unedited = f"--override_repository=org_tensorflow={project.source}"
-    assert "sys/sysctl.h: No such file" in project.error(unedited, ARCHIVE)
+    assert "sys/sysctl.h: No such file" in project.error(unedited(project), ARCHIVE)
+
+
+def unedited(project):
+    return f"--override_repository=org_tensorflow={project.source}"
+
+
+def test_pasta_loads_from_the_users_repository_unless_edited(project):
+    pasta = "@org_tensorflow//third_party/pasta"
+    assert "//third_party/pasta:build_defs.bzl" in project.error(unedited(project), pasta)
+    project.build(pasta)
+
+
+def test_grpc_defines_gettid_again_unless_patched(project):
+    assert "ambiguating new declaration" in project.error(unedited(project), "@grpc//:grpc")
+    project.build("--config=dbg", "@grpc//:grpc")
+
+
+@pytest.mark.parametrize(
+    ("target", "flag", "symptom"),
+    [
+        ("rng", "rng[.]cc@-O2", "undefined reference to .RngSupport::kMinSeedBytes"),
+        ("old_includes", "-includecstdint", "uint8_t. does not name a type"),
+        ("old_includes", "-includelimits", "numeric_limits. is not a member of"),
+        ("strict", "external/.*@-w", "Werror=unused-variable"),
+    ],
+)
+def test_old_code_needs_its_flag(project, target, flag, symptom):
+    arguments = ("--config=dbg", f"@org_tensorflow//tensorflow/stream_executor:{target}")
+    project.build(*arguments)
+    edit(project.root / ".bazelrc", rf"\n[^\n]*{re.escape(flag)}[^\n]*", "")
+    assert re.search(symptom, project.error(*arguments))
+
+
+@pytest.mark.real
+def test_eigen_comes_from_the_wheel_since_its_urls_are_gone(project):
+    target = "@org_tensorflow//tensorflow/stream_executor:over_eigen"
+    assert "All mirrors are down" in project.error(unedited(project), target)
+    project.build(target)
+
+
+def test_the_cuda_wrapper_runs_without_pipes_only_if_edited(project, tmp_path):
+    wrapper = "third_party/gpus/crosstool/clang/bin/crosstool_wrapper_driver_is_not_gcc.tpl"
+    project.gen("--cuda")
+    project.bazel.run("query", "@org_tensorflow//:all")
+    (tmp_path / "pipes.py").write_text("raise ImportError('No module named pipes')\n")
+    texts = [(project.source / wrapper).read_text(), project.external(f"org_tensorflow/{wrapper}")]
+    scripts = [text.replace("%{compiler}", "true") for text in texts]
+    codes = [subprocess.run([sys.executable, "-c", x], cwd=tmp_path).returncode for x in scripts]
+    assert codes == [1, 0]
 
 
 def test_a_checkout_is_edited_and_never_written(project, tmp_path):

@@ -19,7 +19,7 @@ def project(tmp_path_factory):
 def problems(project, tmp_path):
     """What the check reports of a fit machine, but for the given differences."""
 
-    def check(cuda="10.0", cudnn=7, gcc=7, modules=("future", "numpy"), flags=()):
+    def check(cuda="10.0", cudnn=7, gcc=7, modules=(), flags=()):
         toolkit = write_toolkit(tmp_path / "cuda", cuda, cudnn) if cuda else tmp_path
         compiler = write_compiler(tmp_path / "cc/gcc", gcc)
         python = write_python(tmp_path / "python", modules)
@@ -42,7 +42,8 @@ def test_a_fit_machine_goes_on_to_the_download(problems):
         ({"cuda": "13.0"}, "/bin/nvcc is CUDA 13.0", "--cuda-path"),
         ({"cudnn": 9}, "cudnn.h is cuDNN 9", "--cudnn-path"),
         ({"gcc": 12}, "is GCC 12.0, and the nvcc of CUDA 10.0 takes GCC 7 at most", "--docker"),
-        ({"modules": ["future"]}, "cannot import numpy", "pip install numpy"),
+        ({"gcc": 8}, "is GCC 8.0", "`tflibs gen --toolchain pinned`"),
+        ({"cuda": "13.0"}, "/bin/nvcc is CUDA 13.0", "cuda_10.0.130_410.48_linux, unpack it"),
     ],
 )
 def test_each_lack_has_its_cause_and_fix(problems, machine, cause, fix):
@@ -55,6 +56,16 @@ def test_no_cuda_and_a_new_gcc_are_reported_together(problems):
     found = problems(cuda=None, gcc=12)
     assert found[0].startswith("CUDA 10.0 is not installed: there is no nvcc under")
     assert "is GCC 12.0" in found[-1]
+
+
+@pytest.mark.real
+def test_2_1_needs_six_and_numpy(tmp_path):
+    with project_in(tmp_path, "0.29.0") as project:
+        project.publish("2.1.0")
+        project.gen("--cpu", "--python", write_python(tmp_path / "bare", ["numpy"]))
+        python = "@local_config_python//:python.txt"
+        assert "No module named 'six'" in project.error("--action_env=TFLIBS_PREFLIGHT=0", python)
+        assert "cannot import six. Fix: run `tflibs gen --toolchain" in project.error(python)
 
 
 def test_the_check_can_be_switched_off(problems):

@@ -30,7 +30,9 @@ def test_the_files_are_the_same_on_a_fit_and_an_unfit_machine(gen, workspace, ma
     machine("12", None, ["gcc"])
     toolkit, compiler, python = gen("--tf", "1.14", "--out", "unfit").err.splitlines()
     assert "this machine has no CUDA 10.0, so a build here would stop" in toolkit
-    assert "GCC 12, too new for the nvcc of CUDA 10.0; give --host-compiler gcc-7" in compiler
+    assert "GCC 12, too new for the nvcc of CUDA 10.0; run `tflibs gen --toolchain" in compiler
+    assert "cuda_10.0.130_410.48_linux" in toolkit
+    assert "--silent --override --toolkit --toolkitpath=" in toolkit
     assert "this machine has no python" in python
     assert snapshot(workspace / "fit") == snapshot(workspace / "unfit")
 

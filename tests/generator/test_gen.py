@@ -44,7 +44,12 @@ def test_an_empty_folder_becomes_a_workspace(gen, workspace):
         "tflibs.yaml",
     }
     assert (workspace / ".bazelversion").read_text() == "6.5.0\n"
-    assert libraries(workspace) == {"name": "tflibs", "origin": "debian", "portable": True}
+    assert libraries(workspace) == {
+        "name": "tflibs",
+        "origin": "debian",
+        "portable": True,
+        "version": "2.14.1",
+    }
     repositories = call_in(workspace / "WORKSPACE.bazel", "tflibs_repositories")
     assert repositories == {"origin": "debian", "version": "2.14.1"}
     for rule in (CHECKOUT / "tf_targets/private/lean").rglob("*.bzl"):
@@ -79,6 +84,7 @@ def test_new_kernel_flags_replace_the_stored_ones_and_say_so(gen, workspace):
         "ops": ["Relu"],
         "origin": "debian",
         "portable": True,
+        "version": "2.14.1",
     }
     assert "replaces the stored ops.txt" in gen("--lean").err
     assert "ops" not in libraries(workspace)
@@ -87,9 +93,8 @@ def test_new_kernel_flags_replace_the_stored_ones_and_say_so(gen, workspace):
 def test_stored_paths_are_relative_and_survive_a_move(gen, workspace, tmp_path):
     write_files(workspace, {"lists/ops.txt": "Relu\n"})
     gen(*BUILDABLE, "--ops", workspace / "lists/ops.txt", "--out", "new/deep dir")
-    machine_rc = workspace / "new/deep dir/tf_targets/machine.bazelrc"
     for file in workspace.rglob("*"):
-        if file.is_file() and file != machine_rc:
+        if file.is_file() and file.stem != "machine":
             assert str(tmp_path).encode() not in file.read_bytes()
     (tmp_path / "moved").mkdir()
     for name in ("lists", "new"):

@@ -20,7 +20,7 @@ def test_the_default_toolkit_is_the_one_that_can_be_downloaded(folder, capsys):
     assert main([*LEAN, "--compute", "A100,9.0"]) == 0
     build = (folder / "tf_targets/BUILD.bazel").read_text()
     assert all(text in build for text in ('"sm_80"', '"compute_90"'))
-    assert "TFLIBS_CUDA_VERSION=12.2" in (folder / ".bazelrc").read_text()
+    assert 'cuda_version = "12.2"' in (folder / "WORKSPACE.bazel").read_text()
     warnings = capsys.readouterr().err
     assert "will run on the CPU: Relu T=int16 (" in warnings
     assert "has no CUDA" not in warnings
@@ -36,7 +36,7 @@ def test_the_default_toolkit_is_the_one_that_can_be_downloaded(folder, capsys):
 )
 def test_blackwell_gets_a_toolkit_that_is_downloaded(folder, capsys, flags, toolkit):
     assert main([*LEAN, *flags.split()]) == 0
-    assert f"TFLIBS_CUDA_VERSION={toolkit}" in (folder / ".bazelrc").read_text()
+    assert f'cuda_version = "{toolkit}"' in (folder / "MODULE.bazel").read_text()
     assert "untested" not in capsys.readouterr().err
 
 

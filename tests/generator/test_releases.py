@@ -56,7 +56,7 @@ NVSHMEM = "nvshmem_json_init_repository nvshmem_redist_init_repository"
 CLANG = "rules_ml_toolchain cc_toolchain_deps register_toolchains"
 ORDERS = {
     "1.8": "io_bazel_rules_closure tf_workspace",
-    "1.14": "io_bazel_rules_closure bazel_skylib tf_workspace",
+    "1.14": "io_bazel_rules_closure bazel_skylib tf_workspace tflibs_eigen",
     "2.4": "bazel_toolchains_archive repositories io_bazel_rules_closure bazel_skylib "
     "tf_workspace grpc_deps bazel_version_repository",
     "2.5": WORKSPACES,
@@ -155,12 +155,13 @@ def test_the_toolkit_table_holds_the_facts():
 
 def test_the_command_lists_every_release_with_its_tier(tflibs):
     rows = json.loads(tflibs("releases", "--json").out)["releases"]
-    lines = tflibs("releases").out.splitlines()[1:]
+    lines = tflibs("releases").out.replace("(*)", "").splitlines()[1:-2]
     listed = [release.version for release in (*RELEASES, *wheel_only_releases())]
     assert [row["version"] for row in rows] == listed
     for row, line in zip(rows, lines, strict=True):
         assert line.split()[:3] == [row["version"], row["era"] or "-", row["bazel"]]
         assert line.split()[6:] == " ".join(t or "-" for t in row["tiers"].values()).split()
+    assert [row["trials"] for row in rows if row["version"] == "1.14.0"] == [["cpu", "cuda"]]
     (lean,) = [row for row in rows if row["tiers"]["lean"]]
     assert (lean["version"], lean["tiers"]["lean"]) == ("2.14.1", "ran on CPU")
 

@@ -73,7 +73,7 @@ def test_flags(base, switch, added):
         ("2.3 --compute 7.0", "--cuda 11.0", {"TF_CUDA_VERSION": "11.0", "TF_CUDNN_VERSION": "8"}),
         ("1.14", "--cudnn 7.6", {"TF_CUDNN_VERSION": "7.6"}),
         ("1.14", "--compute T4", {"TF_CUDA_COMPUTE_CAPABILITIES": "7.5"}),
-        ("1.13", "--cuda-path /c", {"CUDA_TOOLKIT_PATH": "/c"}),
+        ("1.13", "--cuda-path /c", {"CUDA_TOOLKIT_PATH": "/c", "CUDNN_INSTALL_PATH": "/c"}),
         (
             "1.14",
             "--cuda-path /c --cudnn-path '/my d'",
@@ -87,6 +87,22 @@ def test_flags(base, switch, added):
         ("2.19", "--cuda 12.6", {"HERMETIC_CUDA_VERSION": "12.6.3"}),
         ("2.18", "--cuda 12.3.1", {"HERMETIC_CUDA_VERSION": "12.3.1"}),
         ("2.18", "--cudnn 9.4", {"HERMETIC_CUDNN_VERSION": "9.4.0"}),
+        ("2.18", "--cudnn 8.9", {"HERMETIC_CUDNN_VERSION": "8.9.7.29"}),
+        (
+            "2.20",
+            "--cuda 12.8",
+            {"HERMETIC_CUDA_VERSION": "12.8.1", "HERMETIC_CUDNN_VERSION": "9.8.0"},
+        ),
+        (
+            "2.21 --cudnn 9.12 --compute 8.0",
+            "--cuda 13.0",
+            {"HERMETIC_CUDA_VERSION": "13.0.2", "HERMETIC_NVSHMEM_VERSION": "3.3.20"},
+        ),
+        (
+            "2.21",
+            "--cuda 11.8",
+            {"HERMETIC_CUDA_VERSION": "11.8", "HERMETIC_NCCL_VERSION": "2.21.5"},
+        ),
         ("2.18", "--compute 8.0", {"HERMETIC_CUDA_COMPUTE_CAPABILITIES": "compute_80"}),
         (
             "2.18",
@@ -98,10 +114,15 @@ def test_flags(base, switch, added):
         (
             "2.16",
             "--host-compiler clang-17",
-            {"CC": "clang-17", "CLANG_CUDA_COMPILER_PATH": "clang-17", "TF_NVCC_CLANG": "1"},
+            {
+                "CC": "clang-17",
+                "CLANG_CUDA_COMPILER_PATH": "clang-17",
+                "TF_NVCC_CLANG": "1",
+                "TF_CUDA_CLANG": "1",
+            },
         ),
         (
-            "2.18",
+            "2.19",
             "--host-compiler gcc-13",
             {"CC": "gcc-13", "CUDA_NVCC": "1", "TF_NVCC_CLANG": None},
         ),
@@ -203,14 +224,30 @@ def test_a_bazel_without_try_import_still_gets_the_paths():
 @pytest.mark.parametrize(
     ("flags", "limits"),
     [
-        ("2.15", {"cuda": "12.2", "cudnn": "8.9", "max_gcc": "12", "max_clang": "16"}),
+        (
+            "2.15",
+            {
+                "cuda": "12.2",
+                "cudnn": "8.9",
+                "max_gcc": "12",
+                "max_clang": "16",
+                "max_glibc": "2.40",
+            },
+        ),
         ("2.21", {"cuda": "12.5", "cudnn": "9.3", "hermetic": True}),
-        ("1.14 --cpu", {"programs": ["python"], "python_modules": ["numpy"]}),
+        ("1.14 --cpu", {"programs": ["python"]}),
+        ("2.1 --cpu", {"programs": ["python", "git"], "python_modules": ["six", "numpy"]}),
+        ("2.10 --cpu", {"python_modules": ["numpy", "distutils"]}),
     ],
 )
 def test_the_preflight_gets_the_limits(flags, limits):
     preflight = repository(workspace_calls(f"--tf {flags}"), "tflibs_preflight")
-    assert preflight.arguments == {"name": "tflibs_preflight", **limits}
+    preflight.arguments.pop("installer", None)
+    assert preflight.arguments == {
+        "name": "tflibs_preflight",
+        "pinned": "--toolchain pinned",
+        **limits,
+    }
     assert environment(build_flags(f"--tf {flags}"))["TFLIBS_PREFLIGHT"] == "1"
 
 

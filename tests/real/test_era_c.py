@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -28,17 +29,28 @@ RULES = CHECKOUT / "tf_targets/private/full"
 EVERY_SWITCH = [
     f"{PLAN} --xla --onednn --no-nccl --host-compiler gcc-11 --cuda-path /c --cudnn-path /d",
     f"{PLAN} --cuda-compiler clang --host-compiler clang --tensorrt-version 8 --tensorrt-path /t",
+    f"{PLAN} --toolchain pinned",
     f"{PLAN} --cpu --os windows",
     f"{PLAN} --cpu --os macos --label //tensorflow/core:lib",
 ]
 # What a plan of this release cannot be.
-LATER_FACTS = [{"downloaded_compiler"}, {"downloaded_cuda"}, {"nvcc", "clang_host"}]
+LATER_FACTS = [
+    {"downloaded_compiler"},
+    {"downloaded_cuda"},
+    {"nvcc", "clang_host"},
+    {"pinned_python"},
+]
 # The files from which TensorFlow writes each package of @local_config_cuda.
 CUDA_PACKAGES = {
     "": "local_config_cuda.BUILD",
     "crosstool/": "crosstool/BUILD.tpl",
     "cuda/": "cuda/BUILD.tpl",
 }
+
+
+def settings_for(flags):
+    machine = {"toolchains": "/t", "path": "/bin"}
+    return settings_of(replace(plan_for(flags), machine=machine))
 
 
 @pytest.fixture
@@ -62,7 +74,7 @@ def starlark(tensorflow_source):
 
 @pytest.fixture(scope="module")
 def flags():
-    settings = (setting for plan in EVERY_SWITCH for setting in settings_of(plan_for(plan)))
+    settings = (setting for plan in EVERY_SWITCH for setting in settings_for(plan))
     return {word for setting in settings for line in setting.lines for word in line}
 
 
@@ -177,7 +189,7 @@ def test_each_label_of_its_cuda_repository_exists(read, flags):
 
 def test_these_plans_reach_every_flag_of_the_release():
     """A new entry of flags.yaml may need another plan in EVERY_SWITCH."""
-    reached = {setting.why for plan in EVERY_SWITCH for setting in settings_of(plan_for(plan))}
+    reached = {setting.why for plan in EVERY_SWITCH for setting in settings_for(plan)}
     assert not [
         entry["why"]
         for entry in load_table("flags")["full"]

@@ -101,11 +101,8 @@ def test_an_op_that_needs_what_the_wheel_lacks_fails_to_link(bazel):
 
 
 def test_flags_that_disagree_with_the_wheel_are_named(bazel):
-    for flag, message in (
-        ("--cxxopt=-D_GLIBCXX_USE_CXX11_ABI=0", "The wheel has the C++11 ABI"),
-        ("--cxxopt=-std=c++14", "copy tf_targets/rc/wheel.bazelrc"),
-    ):
-        assert message in error_of(bazel, flag, "//tf_targets:cc_api")
+    flag = "--cxxopt=-D_GLIBCXX_USE_CXX11_ABI=0"
+    assert "The wheel has the C++11 ABI" in error_of(bazel, flag, "//tf_targets:cc_api")
 
 
 def test_cuda_files_need_an_nvcc_that_knows_the_cards(bazel, miniature, tmp_path):

@@ -7,18 +7,15 @@ import pytest
 from starlark_go import EvalError
 
 from tests.generator.support import (
-    CHECKOUT,
     HASH,
     build_flags,
     environment,
     plan_for,
-    rc_flags,
     workspace_calls,
 )
 from tests.wheel.support import call, machine, pins, wheel_name
 from tflibs.plan.settings import settings_of
 from tflibs.releases.wheels import wheel_releases
-from tflibs.render import render_plan
 
 WHEEL = ("--tf", "2.15", "--from", "wheel")
 
@@ -95,12 +92,6 @@ def test_only_chosen_cards_and_toolkits_reach_nvcc():
     local = [line for setting in settings_of(plan) if setting.local for line in setting.lines]
     assert local == [("common", "--repo_env=TFLIBS_NVCC_ROOT=/opt/cuda")]
     assert plan.warnings == ("the wheel runs on CUDA 12.5; 13.0 is only for your own ops",)
-
-
-def test_the_rc_file_for_other_workspaces_has_the_generated_flags():
-    generated = render_plan(plan_for("--tf 2.15 --from wheel --cpu")).rc_block
-    copied = (CHECKOUT / "tf_targets/rc/wheel.bazelrc").read_text()
-    assert rc_flags(copied, "dbg") == rc_flags(generated, "dbg")
 
 
 @pytest.mark.parametrize(

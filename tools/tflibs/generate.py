@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tflibs.config import CONFIG_NAME, Choices, Kernels, format_config, parse_config
+from tflibs.config import format_config
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
 from tflibs.errors import InputError
 from tflibs.host.compiler import native_macros
-from tflibs.host.machine import inspect_machine
+from tflibs.host.machine import download_values, inspect_machine
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
 from tflibs.releases.wheels import version_of_wheel
@@ -20,10 +20,10 @@ from tflibs.render import render_machine_rc
 from tflibs.resources import rules_dir
 from tflibs.routes import make_plan
 from tflibs.routes.carry import carry_over
-from tflibs.workspace.changes import read_file
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.lock import locked
 from tflibs.workspace.machine_check import machine_warnings
+from tflibs.workspace.stored import Stored, read_stored
 from tflibs.workspace.update import plan_update, write_update
 
 
@@ -46,19 +46,22 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
 
 
 def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
-    config = read_file(root / CONFIG_NAME)
-    stored = Choices() if config is None else parse_config(config)
-    choices, dropped = carry_over(stored, _with_local_pins(root, given))
+    old = read_stored(root)
+    choices, dropped = carry_over(old.choices, _with_local_pins(root, given))
     if choices.march == NATIVE and not choices.march_flags:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
     plan = make_plan(choices)
-    plan = make_plan(choices, _read_ops(root, choices.kernels, plan))
+    ops, problems = _read_ops(root, old, plan)
+    new = old.updated(root, choices, given, plan.release)
+    machine = download_values() if plan.needs.conda else {}
+    # The files that git has must be the same on every machine.
+    plan, shared = (replace(make_plan(x, ops), machine=machine) for x in (choices, new.shared))
 
     # Left alone while it holds these choices, so the user's comments and layout stay.
-    config = format_config(choices).encode() if choices != stored else None
-    update = plan_update(root, plan, rules_dir(), config)
+    config = format_config(new.shared).encode() if new.shared != old.shared else None
+    update = plan_update(root, shared, rules_dir(), config)
     if write:
-        write_update(root, update, render_machine_rc(inspect_machine(), plan))
+        write_update(root, update, render_machine_rc(inspect_machine(), plan), new.local_change())
     return Outcome(
         plan=plan,
         written=update.written,
@@ -66,6 +69,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
         warnings=(
             *dropped,
             *plan.warnings,
+            *problems,
             *_device_warnings(plan),
             *update.warnings,
             *machine_warnings(root, plan),
@@ -80,7 +84,7 @@ def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
         given = {"tf": version_of_wheel(origin), **given}
     if origin in NAMED_ORIGINS or is_url(origin):
         return given
-    pins = pin_local_source(_locate(root, origin), origin)
+    pins = pin_local_source(Path(os.path.realpath(root / origin)), origin)
     if pins and (given.get("sha256") or pins["sha256"]).lower() != pins["sha256"]:
         raise InputError(
             f"the hash of {origin} is {pins['sha256']}, not the one given to --sha256",
@@ -89,26 +93,30 @@ def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**pins, **given}
 
 
-def _read_ops(root: Path, kernels: Kernels, plan: Plan) -> list[str]:
+def _read_ops(root: Path, stored: Stored, plan: Plan) -> tuple[list[str], list[str]]:
+    """The lines of the op list, and the models' problems."""
+    kernels = plan.choices.kernels
     if not kernels.models and not kernels.op_lists:
-        return []
+        return [], []
     # Imported here, so that a full build does not pay for the model reader.
-    from tflibs.model import read_model
-    from tflibs.oplist import Needs, format_op_list, load_catalog, merge, read_op_list
+    from tflibs.model.examine import examine_model
+    from tflibs.oplist import format_op_list, load_catalog, merge, read_op_list
 
     catalog = load_catalog(plan.release.version, cuda=bool(plan.cuda))
-    found: list[Needs] = []
+    found, problems = [], []
     for name in kernels.models:
-        found.append(read_model(_locate(root, name), catalog))
-        catalog.require(found[-1], name)
+        model = examine_model(stored.locate(root, name), catalog)
+        catalog.require(model.needs, name, is_model=True)
+        found.append(model.needs)
+        problems += [problem.about(name) for problem in model.problems]
     for name in kernels.op_lists:
-        found.append(read_op_list(_locate(root, name)))
+        found.append(read_op_list(stored.locate(root, name)))
         catalog.require(found[-1], name)
     if not (lines := format_op_list(merge(*found))) and not kernels.portable:
         raise InputError(
             "the models and lists name no op", "list at least one, or use --lean for all kernels"
         )
-    return lines
+    return lines, problems
 
 
 def _device_warnings(plan: Plan) -> list[str]:
@@ -120,8 +128,3 @@ def _device_warnings(plan: Plan) -> list[str]:
         f"these will run on the CPU: {', '.join(parts)} ({reason})"
         for reason, parts in left_on_the_cpu(plan.release.version, plan.ops).items()
     ]
-
-
-def _locate(root: Path, name: str) -> Path:
-    """A stored path, which may lead out of a workspace that does not exist yet."""
-    return Path(os.path.realpath(root / name))

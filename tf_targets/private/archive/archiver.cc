@@ -127,7 +127,10 @@ void Check(const Job& job) {
 // Writes linker options that ask for each defined symbol with one of the names.
 void Roots(const Job& job) {
   std::set<std::string> roots;
+  std::string options;
   job.ForEachObject([&](const std::string&, const std::string&, ElfObject* object) {
+    // Some GCCs list constructors there, and a partial link would collect those as garbage.
+    if (object->HasSection(".ctors")) options = "--no-gc-sections\n";
     for (const char* symbol : object->Defined()) {
       if (job.Matches(symbol)) roots.insert(symbol);
     }
@@ -135,7 +138,6 @@ void Roots(const Job& job) {
   if (roots.empty()) {
     throw std::runtime_error("no symbol matches `exports`. Fix: name symbols that the deps define");
   }
-  std::string options;
   for (const std::string& symbol : roots) options += "--undefined=" + symbol + "\n";
   WriteText(job.output, options);
 }

@@ -107,6 +107,18 @@ std::vector<const char*> ElfObject::Defined() const { return Names(IsDefined); }
 
 std::vector<const char*> ElfObject::Undefined() const { return Names(IsUndefined); }
 
+bool ElfObject::HasSection(const std::string& start) const {
+  if (sections_.empty()) return false;
+  const Bytes names =
+      Section(header_.e_shstrndx == SHN_XINDEX ? sections_[0].sh_link : header_.e_shstrndx);
+  for (const Elf64_Shdr& section : sections_) {
+    if (section.sh_name >= names.size) continue;
+    if (names.Slice(section.sh_name, names.size - section.sh_name).StartsWith(start.c_str()))
+      return true;
+  }
+  return false;
+}
+
 size_t ElfObject::Append(Bytes bytes) {
   while ((content_.size + appended_.size()) % 8) appended_.push_back('\0');
   const size_t offset = content_.size + appended_.size();

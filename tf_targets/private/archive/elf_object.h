@@ -22,6 +22,9 @@ class ElfObject {
   // The names that another object must define. Weak references do not count.
   std::vector<const char*> Undefined() const;
 
+  // Whether a section's name starts so.
+  bool HasSection(const std::string& start) const;
+
   // Adds an undefined symbol, so that a linker which takes this object also takes its definer.
   void Require(const std::string& name);
 

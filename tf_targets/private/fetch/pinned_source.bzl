@@ -3,6 +3,7 @@
 The source is a file in a package registry, an archive at a URL or a path, or a checkout.
 """
 
+load(":exact_text.bzl", "require_once")
 load(":registry.bzl", "DOWNLOAD_ATTRS", "REGISTRIES", "file_url", "from_registry", "local_path", "run")
 
 def _extract(repository_ctx, archive):
@@ -44,8 +45,7 @@ def _edit(repository_ctx, path, replacements):
     text = repository_ctx.read(path)
     for index in range(0, len(replacements), 2):
         old, new = replacements[index:index + 2]
-        if text.count(old) != 1:
-            fail("%s does not hold %r exactly once. Fix: use a source in which that text is as in %s." % (path, old, repository_ctx.attr.file))
+        require_once(text, old, path, repository_ctx.attr.file)
         text = text.replace(old, new)
     repository_ctx.file(path, text, executable = False, legacy_utf8 = False)
 

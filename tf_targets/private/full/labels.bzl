@@ -36,19 +36,22 @@ def _checks_and_wheel(name, version, release, cuda, os):
     rc_file = "tf_targets/rc/1.14-%s.bazelrc" % ("cuda" if cuda else "cpu") if version.startswith("1.14.") else ""
     lacks_cuda = cuda and select(dict([(setting, False) for setting in release.cuda_settings] + [("//conditions:default", True)]))
     configuration_check(name = name + "_check", lacks_cuda = lacks_cuda, rc_file = rc_file, **INTERNAL)
+    if not release.wheel:
+        fix = "run `tflibs gen --tf 2.16`, or build //tensorflow/tools/pip_package:wheel in a checkout of TensorFlow"
+        unavailable("pip_package", "cannot be built from an external repository in this release", fix)
+        return
     if os == "windows":
-        fix = "run `bazel build --config=pip %s`" % in_tensorflow(release.wheel.label)
+        fix = "run `bazel build --config=pip %s`" % in_tensorflow(release.wheel)
         unavailable("pip_package", "needs a tree of runfiles, which Windows lacks", fix)
         return
     configuration_check(name = name + "_pip_check", lacks_cuda = lacks_cuda, rc_file = rc_file, split = True, **INTERNAL)
     pip_package(
         name = "pip_package",
         checks = [name + "_pip_check"],
-        script = Label("//tf_targets/private/full:" + release.wheel.script),
         # TensorFlow keeps that target private. Only --config=pip lifts that, so without it the
         # check is left to speak alone.
         upstream = select({
-            name + "_split": in_tensorflow(release.wheel.label),
+            name + "_split": in_tensorflow(release.wheel),
             "//conditions:default": name + "_pip_check",
         }),
         tags = ["manual"],

@@ -10,7 +10,7 @@ def _quoted(text):
 def _pip_package_impl(ctx):
     script = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.expand_template(
-        template = ctx.file.script,
+        template = ctx.file._script,
         output = script,
         substitutions = {
             "@OUTPUTS@": " ".join([_quoted(_runfiles_path(ctx, file)) for file in ctx.files.upstream]),
@@ -26,8 +26,8 @@ pip_package = rule(
     implementation = _pip_package_impl,
     attrs = {
         "checks": attr.label_list(),
-        "script": attr.label(allow_single_file = True, mandatory = True),
         "upstream": attr.label(mandatory = True, doc = "TensorFlow's own target for the wheel."),
+        "_script": attr.label(allow_single_file = True, default = Label("//tf_targets/private/full:package_wheel.sh")),
     },
     executable = True,
 )

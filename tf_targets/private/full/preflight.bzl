@@ -4,7 +4,7 @@ load("//tf_targets/private/cuda:search.bzl", "toolkit_folders")
 
 _SWITCH = "TFLIBS_PREFLIGHT"
 
-# TensorFlow's own variables, so that the checks judge what its configure rules will use.
+# TensorFlow's own variables, so that the checks see what its configure rules will use.
 _VARIABLES = [
     "CC",
     "CLANG_CUDA_COMPILER_PATH",
@@ -26,6 +26,10 @@ _CONTAINER = "build in a container (`tflibs gen --docker`)"
 
 def _variable(repository_ctx, name):
     return repository_ctx.os.environ.get(name, "").strip()
+
+def _pinned(repository_ctx):
+    """The start of a fix, where the pinned toolchain can serve."""
+    return "run `tflibs gen %s`, " % repository_ctx.attr.pinned if repository_ctx.attr.pinned else ""
 
 def _is_windows(repository_ctx):
     return repository_ctx.os.name.lower().startswith("windows")
@@ -54,7 +58,7 @@ def _cuda_roots(repository_ctx):
     given = [path for path in _variable(repository_ctx, "TF_CUDA_PATHS").split(",") if path]
     if _is_windows(repository_ctx):
         return given or [_variable(repository_ctx, "CUDA_PATH") or "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v" + repository_ctx.attr.cuda]
-    return toolkit_folders(given, repository_ctx.attr.cuda, {}, "", for_tensorflow = True)
+    return repository_ctx.attr.folders or toolkit_folders(given, repository_ctx.attr.cuda, {}, "", for_tensorflow = True)
 
 def _toolkit_problems(repository_ctx):
     wanted = repository_ctx.attr.cuda
@@ -66,9 +70,10 @@ def _toolkit_problems(repository_ctx):
         if _numbers(version)[:2] == _numbers(wanted)[:2]:
             return []
         found.append("%s is %s" % (nvcc, "CUDA " + version if version else "broken"))
-    return ["CUDA %s is not installed: %s. Fix: install it, name its folder with `tflibs gen --cuda-path DIR`, %s, or run `tflibs gen --cpu`." % (
+    return ["CUDA %s is not installed: %s. Fix: %s. Or %s, or run `tflibs gen --cpu`." % (
         wanted,
         found[0] if found else "there is no nvcc under " + ", ".join(roots),
+        repository_ctx.attr.installer or "install it, and name its folder with `tflibs gen --cuda-path DIR`",
         _CONTAINER,
     )]
 
@@ -83,9 +88,10 @@ def _cudnn_problems(repository_ctx):
     others = ["%s is cuDNN %s" % (header, major) for header, major in zip(headers, majors) if major]
     if wanted in majors or (headers and not others):
         return []
-    return ["cuDNN %s is not installed: %s. Fix: install it, or name its folder with `tflibs gen --cudnn-path DIR`." % (
+    return ["cuDNN %s is not installed: %s. Fix: %sinstall it, or name its folder with `tflibs gen --cudnn-path DIR`." % (
         wanted,
         others[0] if others else "there is no cudnn.h under " + ", ".join(roots),
+        _pinned(repository_ctx),
     )]
 
 def _host_compiler(repository_ctx):
@@ -105,17 +111,20 @@ def _compiler_problems(repository_ctx):
     if not name or not (attr.max_gcc or attr.max_clang) or _is_windows(repository_ctx):
         return []
     path = _program(repository_ctx, name)
-    macros = _macros(_output(repository_ctx, [path, "-dM", "-E", "-x", "c", "/dev/null"])) if path else {}
+    macros = _macros(_output(repository_ctx, [path, "-dM", "-E", "-include", "limits.h", "-x", "c", "/dev/null"])) if path else {}
     if "__clang_major__" in macros:
         family, limit, version = "Clang", attr.max_clang, [macros["__clang_major__"], macros["__clang_minor__"]]
     elif "__GNUC__" in macros:
         family, limit, version = "GCC", attr.max_gcc, [macros["__GNUC__"], macros["__GNUC_MINOR__"]]
     else:
-        return ["The host compiler %s does not run. Fix: install it, or name another with `tflibs gen --host-compiler PATH`." % name]
+        return ["The host compiler %s does not run. Fix: %sinstall it, or name another with `tflibs gen --host-compiler PATH`." % (name, _pinned(repository_ctx))]
+    glibc = [int(macros.get(macro, "0")) for macro in ["__GLIBC__", "__GLIBC_MINOR__"]]
+    if attr.max_glibc and glibc > _numbers(attr.max_glibc):
+        return ["The headers of CUDA %s clash with those of a glibc after %s. Fix: %sor %s." % (attr.cuda, attr.max_glibc, _pinned(repository_ctx), _CONTAINER)]
     if not limit or _numbers(".".join(version))[:len(_numbers(limit))] <= _numbers(limit):
         return []
-    return ["%s is %s %s, and the nvcc of CUDA %s takes %s %s at most. Fix: name an older one with `tflibs gen --host-compiler PATH`, or %s." %
-            (path, family, ".".join(version), attr.cuda, family, limit, _CONTAINER)]
+    return ["%s is %s %s, and the nvcc of CUDA %s takes %s %s at most. Fix: %sname an older one with `tflibs gen --host-compiler PATH`, or %s." %
+            (path, family, ".".join(version), attr.cuda, family, limit, _pinned(repository_ctx), _CONTAINER)]
 
 def _python_problems(repository_ctx):
     modules = repository_ctx.attr.python_modules
@@ -125,14 +134,14 @@ def _python_problems(repository_ctx):
     names = [given] if given else ["python", "python3"]
     pythons = [path for path in [_program(repository_ctx, name) for name in names] if path]
     if not pythons:
-        return ["There is no %s. Fix: install Python, or name one with `tflibs gen --python PROGRAM`." % " or ".join(names)]
+        return ["There is no %s. Fix: %sinstall Python, or name one with `tflibs gen --python PROGRAM`." % (" or ".join(names), _pinned(repository_ctx))]
 
     # Releases differ in which name they try first, so either will do.
     missing = [[module for module in modules if _output(repository_ctx, [python, "-c", "import " + module]) == None] for python in pythons]
     if [] in missing:
         return []
-    return ["%s cannot import %s. Fix: run `%s -m pip install %s`, or name another Python with `tflibs gen --python PROGRAM`." %
-            (pythons[0], ", ".join(missing[0]), pythons[0], " ".join(missing[0]))]
+    return ["%s cannot import %s. Fix: %srun `%s -m pip install %s`, or name another Python with `tflibs gen --python PROGRAM`." %
+            (pythons[0], ", ".join(missing[0]), _pinned(repository_ctx), pythons[0], " ".join(missing[0]).replace("distutils", "setuptools"))]
 
 def _problems(repository_ctx):
     attr = repository_ctx.attr
@@ -145,7 +154,8 @@ def _problems(repository_ctx):
     if attr.cuda:
         problems.extend(_compiler_problems(repository_ctx))
     return problems + _python_problems(repository_ctx) + [
-        "TensorFlow's build runs `%s`, which is not on PATH. Fix: install it, or add a link of that name." % name
+        "TensorFlow's build runs `%s`, which is not on PATH. Fix: %sinstall it, or add a link of that name." %
+        (name, _pinned(repository_ctx) if name == "python" else "")
         for name in attr.programs
         if not repository_ctx.which(name) and not repository_ctx.which(name + ".exe")
     ]
@@ -164,9 +174,13 @@ preflight = repository_rule(
     attrs = {
         "cuda": attr.string(doc = 'The toolkit that the build needs, such as "10.0". Empty for the CPU.'),
         "cudnn": attr.string(doc = "The cuDNN that it needs. Only the first number is checked."),
+        "folders": attr.string_list(doc = "The only places of the toolkit, for a release that does not search."),
         "hermetic": attr.bool(doc = "Whether TensorFlow downloads both."),
+        "installer": attr.string(doc = "How to get the toolkit."),
         "max_clang": attr.string(doc = "The newest Clang that this nvcc takes as its host compiler."),
         "max_gcc": attr.string(doc = "The newest GCC that it takes."),
+        "max_glibc": attr.string(doc = "The newest glibc whose headers the toolkit's agree with."),
+        "pinned": attr.string(doc = "The flags of `gen` that bring a fitting compiler, Python and cuDNN."),
         "programs": attr.string_list(doc = "What must be on PATH."),
         "python_modules": attr.string_list(doc = "What the machine's Python must have."),
     },

@@ -18,10 +18,8 @@ _CUDA_SETTINGS = [
     ([2, 5], ["@local_config_cuda//:is_cuda_enabled"]),
 ]
 
-_WHEEL = [
-    ([1, 8], struct(label = "//tensorflow/tools/pip_package:build_pip_package", script = "package_wheel.sh")),
-    ([2, 17], struct(label = "//tensorflow/tools/pip_package:wheel", script = "copy_wheel.sh")),
-]
+# From 2.17, build_pip_package.py skips every path that has `external` in it.
+_WHEEL = [([1, 8], "//tensorflow/tools/pip_package:build_pip_package"), ([2, 17], None)]
 
 _CC_API = [
     "//tensorflow/cc:cc_ops",
@@ -51,7 +49,7 @@ def release_targets(version, cuda, xla):
 
     Returns:
       A struct of the labels of the `c_api`, those that the `cc_api` adds, the `cuda_settings` of
-      which one matches in a CUDA build, and how to get the `wheel`.
+      which one matches in a CUDA build, and that of the `wheel` or None.
     """
     numbers = [int(part) for part in version.split(".")[:2] if part.isdigit()]
     if len(numbers) != 2 or numbers < _C_API[0][0]:

@@ -1,10 +1,11 @@
 """The repository of a TensorFlow whose source is edited. It loads in any Bazel."""
 
+load("//tf_targets/private/fetch:exact_text.bzl", "require_once")
 load(":edits.bzl", "edits_for")
 
-def _count(repository_ctx, text, path):
-    """How often the file holds a text of one line."""
-    return len(repository_ctx.execute(["grep", "--only-matching", "--fixed-strings", "--", text, path]).stdout.splitlines())
+def _read(repository_ctx, path):
+    """Empty for a file that is not there. Bazel before 0.25 cannot read one by itself."""
+    return repository_ctx.execute(["cat", path]).stdout
 
 def _link_checkout(repository_ctx, root, files):
     """Links all of it, but for the folders that lead to `files`, which are made anew."""
@@ -24,19 +25,27 @@ def _edited_source_impl(repository_ctx):
     if not attr.path:
         repository_ctx.download_and_extract(attr.urls, "", attr.sha256, "", attr.strip_prefix)
     root = attr.path or str(repository_ctx.path(""))
-    edits = [edit for edit in edits_for(attr.version) if _count(repository_ctx, edit["sign"], root + "/" + edit["file"])]
+    edits = [
+        edit
+        for edit in edits_for(attr.version, attr.cuda)
+        if edit.get("sign", edit["old"]) in _read(repository_ctx, root + "/" + edit["file"])
+    ]
     if attr.path:
         _link_checkout(repository_ctx, root, [edit["file"] for edit in edits] or ["WORKSPACE"])
+
+    # Old Bazels leave the @ out of a label in the main repository.
+    patches = str(Label("//tf_targets/private/full/patches:BUILD.bazel")).rpartition(":")[0]
+    patches = patches if patches.startswith("@") else "@" + patches
     for edit in edits:
-        original = root + "/" + edit["file"]
-        if _count(repository_ctx, edit["old"], original) != 1:
-            fail("%s does not hold %r exactly once, so it cannot be edited for this system. Fix: make it as in TensorFlow %s, or remove %r from it." %
-                 (edit["file"], edit["old"], attr.version, edit["sign"]))
-        repository_ctx.template("edited", repository_ctx.path(original), {edit["old"]: edit["new"]}, False)
-        if repository_ctx.execute(["mv", "edited", edit["file"]]).return_code:
-            fail("Could not replace %s. Fix: free some space on Bazel's disk." % edit["file"])
+        name = edit["file"]
+        original = repository_ctx.path(name if repository_ctx.path(name).exists else root + "/" + name)
+        require_once(_read(repository_ctx, original), edit["old"], name, "TensorFlow " + attr.version)
+        repository_ctx.template("edited", original, {edit["old"]: edit["new"].replace("{patches}", patches)}, False)
+        if repository_ctx.execute(["mv", "edited", name]).return_code:
+            fail("Could not replace %s. Fix: free some space on Bazel's disk." % name)
 
 _ATTRS = {
+    "cuda": attr.bool(),
     "path": attr.string(),
     "sha256": attr.string(),
     "strip_prefix": attr.string(),
@@ -48,16 +57,17 @@ _archive = repository_rule(implementation = _edited_source_impl, attrs = _ATTRS)
 
 _checkout = repository_rule(implementation = _edited_source_impl, attrs = _ATTRS, local = True)
 
-def edited_source(name, version, path = "", urls = [], sha256 = "", strip_prefix = ""):
+def edited_source(name, version, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False):
     """Declares TensorFlow, with the edits that its release needs on a current Linux.
 
     Args:
       name: "org_tensorflow".
       version: The release, such as "1.14.0".
       path: The absolute path of a checkout. It is read in place, and never written.
-      urls: Otherwise, the addresses of an archive.
+      urls: Otherwise, the URLs of an archive.
       sha256: The archive's hash.
       strip_prefix: The archive's top folder.
+      cuda: Whether the build is for CUDA.
     """
     declare = _checkout if path else _archive
-    declare(name = name, version = version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix)
+    declare(name = name, version = version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix, cuda = cuda)

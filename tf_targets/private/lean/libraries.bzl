@@ -73,6 +73,8 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **INTERNAL
     )
 
+    probe = name + "_probe"
+    cc_units(name = probe, srcs = [Label("//tf_targets/private/sdk:probe.cc")], **INTERNAL)
     header_tree(name = name + "_c_headers", folder = "include", library = "@tflibs_lean//:c_headers", **INTERNAL)
     header_tree(
         name = name + "_cc_headers",
@@ -81,6 +83,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         folder = "include_cc",
         language = "cc",
         library = "@tflibs_lean//:headers",
+        probe = probe,
         **INTERNAL
     )
     with_cxx_standard(name = name + "_cc_standard", headers = name + "_cc_headers", year = 17, **INTERNAL)
@@ -119,6 +122,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         compute = compute,
         ops = lines,
         plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable},
+        probe = probe,
         release = release,
     )
 

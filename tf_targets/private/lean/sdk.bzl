@@ -2,7 +2,7 @@
 
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
-def lean_sdk(name, release, code, ops, plan, compute = []):
+def lean_sdk(name, release, code, ops, plan, probe, compute = []):
     """Defines `sdk`, `sdk_tar` and `sdk_deb` over the public libraries of this package.
 
     Args:
@@ -11,6 +11,7 @@ def lean_sdk(name, release, code, ops, plan, compute = []):
       code: The targets that the libraries are made of.
       ops: The lines of every op that they have.
       plan: The other choices, for the manifest.
+      probe: As for `sdk`.
       compute: For a CUDA build, its capabilities. The archives' names then end in _gpu.
     """
     archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
@@ -24,11 +25,10 @@ def lean_sdk(name, release, code, ops, plan, compute = []):
         cc_api = cc_api,
         components = release["components"],
         cuda = {"capabilities": compute, "cudnn": "8", "version": "$(CUDA_VERSION)"} if compute else None,
-        # The compiles set it after the user's own flags.
-        cxx_standard = 17,
         libraries = archives.keys() + [archive + "_static" for archive in archives.values()],
         ops = ops,
         plan = dict(plan, kernels = "lean"),
+        probe = probe,
         toolkit = "@tflibs_lean//:nvcc" if compute else None,
         version = release["version"],
     )

@@ -19,7 +19,7 @@ def parse_ops(lines, known):
         if op not in known:
             fail("This TensorFlow has no op %r. Fix: use the lines that `tflibs ops MODEL` prints." % op)
         if "refused" in known[op]:
-            fail("A lean build cannot have the op %s: %s. Fix: export the model without it, or use a full build." % (op, known[op]["refused"]))
+            fail("A lean build cannot have the op %s: %s. Fix: export the model without it, or run `tflibs gen --full --from wheel`." % (op, known[op]["refused"]))
         attrs = {}
         for word in words[1:]:
             name, _, listed = word.partition("=")

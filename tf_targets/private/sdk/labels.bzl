@@ -45,7 +45,7 @@ def _describe(name, graph_rule, api, public):
     return name
 
 # buildifier: disable=function-docstring-args
-def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None):
+def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None, probe = None):
     """Does the work of `sdk`, with the rule that gives this Bazel's `GraphInfo`."""
     given = {"abi": abi, "compiler": compiler or None, "cxx_standard": cxx_standard, "ndebug": ndebug}
     sdk_folder(
@@ -63,6 +63,7 @@ def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, compon
         further_files = files,
         libraries = libraries,
         links = links,
+        probe = probe,
         toolkit = toolkit,
         version = version,
         visibility = _PUBLIC,

@@ -63,6 +63,7 @@ def sdk(name, version, c_api, cc_api, libraries, plan, components, **options):
         toolkit: An `nvcc_toolkit`, whose version replaces `$(CUDA_VERSION)` in `cuda`.
         files: For further targets, the folder of the SDK that their files go into.
         links: For further names in lib/, the name there that each leads to.
+        probe: probe.cc, if the libraries are not compiled as a `cc_library` would be.
         abi: The libraries' _GLIBCXX_USE_CXX11_ABI, 0 or 1.
         compiler: What compiled the libraries, such as "gcc 12.2.0".
         cxx_standard: Their C++ standard, such as 17.

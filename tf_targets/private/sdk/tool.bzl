@@ -5,7 +5,7 @@ load(":public_headers.bzl", "PUBLIC_FOLDERS")
 load(":text.bzl", "unique")
 
 TOOL_ATTRS = {
-    "_probe": attr.label(default = Label("//tf_targets/private/sdk:probe")),
+    "probe": attr.label(doc = "probe.cc, compiled as the libraries are.", default = Label("//tf_targets/private/sdk:probe")),
     "_templates": attr.label(default = Label("//tf_targets/private/sdk:templates")),
     "_tool": attr.label(default = Label("//tf_targets/private/sdk:sdk_tool"), executable = True, cfg = BAZEL.tool_configuration),
 }
@@ -40,7 +40,7 @@ def run_tool(ctx, command, steps, inputs, output, **options):
       **options: Further arguments of `actions.run`.
     """
     job = ctx.actions.declare_file("_sdk/%s.job" % ctx.label.name)
-    probe = ctx.files._probe[0]
+    probe = ctx.files.probe[0]
     ctx.actions.write(job, "".join(["\t".join(step) + "\n" for step in steps + [["probe", probe.path]]]))
     ctx.actions.run(
         executable = ctx.executable._tool,

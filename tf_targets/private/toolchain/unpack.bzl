@@ -25,8 +25,27 @@ for tool in gcc g++; do
   printf '#!/bin/sh\\nexec "${0%%/*}/TRIPLE-%s" -D__STDC_FORMAT_MACROS= "$@"\\n' $tool >$tool
   chmod +x $tool
 done
+# GCC 7 lists constructors in .ctors, which programs that lld links never run. So each temporary
+# file of assembly gets today's sections.
+if [ -d ../lib/gcc/TRIPLE/7.* ]; then
+  mv TRIPLE-as assembler
+  cat >TRIPLE-as <<'END'
+#!/bin/sh
+for file; do :; done
+case $file in */cc??????.s) sed -i -e 's/^\\t.section\\t.ctors,.*/.section .init_array,"aw"/' -e 's/^\\t.section\\t.dtors,.*/.section .fini_array,"aw"/' "$file" ;; esac
+exec "$(dirname "$(readlink -f "$0")")/assembler" "$@"
+END
+  chmod +x TRIPLE-as
+  ln -sf ../../bin/TRIPLE-as ../TRIPLE/bin/as
+fi
 """.replace("TRIPLE", TRIPLE),
-    "python": "cp -R site-packages/. lib/python3.?/site-packages/ && rm -r site-packages",
+    "python": """
+cp -R site-packages/. lib/python3.?/site-packages/
+rm -r site-packages
+# For PATH, where `python3` must stay the machine's, which has pip.
+mkdir shim
+ln -s ../bin/python shim/python
+""",
 }
 
 def unpack_part(repository_ctx, part, folder):

@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from tflibs.plan.tiers import tier_of
+from tflibs.plan.tiers import is_trial, tier_of
 from tflibs.releases import Release, load_releases
 from tflibs.releases.platforms import system
 from tflibs.releases.wheels import wheel_only_releases
@@ -18,6 +18,7 @@ from tflibs.versions import within
 HELP = "list TensorFlow's releases, and how far each is proven"
 
 _NONE = "-"
+_TRIAL = "(*) A one-off trial with substitutes for some dependencies, which CI does not repeat."
 # The builds for other systems come last.
 _COLUMNS = sorted(
     ((key, route, *column) for route in reversed(ROUTES) for key, column in route.COLUMNS.items()),
@@ -35,10 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     releases = (*load_releases(), *wheel_only_releases())
     if args.json:
-        rows = [{**asdict(release), "tiers": _tiers(release)} for release in releases]
+        rows = [
+            {**asdict(release), "tiers": _tiers(release), "trials": _trials(release)}
+            for release in releases
+        ]
         print(json.dumps({"releases": rows}, indent=2))
     else:
         print(_markdown(releases) if args.markdown else _plain(releases))
+        print(f"\n{_TRIAL}")
     return 0
 
 
@@ -52,8 +57,13 @@ def _tiers(release: Release) -> dict[str, str | None]:
     }
 
 
+def _trials(release: Release) -> list[str]:
+    return [key for key, _, _, build in _COLUMNS if is_trial(release, build)]
+
+
 def _cells(release: Release) -> list[str]:
-    return [tier or _NONE for tier in _tiers(release).values()]
+    trials = _trials(release)
+    return [(tier or _NONE) + "(*)" * (key in trials) for key, tier in _tiers(release).items()]
 
 
 def _plain(releases: Sequence[Release]) -> str:

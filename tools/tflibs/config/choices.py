@@ -17,6 +17,7 @@ from tflibs.tables import load_table
 CPU, CUDA = "cpu", "cuda"
 LINUX, MACOS, WINDOWS = "linux", "macos", "windows"
 UPSTREAM, DEBIAN, WHEEL = "upstream", "debian", "wheel"
+HOST, PINNED = "host", "pinned"
 NAMED_ORIGINS = (UPSTREAM, DEBIAN, WHEEL)
 
 _source, _cuda, _build, _remote, _files = (
@@ -86,6 +87,8 @@ class Choices:
 
     os: str = _build("the system that builds (default: linux)",
         words=tuple(load_table("platforms")["systems"]), default=LINUX)
+    toolchain: str = _build("this machine's compiler (the default), or a download with glibc 2.17",
+        words=(HOST, PINNED), default=HOST, needs="full|lean linux")
     host_compiler: str | None = _build("GCC or Clang, by name or path", "PROGRAM", _PROGRAM,
         form=forms.PROGRAM, needs="linux|macos")
     xla: bool | None = _build("build with XLA", kind=_SWITCH, needs="full")

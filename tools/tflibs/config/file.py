@@ -36,16 +36,18 @@ _KEYS = {
 }
 
 
-def format_config(choices: Choices) -> str:
+def format_config(
+    choices: Choices, header: str = _HEADER, always: tuple[str, ...] = ("from", "device")
+) -> str:
     """The text of `tflibs.yaml`. Choices that were not made are left out."""
     values, defaults = (asdict(each) | asdict(each.kernels) for each in (choices, DEFAULTS))
     made = {
         key: values[row.field]
         for key, row in _KEYS.items()
-        if values[row.field] != defaults[row.field] or key in ("from", "device")
+        if values[row.field] != defaults[row.field] or key in always
     }
     text = yaml.dump({"format": FORMAT, **made}, None, _Dumper, sort_keys=False, allow_unicode=True)
-    return _HEADER + text
+    return header + text
 
 
 def parse_config(content: bytes, name: str = CONFIG_NAME) -> Choices:

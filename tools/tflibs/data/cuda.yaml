@@ -31,24 +31,44 @@ toolkits:
   - {version: 13.2, min_driver: 595.45.04, min_capability: 7.5, max_capability: 12.1, max_gcc: 15, max_clang: 21}
   - {version: 13.3, min_driver: 610.43.02, min_capability: 7.5, max_capability: 12.1, max_gcc: 15, max_clang: 21}
 
-# By the toolkit's major version: nvcc's newest C++ standard, and the oldest cuDNN built for it.
+# By the toolkit's major version: nvcc's newest C++ standard, the oldest cuDNN built for it, and the
+# NCCL and NVSHMEM that rules_ml_toolchain can download for it.
 majors:
   9: {max_cxx_standard: 14, min_cudnn: 7}
   10: {max_cxx_standard: 14, min_cudnn: 7}
-  11: {max_cxx_standard: 17, min_cudnn: 8}
-  12: {max_cxx_standard: 20, min_cudnn: 8}
-  13: {max_cxx_standard: 20, min_cudnn: 9.12}
+  11: {max_cxx_standard: 17, min_cudnn: 8, nccl: 2.21.5, nvshmem: 3.2.5}
+  12: {max_cxx_standard: 20, min_cudnn: 8, nccl: 2.27.7, nvshmem: 3.2.5}
+  13: {max_cxx_standard: 20, min_cudnn: 9.12, nccl: 2.27.7, nvshmem: 3.3.20}
 
 # What TensorFlow's sources cannot be compiled against.
 limits:
+  # CUDA 10.1 renamed cuBLAS's library, and its nvcc fails on protobuf's map.h (EasyBuild's patches).
+  - {releases: ..1.13, cuda: ..10.0}
   - {releases: ..2.2, cuda: ..10.2, cudnn: ..7}
+  # cuda_configure.bzl copies headers that cuDNN 9 lacks.
+  - {releases: 2.3..2.16, cudnn: ..8}
+  # gpu_prim.h specialises a function that CUB changed in 12.8 (TensorFlow's issue 90562).
+  - {releases: ..2.19, cuda: ..12.6}
 
-# The releases that download CUDA, and the versions that each one adds to its list.
+# The releases that download CUDA and cuDNN, and the versions in their cuda_redist_versions.bzl.
 downloads:
-  2.18..: [11.8, 12.1.1, 12.2.0, 12.3.1, 12.3.2, 12.4.0, 12.4.1, 12.5.0, 12.5.1, 12.6.0, 12.6.1]
-  2.19..: [12.6.2, 12.6.3, 12.8.0]
-  2.20..: [12.8.1]
-  2.21..: [12.9.0, 12.9.1, 13.0.0, 13.0.1, 13.0.2, 13.1.0]
+  cuda:
+    2.18..: [11.8, 12.1.1, 12.2.0, 12.3.1, 12.3.2, 12.4.0, 12.4.1, 12.5.0, 12.5.1, 12.6.0, 12.6.1]
+    2.19..: [12.6.2, 12.6.3]
+    2.20..: [12.8.0, 12.8.1]
+    2.21..: [12.9.0, 12.9.1, 13.0.0, 13.0.1, 13.0.2, 13.1.0]
+  cudnn:
+    2.18..2.19: [8.6]
+    2.18..: [8.9.4.25, 8.9.6, 8.9.7.29, 9.1.1, 9.2.0, 9.2.1, 9.3.0, 9.4.0]
+    2.19..: [9.5.0, 9.5.1, 9.6.0, 9.7.0]
+    2.20..: [9.7.1, 9.8.0]
+    2.21..: [9.9.0, 9.10.0, 9.10.1, 9.10.2, 9.11.0, 9.12.0, 9.13.0, 9.14.0, 9.15.0, 9.15.1, 9.16.0]
+
+# The toolkits that compile for Blackwell, and the oldest cuDNN to download for them by default.
+blackwell: {toolkits: 12.8.., cudnn: 9.8}
+
+# The toolkits whose headers declare cospi and its like otherwise than glibc 2.41 (Spack's cuda recipe).
+glibc_clash: {toolkits: ..13.0, newest_glibc: 2.40}
 
 # A lean build: the toolkits that it can use where they are installed, and the cuDNN whose headers it
 # needs. At run time cuDNN 9 serves too. Those that it downloads are in the rules' cuda/pins.bzl.
@@ -58,6 +78,10 @@ lean: {toolkits: 11.8..12.9, cudnn: 8.9}
 features:
   sm_names: 2.3..
   nvcc_with_clang: 2.16..
+  # 2.18 knows only TF_NVCC_CLANG (TensorFlow's issue 78846).
+  nvcc_with_gcc: ..2.17,2.19..
+  # Before, it looks for the toolkit and cuDNN only in /usr/local/cuda.
+  searches: 1.14..
   nccl_by_default: 2.5..
   finds_tensorrt: 1.14..
 
@@ -88,9 +112,9 @@ capabilities:
   8.9: {cards: [L4, L40, L40S, RTX 6000 Ada, RTX 4060, RTX 4060 Ti, RTX 4070, RTX 4070 Ti, RTX 4080,
                 RTX 4090]}
   9.0: {cards: [H100, H200, H800, H20, GH200]}
-  10.0: {releases: 2.19.., cards: [B100, B200, GB200]}
-  10.1: {releases: 2.19.., toolkits: ..12.9}
-  10.3: {releases: 2.19.., toolkits: 12.9.., cards: [B300, GB300]}
-  11.0: {releases: 2.19.., toolkits: 13.0.., cards: [Jetson Thor]}
-  12.0: {releases: 2.19.., cards: [RTX PRO 6000, RTX 5060, RTX 5070, RTX 5080, RTX 5090]}
-  12.1: {releases: 2.19.., cards: [GB10]}
+  10.0: {releases: 2.20.., cards: [B100, B200, GB200]}
+  10.1: {releases: 2.20.., toolkits: ..12.9}
+  10.3: {releases: 2.20.., toolkits: 12.9.., cards: [B300, GB300]}
+  11.0: {releases: 2.20.., toolkits: 13.0.., cards: [Jetson Thor]}
+  12.0: {releases: 2.20.., cards: [RTX PRO 6000, RTX 5060, RTX 5070, RTX 5080, RTX 5090]}
+  12.1: {releases: 2.20.., cards: [GB10]}

@@ -242,9 +242,9 @@ archives:
       commit: d8cb9c2c168cd64000eaa6eda0781a9615a26ffe
       sha256: 54c1a357f71f611efdb4891ebd4bcbe4aeb6dfa7e473f14fd7ecad5062096616
 
-# Patches to TensorFlow, as {releases, file, why}. Each file lies in
+# Patches to TensorFlow, as {releases, file, why}. Each file is in
 # tf_targets/private/full/patches/ and applies with -p1.
 patches:
   - releases: 2.20..
     file: op_generator_deps.patch
-    why: The programs that generate cc_ops lack two dependencies, so they do not link statically.
+    why: TensorFlow Serving adds these dependencies to link the generators of cc_ops statically.

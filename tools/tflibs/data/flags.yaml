@@ -18,24 +18,16 @@ environment:
   2.14..: common --repo_env
 
 every_build:
-  - why: Unoptimised kernels are many times slower.
-    flags: [--compilation_mode=opt]
   - why: "`--config=dbg` gives a debuggable build."
     config: dbg
     flags: [--compilation_mode=dbg --strip=never]
-  - why: TensorFlow's C++ headers need this standard in every file that includes them.
-    when: [not windows]
-    flags: ["--cxxopt=-std=c++{std} --host_cxxopt=-std=c++{std}"]
-  - why: TensorFlow's C++ headers need this standard in every file that includes them.
-    when: [windows]
-    flags: ["--cxxopt=/std:c++{msvc_std} --host_cxxopt=/std:c++{msvc_std}"]
-  - why: Each file is compiled once, for programs and shared libraries alike.
-    when: [not windows]
-    flags: [--force_pic]
   - why: The layout of std::string, on which all C++ code in a program must agree.
     flags: ["--cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi} --host_cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi}"]
   - why: The compiler.
     env: {CC: "{host_compiler}"}
+  - why: This machine names no mirror of conda-forge, so downloads come from its usual URL.
+    local: true
+    env: {TFLIBS_CONDA_CHANNEL: "{conda_channel}"}
   - why: Every download tries your mirrors first.
     when: [downloader_config]
     command: common
@@ -59,32 +51,45 @@ every_build:
   # Older releases look for `python` on that PATH.
   - why: Your shell's PATH would enter the cache keys, so machines would share little.
     releases: 2.5..
-    when: [remote, not lean]
+    when: [remote, not pinned]
     flags: [--incompatible_strict_action_env]
-  - why: The nvcc that compiles your own ops, and the cards that it compiles for.
+  - why: The nvcc that compiles your own ops, and the GPUs that it compiles for.
     when: [cuda, prebuilt]
     env: {TFLIBS_NVCC_ROOT: "{cuda_path}", TFLIBS_NVCC_ARCHS: "{chosen_capabilities}"}
 
 prebuilt:
+  - &conflicts
+    why: Warns of a program that links cc_api beside another Abseil or protobuf. It changes no action.
+    flags: ["--aspects={rules}:conflicts.bzl%tflibs_conflicts"]
   - why: A compile has thousands of headers, so a new sandbox for each one is slow.
     flags: [--experimental_reuse_sandbox_directories]
 
 lean:
+  - *conflicts
   - why: A compile has thousands of headers, so a new sandbox for each one is slow.
     flags: [--experimental_reuse_sandbox_directories]
-  - why: Otherwise each shell's PATH is part of the cache's keys, and no other machine gets a hit.
-    flags: [--incompatible_strict_action_env]
   - why: The compiles share thousands of headers, which are then hashed once for the cache.
     flags: [--experimental_remote_merkle_tree_cache]
   - why: Debian's source packages come from here.
     flags: ["--repo_env=TFLIBS_DEBIAN_MIRROR={debian_mirror}"]
-  - why: The CUDA toolkit, and where it and cuDNN's headers lie if they are not downloaded.
-    env:
-      TFLIBS_CUDA_VERSION: "{cuda_version}"
-      TFLIBS_CUDA_PATH: "{cuda_path}"
-      TFLIBS_CUDNN_PATH: "{cudnn_path}"
+  - why: Where the CUDA toolkit and cuDNN's headers are, in the place of the downloads.
+    env: {TFLIBS_CUDA_PATH: "{cuda_path}", TFLIBS_CUDNN_PATH: "{cudnn_path}"}
+  - why: The pinned GCC, with glibc 2.17.
+    when: [pinned]
+    flags: [--incompatible_enable_cc_toolchain_resolution --extra_toolchains=@tflibs_toolchain//:toolchain]
 
 full:
+  - why: Unoptimised kernels are many times slower.
+    flags: [--compilation_mode=opt]
+  - why: TensorFlow's C++ headers need this standard in every file that includes them.
+    when: [not windows]
+    flags: ["--cxxopt=-std=c++{std} --host_cxxopt=-std=c++{std}"]
+  - why: TensorFlow's C++ headers need this standard in every file that includes them.
+    when: [windows]
+    flags: ["--cxxopt=/std:c++{msvc_std} --host_cxxopt=/std:c++{msvc_std}"]
+  - why: Each file is compiled once, for programs and shared libraries alike.
+    when: [not windows]
+    flags: [--force_pic]
   - why: The machine is checked before the first compile. 0 switches that off.
     env: {TFLIBS_PREFLIGHT: 1}
   - why: With true, the libraries would lack all code that goes into libtensorflow_framework.
@@ -97,10 +102,8 @@ full:
   - why: Build tools reuse the libraries' objects, so no file is compiled twice.
     releases: ..2.10
     flags: [--distinct_host_configuration=false]
-  - why: What TensorFlow's own rc file asks of gRPC and protobuf.
-    flags:
-      - --define=grpc_no_ares=true
-      - --define=use_fast_cpp_protos=true --define=allow_oversize_protos=true
+  - why: What TensorFlow's own rc file asks of gRPC.
+    flags: [--define=grpc_no_ares=true]
   - why: TensorFlow's BUILD files expand these, even where no system library is used.
     flags:
       - --define=PREFIX=/usr --define=LIBDIR=$(PREFIX)/lib --define=INCLUDEDIR=$(PREFIX)/include
@@ -115,10 +118,24 @@ full:
     releases: 1.14
     when: [not onednn]
     flags: [--define=tensorflow_mkldnn_contraction_kernel=0]
-  - why: This Abseil lacks an include, which GCC 11 and later no longer supply.
-    releases: ..2.4
+  # TensorFlow's issue 50303, of ruy; Abseil's graphcycles.cc too.
+  - why: Some files lack this include, which GCC 11 and later no longer supply.
+    releases: ..2.6
     when: [not windows]
-    flags: ["--per_file_copt=external/com_google_absl/.*graphcycles@-include,limits"]
+    flags: [--cxxopt=-includelimits --host_cxxopt=-includelimits]
+  # TensorFlow's issues 59964, 60577 and 61289; Abseil's str_format too.
+  - why: Some files lack this include, which GCC 13 and later no longer supply.
+    releases: ..2.15
+    when: [not windows]
+    flags: [--cxxopt=-includecstdint --host_cxxopt=-includecstdint]
+  # TensorFlow's issues 39467, 57940 and 90459.
+  - why: BoringSSL and upb turn warnings into errors, and each new compiler has more.
+    when: [not windows]
+    flags: ["--per_file_copt=external/.*@-w --host_copt=-w"]
+  - why: Unoptimised, this file uses two constants that it defines only on macOS and FreeBSD.
+    releases: ..2.8
+    when: [linux]
+    flags: ["--per_file_copt=stream_executor/rng[.]cc@-O2"]
   - why: Ops and kernels register themselves, so shared libraries must keep unreferenced objects.
     releases: 2.1..
     flags: [--noincompatible_remove_legacy_whole_archive]
@@ -157,7 +174,15 @@ full:
     flags: [--nocheck_visibility]
 
   # Python
-  - why: The Python that runs TensorFlow's generators. It needs NumPy.
+  # TensorFlow's issue 51776.
+  - why: Any output of Python fails its configure rule, and from 3.10 distutils prints a warning.
+    releases: 2.2..2.6
+    env: {PYTHONWARNINGS: ignore}
+  - why: The pinned Python.
+    when: [pinned_python]
+    flags: ["--python_path={pinned_python}/bin/python"]
+    env: {PYTHON_BIN_PATH: "{pinned_python}/bin/python"}
+  - why: The Python that runs TensorFlow's generators.
     releases: ..2.13
     flags: ["--python_path={python}"]
     env: {PYTHON_BIN_PATH: "{python}"}
@@ -169,6 +194,20 @@ full:
     env: {HERMETIC_PYTHON_VERSION: "{python}"}
 
   # The C++ toolchain
+  - why: The pinned toolchain, and the folder that it is installed into.
+    when: [pinned]
+    env: {TFLIBS_TOOLCHAINS: "{toolchains}", CC: "{pinned_gcc}/bin/gcc", PATH: "{pinned_path}"}
+  - why: Actions find the pinned programs too.
+    releases: 2.5..
+    when: [pinned]
+    flags: ["--action_env=PATH={pinned_path}"]
+  - why: So do those of build tools, which also find its libstdc++.
+    releases: 2.8..
+    when: [pinned]
+    flags: ["--host_action_env=PATH={pinned_path}", "--host_linkopt=-Wl,-rpath,{pinned_gcc}/lib"]
+  - why: nvcc runs the pinned GCC, and TensorFlow's toolchain its binutils.
+    when: [pinned, nvcc, not downloaded_cuda]
+    env: {GCC_HOST_COMPILER_PATH: "{pinned_gcc}/bin/gcc", GCC_HOST_COMPILER_PREFIX: "{pinned_gcc}/bin"}
   - why: The build downloads its own Clang.
     when: [downloaded_compiler]
     flags: [--incompatible_enable_cc_toolchain_resolution]
@@ -187,10 +226,6 @@ full:
       - --noincompatible_enable_cc_toolchain_resolution
       - --@rules_ml_toolchain//common:enable_hermetic_cc=False
     env: {USE_HERMETIC_CC_TOOLCHAIN: 0}
-  - why: Clang 16 and later reject a definition inside offsetof, which upb has.
-    releases: 2.5..
-    when: [clang_host]
-    flags: [--copt=-Wno-gnu-offsetof-extensions --host_copt=-Wno-gnu-offsetof-extensions]
 
   # CUDA
   - why: No CUDA, whatever the shell says.
@@ -214,19 +249,19 @@ full:
     flags:
       - --@local_config_cuda//:enable_cuda
       - --@local_config_cuda//:cuda_compiler={cuda_compiler}
-  - why: The toolkit and cuDNN to look for, and the cards to compile for.
+  - why: The toolkit and cuDNN to look for, and the GPUs to compile for.
     when: [cuda, not downloaded_cuda]
     env:
       TF_CUDA_VERSION: "{cuda_version}"
       TF_CUDNN_VERSION: "{cudnn_version}"
       TF_CUDA_COMPUTE_CAPABILITIES: "{capabilities}"
-  - why: Where the toolkit and cuDNN lie.
+  - why: Where the toolkit and cuDNN are.
     when: [cuda, not downloaded_cuda]
     env: {CUDA_TOOLKIT_PATH: "{cuda_path}", CUDNN_INSTALL_PATH: "{cudnn_path}"}
   - why: Where cuBLAS and the other libraries are looked for.
     releases: 1.14..2.17
     env: {TF_CUDA_PATHS: "{cuda_search_path}"}
-  - why: The toolkit and cuDNN that the build downloads, and the cards to compile for.
+  - why: The toolkit and cuDNN that the build downloads, and the GPUs to compile for.
     when: [downloaded_cuda]
     env:
       HERMETIC_CUDA_VERSION: "{cuda_version}"
@@ -235,13 +270,14 @@ full:
   - why: Local copies, in the place of the downloads.
     when: [downloaded_cuda]
     env: {LOCAL_CUDA_PATH: "{cuda_path}", LOCAL_CUDNN_PATH: "{cudnn_path}"}
-  - why: Programs that Bazel builds find the downloaded CUDA libraries.
-    when: [downloaded_cuda]
-    flags: [--@local_config_cuda//cuda:include_cuda_libs=true]
   - why: The NVSHMEM that the build downloads.
     releases: 2.20..
     when: [cuda]
-    env: {HERMETIC_NVSHMEM_VERSION: 3.2.5}
+    env: {HERMETIC_NVSHMEM_VERSION: "{nvshmem_version}"}
+  - why: The NCCL that the build downloads. Loading fails without it.
+    releases: 2.21..
+    when: [cuda]
+    env: {HERMETIC_NCCL_VERSION: "{nccl_version}"}
   - why: The GCC that nvcc runs.
     when: [nvcc, not clang_host, not downloaded_cuda]
     env: {GCC_HOST_COMPILER_PATH: "{host_compiler}"}
@@ -251,7 +287,11 @@ full:
   - why: nvcc runs Clang.
     when: [nvcc, clang_host]
     env: {TF_NVCC_CLANG: 1}
-  - why: Clang compiles for the card too.
+  - why: Without it, these releases give nvcc `gcc` all the same.
+    releases: 2.16..2.17
+    when: [nvcc, clang_host]
+    env: {TF_CUDA_CLANG: 1}
+  - why: Clang compiles for the GPU too.
     when: [cuda_clang]
     env: {TF_CUDA_CLANG: 1}
   - why: The Clang of the CUDA toolchain.
@@ -343,20 +383,16 @@ full:
   - why: TensorFlow's wheel targets are private.
     config: pip
     flags: [--nocheck_visibility]
-  - why: Protobuf then lies in the framework library alone.
+  - why: Protobuf is then in the framework library alone.
     config: pip
     releases: 2.12..
     when: [not windows]
     flags: [--define=tsl_protobuf_header_only=true]
+  - why: What TensorFlow's own rc file asks of protobuf's Python module.
+    config: pip
+    releases: ..2.16
+    flags: [--define=use_fast_cpp_protos=true --define=allow_oversize_protos=true]
   - why: The Python API of TensorFlow 2.
     config: pip
     releases: 2.0..
     flags: [--define=tf_api_version=2 --action_env=TF2_BEHAVIOR=1]
-  - why: A wheel finds the CUDA libraries at run time.
-    config: pip
-    when: [downloaded_cuda]
-    flags: [--@local_config_cuda//cuda:include_cuda_libs=false]
-  - why: The rules that upstream builds its wheels with.
-    config: pip
-    releases: 2.20..
-    flags: [--repo_env=USE_PYWRAP_RULES=True]

@@ -19,8 +19,6 @@ other_flags:
 features:
   # Bazel has today's C++ rule API.
   cc_api: 1.14..
-  # A build tool starts with `env python`.
-  plain_python: ..2.4
   downloaded_python: 2.14..
   downloaded_compiler: 2.20..
 
@@ -32,6 +30,27 @@ bazel_features:
   downloader_config: 5..
   # Beside the disk cache.
   grpc_cache: 2..
+
+# What the library labels of a full build run, unless the pinned toolchain brings it.
+programs:
+  # Build tools start with `env python`.
+  python: ..2.4
+  # third_party/repo.bzl patches dependencies with it.
+  git: 1.15..2.1
+python_modules:
+  # gen_git_source.py imports it.
+  six: 2.1..2.2
+  # python_configure.bzl imports these. Before 2.0 only the pip package needs it. Python 3.12 has no distutils.
+  numpy: 2.0..2.13
+  distutils: 2.2..2.13
+
+# Bazel 8 ignores WORKSPACE, through which TensorFlow loads, and Bazel 9 has no C++ rules built in.
+newest_bazel: {tensorflow: 7.99.0, own_rules: 8.99.0}
+
+# Those with which the lean and wheel routes have run.
+tested_bazels: 6.5..8
+# For a repository that uses Bzlmod and names no Bazel, by the version of its lock file's format.
+bazel_by_lock_file: {..13: 7.7.1, 14..: 8.7.0}
 
 default_python: 3.11
 cxx_standards: [11, 14, 17, 20]

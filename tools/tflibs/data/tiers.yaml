@@ -9,6 +9,14 @@
 # A miniature fixture proves a rule and never a release, so it raises no tier.
 default: generated
 proven:
+  # A one-off trial with substitutes for some dependencies, which CI does not repeat. docs/full.md has its limits.
+  - {releases: 1.14.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: ran on CPU, trial: true}
+  - {releases: 1.14.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: analysed, trial: true}
+  - {releases: 1.8.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
+  - {releases: 1.8.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: analysed, trial: true}
+  - {releases: 1.15.5, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
+  - {releases: 2.1.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
+  - {releases: 2.5.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
   - {releases: 2.14.1, kernels: lean, origin: debian, device: cpu, os: linux, tier: ran on CPU}
   - {releases: 2.14.1, kernels: lean, origin: debian, device: cuda, os: linux, tier: ran on GPU}
   - {releases: 2.12..2.22.0, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}

@@ -30,6 +30,11 @@ class RcFlags:
                 found.append(value if equals else following)
         return found
 
+    def switch(self, name: str, default: bool) -> bool:
+        off = (f"--no{name}", f"--{name}=false", f"--{name}=0", f"--{name}=no")
+        words = [x for x in self._words if x in off or x.partition("=")[0] == f"--{name}"]
+        return words[-1] not in off if words else default
+
     def number(self, *names: str) -> int | None:
         """None also for a formula, such as HOST_CPUS*.5."""
         return _number(self.values(*names))

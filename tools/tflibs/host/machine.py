@@ -23,10 +23,17 @@ class Machine:
     # In bytes; None where all of the machine's memory may be used.
     memory_limit: int | None
 
-    @staticmethod
-    def conda_channel() -> str:
-        """conda-forge's usual URL. Empty where the user has a mirror, whose URL may be secret."""
-        return "" if conda_mirror() else conda_default()
+
+def download_values() -> dict[str, str]:
+    """Where a build gets conda's packages on this machine, and puts the pinned toolchain."""
+    return {
+        # A mirror's URL may be secret, so the build reads that from conda's configuration itself.
+        "conda_channel": "" if conda_mirror() else conda_default(),
+        # GCC must be named by its real path.
+        "toolchains": os.path.realpath(cache_dir() / "toolchains"),
+        # Not the shell's, so that the cache's keys stay the same. This Python has pip.
+        "path": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
+    }
 
 
 def inspect_machine() -> Machine:

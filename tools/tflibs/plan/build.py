@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from dataclasses import astuple, dataclass
 
-from tflibs.config.choices import CUDA, LINUX, NAMED_ORIGINS, OPTIONS, WINDOWS, Choices, is_url
+from tflibs.config.choices import (
+    CUDA,
+    DEFAULTS,
+    LINUX,
+    NAMED_ORIGINS,
+    OPTIONS,
+    WINDOWS,
+    Choices,
+    is_url,
+)
 from tflibs.errors import InputError
 from tflibs.releases.platforms import system
 from tflibs.releases.table import Release, closest_within, load_releases
@@ -57,7 +66,7 @@ def _check_system(build: Build, release: Release) -> None:
 def _check_needs(choices: Choices, build: Build, release: Release) -> None:
     table = load_table("switches")
     for key, row in OPTIONS.items():
-        if not getattr(choices, row.field):
+        if getattr(choices, row.field) in (False, getattr(DEFAULTS, row.field)):
             continue
         without = f"or leave it out (`--unset {key}`, if it is stored)"
         for need in row.needs.split():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tflibs.config.choices import LINUX, Choices, is_wheel
+from tflibs.config.choices import LINUX, PINNED, Choices, is_wheel
 from tflibs.errors import InputError
 from tflibs.plan.capabilities import select_capabilities
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler, select_standard
@@ -24,7 +24,7 @@ class Cuda:
     # With its patch, where the build downloads it.
     version: str
     cudnn: str
-    # What TensorFlow is told to look for or to download.
+    # What TensorFlow is told to download, or to look for. Any of the tested major version will do.
     cudnn_request: str
     # Whether the build downloads the toolkit and cuDNN.
     hermetic: bool
@@ -50,17 +50,22 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
 
     `offered` are the toolkits that tflibs, and not TensorFlow, can download for the build.
     """
-    toolkit, version = select_toolkit(choices.cuda_version, release)
-    hermetic = bool(downloads(release)) and not is_wheel(choices.origin)
+    unedited = not offered and not is_wheel(choices.origin)
+    toolkit, version = select_toolkit(choices.cuda_version, release, unedited)
+    hermetic = unedited and bool(downloads(release))
     cudnn = select_cudnn(choices.cudnn, release, toolkit)
     compiler = choices.cuda_compiler or NVCC
-    host = Compiler(CLANG if hermetic or compiler != NVCC else GCC)
+    host = Compiler(
+        CLANG if (hermetic and choices.toolchain != PINNED) or compiler != NVCC else GCC
+    )
     by_default = choices.os == LINUX and has_feature(release, "nccl_by_default")
     cuda = Cuda(
         toolkit=toolkit,
         version=version,
         cudnn=cudnn,
-        cudnn_request=_cudnn_request(choices.cudnn, cudnn, hermetic),
+        cudnn_request=_cudnn_download(cudnn, release, choices.cudnn_path)
+        if hermetic
+        else choices.cudnn or major(cudnn),
         hermetic=hermetic,
         downloads_cudnn=hermetic,
         compiler=compiler,
@@ -89,13 +94,18 @@ def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
     return warnings
 
 
-def _cudnn_request(chosen: str | None, cudnn: str, hermetic: bool) -> str:
-    if not hermetic:
-        # Any installed cuDNN of the tested major version will do.
-        return chosen or major(cudnn)
-    if "." not in cudnn:
-        raise InputError(f"cuDNN {cudnn} names no download", "give --cudnn all of it, as in 9.3.0")
-    return cudnn if cudnn.count(".") > 1 else f"{cudnn}.0"
+def _cudnn_download(cudnn: str, release: Release, path: str | None) -> str:
+    """The newest listed version that starts so. A local copy may be any."""
+    listed = downloads(release, "cudnn")
+    if (
+        not (matches := [each for each in listed if f"{each}.".startswith(f"{cudnn}.")])
+        and not path
+    ):
+        raise InputError(
+            f"TensorFlow {release.version} cannot download cuDNN {cudnn}",
+            f"use --cudnn {release.cudnn}, or another of {', '.join(listed)}",
+        )
+    return (matches or [cudnn])[-1]
 
 
 def _max_clang(release: Release, toolkit: Toolkit) -> int:
@@ -129,6 +139,11 @@ def _check_compilers(cuda: Cuda, release: Release, standard: str) -> None:
         raise InputError(
             f"TensorFlow {release.version} cannot pair nvcc with Clang",
             f"add --cuda-compiler clang, or use --host-compiler gcc-{cuda.max_gcc}",
+        )
+    if host.family == GCC and cuda.hermetic and not has_feature(release, "nvcc_with_gcc"):
+        raise InputError(
+            f"TensorFlow {release.version} cannot pair nvcc with GCC",
+            f"use `--toolchain host --host-compiler clang-{cuda.max_clang}`, or the next release",
         )
     if host.major and host.major > cuda.max_host:
         raise InputError(

@@ -11,11 +11,13 @@ from tflibs.config.choices import CUDA, Choices
 from tflibs.plan.build import select_build
 from tflibs.plan.compilers import select_standard
 from tflibs.plan.cuda import Cuda, plan_cuda
-from tflibs.plan.plan import Plan
+from tflibs.plan.plan import Needs, Plan
 from tflibs.plan.source import Source, declare, rules_source, tensorflow_source
 from tflibs.plan.statements import Call, Load, call
+from tflibs.plan.toolchain import select_gcc
 from tflibs.releases import Release
 from tflibs.releases.platforms import cpu_copts
+from tflibs.tables import load_table
 
 
 def mirrors_of(choices: Choices) -> tuple[str, ...]:
@@ -33,7 +35,7 @@ def draft(
     build = select_build(choices, release, kernels)
     listed = () if rewrites else mirrors_of(choices)
     rules = rules_source(choices, listed)
-    return Plan(
+    plan = Plan(
         choices=choices,
         release=release,
         build=build,
@@ -44,6 +46,13 @@ def draft(
         cpu_copts=cpu_copts(choices.march, choices.march_flags),
         rewritten_mirrors=mirrors_of(choices) if rewrites else (),
         workspace=(declare(rules),) if rules else (),
+    )
+    gcc = select_gcc(choices, release, plan.cuda)
+    return replace(
+        plan,
+        toolchain=gcc,
+        needs=Needs(compiler=not gcc, conda=bool(gcc)),
+        unused_rules={} if gcc else {"private/toolchain/": "--toolchain pinned"},
     )
 
 
@@ -62,7 +71,15 @@ def with_repositories(plan: Plan, *names: str, **arguments: Any) -> Plan:
     load = Load(f"{plan.rules_package}:repositories.bzl", ("tflibs_repositories",))
     workspace = (*plan.workspace, load, replace(tag, function="tflibs_repositories"))
     repositories = tuple(sorted(("tflibs_nvcc", *names)))
-    return replace(plan, workspace=workspace, tag=tag, repositories=repositories)
+    table = load_table("switches")
+    return replace(
+        plan,
+        release=replace(plan.release, bazel_max=table["newest_bazel"]["own_rules"]),
+        bazels=table["tested_bazels"],
+        workspace=workspace,
+        tag=tag,
+        repositories=repositories,
+    )
 
 
 def rules_load(plan: Plan, file: str, symbol: str) -> Load:

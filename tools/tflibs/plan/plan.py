@@ -38,6 +38,8 @@ class Needs:
     # What must be on PATH, and what the machine's Python must have.
     programs: tuple[str, ...] = ()
     python_modules: tuple[str, ...] = ()
+    # Whether it downloads from conda-forge.
+    conda: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Plan:
     cpu_copts: tuple[str, ...]
     # Lines of an op list, such as "MatMul T=float".
     ops: tuple[str, ...] = ()
+    # The parts of the pinned toolchain by their kinds, as in {"gcc": "gcc-7.5"}.
+    toolchain: Mapping[str, str] = field(default_factory=dict)
     needs: Needs = field(default_factory=Needs)
     # The mirrors that Bazel itself puts before every download. Otherwise they are among the `urls`
     # of our own archives.
@@ -62,6 +66,8 @@ class Plan:
     # What WORKSPACE and tf_targets/BUILD.bazel hold.
     workspace: tuple[Statement, ...] = ()
     libraries: tuple[Statement, ...] = ()
+    # The range of Bazels that it is tested with, beside its release's own.
+    bazels: str = ""
     # For MODULE.bazel: the extension's tag, or None if Bzlmod cannot serve, and its repositories.
     tag: Call | None = None
     repositories: tuple[str, ...] = ()
@@ -70,6 +76,8 @@ class Plan:
     # What flags.yaml can ask, beside what facts.py knows of every plan.
     facts: frozenset[str] = frozenset()
     values: Mapping[str, str | None] = field(default_factory=dict)
+    # The values that describe one machine, which only `gen` gives.
+    machine: Mapping[str, str] = field(default_factory=dict)
     # For `gen` to print: the device and the kernels in words, and what is allowed but untested.
     summary: str = ""
     warnings: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import asdict
 
 from tflibs.plan.build import Build
@@ -11,7 +12,14 @@ from tflibs.versions import within
 
 
 def tier_of(release: Release, build: Build) -> str:
-    table = load_table("tiers")
-    rows = (row for row in table["proven"] if asdict(build).items() <= row.items())
-    proven = (row["tier"] for row in rows if within(release.version, row["releases"]))
-    return str(next(proven, table["default"]))
+    return str(_row(release, build).get("tier", load_table("tiers")["default"]))
+
+
+def is_trial(release: Release, build: Build) -> bool:
+    """Whether its tier comes from a one-off trial."""
+    return "trial" in _row(release, build)
+
+
+def _row(release: Release, build: Build) -> Mapping[str, str]:
+    rows = (row for row in load_table("tiers")["proven"] if asdict(build).items() <= row.items())
+    return next((row for row in rows if within(release.version, row["releases"])), {})

@@ -11,6 +11,8 @@ from tflibs.releases import Release
 from tflibs.tables import load_table
 from tflibs.versions import major, parse_version, within
 
+_ARCHIVE = "https://developer.nvidia.com/cuda-toolkit-archive"
+
 
 @dataclass(frozen=True)
 class Toolkit:
@@ -24,6 +26,8 @@ class Toolkit:
     max_clang: str
     max_cxx_standard: str
     min_cudnn: str
+    nccl: str = ""
+    nvshmem: str = ""
 
 
 @cache
@@ -37,35 +41,38 @@ def load_toolkits() -> tuple[Toolkit, ...]:
 
 def has_feature(release: Release, feature: str) -> bool:
     """Whether a release has one of the `features` of `cuda.yaml`."""
-    return within(release.version, load_table("cuda")["features"][feature])
+    spans = load_table("cuda")["features"][feature].split(",")
+    return any(within(release.version, span) for span in spans)
 
 
-def downloads(release: Release) -> list[str]:
-    """The toolkits that a release can download, oldest first; none before it learnt to."""
-    lists = load_table("cuda")["downloads"].items()
+def downloads(release: Release, part: str = "cuda") -> list[str]:
+    """The toolkits or cuDNNs that a release can download, oldest first, if it downloads any."""
+    lists = load_table("cuda")["downloads"][part].items()
     found = (name for span, names in lists if within(release.version, span) for name in names)
-    return sorted(found, key=parse_version)
+    return sorted(found, key=lambda name: parse_version(".".join(name.split(".")[:3])))
 
 
 @cache
-def usable_toolkits(release: Release) -> Sequence[Toolkit]:
-    """The toolkits that are not known to fail with a release."""
+def usable_toolkits(release: Release, unedited: bool = True) -> Sequence[Toolkit]:
+    """Those not known to fail with a release. Its `limits` bind only the source as it is."""
     listed = {parse_version(name)[:2] for name in downloads(release)}
     return [
         toolkit
         for toolkit in load_toolkits()
         if int(toolkit.max_cxx_standard) >= int(release.cxx_standard)
-        and all(within(toolkit.version, span) for span in _limits(release, "cuda"))
+        and all(within(toolkit.version, span) for span in _limits(release, "cuda") if unedited)
         and (not listed or parse_version(toolkit.version) in listed)
     ]
 
 
-def select_toolkit(name: str | None, release: Release) -> tuple[Toolkit, str]:
+def select_toolkit(
+    name: str | None, release: Release, unedited: bool = True
+) -> tuple[Toolkit, str]:
     """The toolkit, and its version as TensorFlow wants it. `12` or `12.6` means the newest."""
     wanted = parse_version(name or release.cuda)
     if wanted == parse_version(release.cuda)[:1]:
         wanted = parse_version(release.cuda)
-    usable = usable_toolkits(release)
+    usable = usable_toolkits(release, unedited)
     listed = downloads(release)
     # An installed toolkit is found by its first two numbers, and a download by all three.
     wanted = wanted if listed else wanted[:2]
@@ -83,7 +90,9 @@ def select_toolkit(name: str | None, release: Release) -> tuple[Toolkit, str]:
 
 def select_cudnn(name: str | None, release: Release, toolkit: Toolkit) -> str:
     """cuDNN's version: the chosen one, else the release's or the oldest for the toolkit."""
-    default = max(release.cudnn, toolkit.min_cudnn, key=parse_version)
+    blackwell = load_table("cuda")["blackwell"]
+    newer = [blackwell["cudnn"]] if within(toolkit.version, blackwell["toolkits"]) else []
+    default = max(release.cudnn, toolkit.min_cudnn, *newer, key=parse_version)
     if name is None:
         return default
     minor = ".".join(name.split(".")[:2])
@@ -95,6 +104,24 @@ def select_cudnn(name: str | None, release: Release, toolkit: Toolkit) -> str:
     return name
 
 
+def newest_glibc(toolkit: Toolkit) -> str:
+    """The newest glibc whose headers the toolkit's agree with; empty for any."""
+    clash = load_table("cuda")["glibc_clash"]
+    return str(clash["newest_glibc"]) if within(toolkit.version, clash["toolkits"]) else ""
+
+
+def how_to_install(version: str) -> str:
+    """How to get a toolkit without root, and without its driver."""
+    table = load_table("images")
+    runfile = table["cuda"].get(version, {}).get("runfile", {"url": _ARCHIVE})
+    option = next(row["option"] for span, row in table["runfiles"].items() if within(version, span))
+    return (
+        f"get NVIDIA's runfile from {runfile['url']}, unpack it without root or driver by "
+        f"`sh FILE --silent --override --toolkit {option}=$HOME/cuda-{version}`, "
+        f"and run `tflibs gen --cuda-path ~/cuda-{version}`"
+    )
+
+
 def _limits(release: Release, part: str = "cudnn") -> list[str]:
     rows = load_table("cuda")["limits"]
-    return [row[part] for row in rows if within(release.version, row["releases"])]
+    return [row[part] for row in rows if part in row and within(release.version, row["releases"])]

@@ -64,11 +64,6 @@ def render_machine_rc(machine: Machine, plan: Plan) -> str:
         mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
         why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
         settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
-    downloads_cuda = plan.cuda and plan.cuda.hermetic and not plan.needs.configures
-    if downloads_cuda and (channel := machine.conda_channel()):
-        why = "The CUDA toolkit comes from conda-forge, of which this machine names no mirror."
-        flag = f"--repo_env=TFLIBS_CONDA_CHANNEL={channel}"
-        settings.append(Setting(why, (("common", flag),)))
     settings += [setting for setting in settings_of(plan) if setting.local]
     return _render("machine.bazelrc", settings=settings)
 

@@ -11,6 +11,7 @@ from tflibs.config.choices import (
     DEFAULTS,
     NAMED_ORIGINS,
     OPTIONS,
+    PINNED,
     Choices,
     Kernels,
     check_forms,
@@ -86,6 +87,10 @@ def _outdated(old: Choices, new: Choices, new_release: bool) -> Iterator[tuple[s
         yield from ((key, reason) for key in ("sha256", "strip_prefix"))
     if (old.rules, old.rules_commit) != (new.rules, new.rules_commit):
         yield from ((key, reason) for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"))
+    if old.toolchain != new.toolchain == PINNED:
+        yield "host_compiler", "the pinned toolchain brings the compiler"
+    if new.host_compiler and old.host_compiler != new.host_compiler:
+        yield "toolchain", "--host-compiler names the compiler"
     if old.device != new.device == CPU:
         yield from (
             (x, "it needs CUDA") for x, row in OPTIONS.items() if "cuda" in row.needs.split()

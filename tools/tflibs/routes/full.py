@@ -21,10 +21,12 @@ from tflibs.plan.build import Build
 from tflibs.plan.cuda import cuda_warnings
 from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
-from tflibs.plan.plan import Download, Needs, Plan
+from tflibs.plan.plan import Download, Plan
 from tflibs.plan.source import TENSORFLOW, declare
 from tflibs.plan.statements import Call, Entries, Joined, Load, Statement, call
+from tflibs.plan.toolchain import other_parts, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
+from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.releases.wheels import find_source_release
 from tflibs.resources import rules_dir
 from tflibs.rule_data import evaluate
@@ -40,7 +42,13 @@ COLUMNS = {
     "macos": ("macOS", Build(UPSTREAM, CPU, KERNELS, MACOS)),
     "windows": ("Windows", Build(UPSTREAM, CPU, KERNELS, WINDOWS)),
 }
-_LEGACY = {"private/full/legacy_": "--tf 1.13 --from upstream --full"}
+# The rules that only some releases need, and one of those.
+_BY_RELEASE = {
+    "private/full/legacy_": ("..1.13", "1.13"),
+    "private/full/eigen": ("1.14", "1.14"),
+    "private/full/source": ("..2.17", "1.14"),
+    "rc/1.14-": ("1.14", "1.14"),
+}
 
 
 def is_chosen(choices: Choices) -> bool:
@@ -59,26 +67,36 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             "Debian's source serves only lean builds",
             f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
         )
+    newest = release.bazel_max or load_table("switches")["newest_bazel"]["tensorflow"]
+    release = replace(release, bazel_max=newest)
     rewrites = release.bazel_has("downloader_config")
     plan = draft(choices, release, KERNELS, rewrites=rewrites)
     python = _python(choices.python, release)
-    downloads_clang = (
-        release.has("downloaded_compiler") and plan.os == LINUX and not choices.host_compiler
-    )
-    needs = Needs(
+    own_compiler = choices.host_compiler or plan.toolchain
+    downloads_clang = release.has("downloaded_compiler") and plan.os == LINUX and not own_compiler
+    parts = {**plan.toolchain, **other_parts(plan)} if plan.toolchain else {}
+    programs, modules = (_needed(kind, release) for kind in ("programs", "python_modules"))
+    needs = replace(
+        plan.needs,
         configures=True,
-        compiler=not downloads_clang,
-        programs=("python",) if release.has("plain_python") else (),
-        python_modules=() if release.has("downloaded_python") else ("numpy",),
+        compiler=plan.needs.compiler and not downloads_clang,
+        programs=tuple(each for each in programs if each not in parts),
+        python_modules=() if "python" in parts else modules,
     )
-    plan = replace(plan, needs=needs, values={"python": python})
+    cuda = plan.cuda and replace(plan.cuda, downloads_cudnn=plan.cuda.hermetic or "cudnn" in parts)
+    plan = replace(plan, cuda=cuda, needs=needs, toolchain=parts, values={"python": python})
     era = era_steps(release, python, () if rewrites else mirrors_of(choices))
+    unused = {
+        x: FLAGS.replace("2.21", tf)
+        for x, (span, tf) in _BY_RELEASE.items()
+        if not within(release.version, span)
+    }
     return replace(
         plan,
-        workspace=(*plan.workspace, *_preflight(plan), *_tensorflow(plan), *era),
+        workspace=(*plan.workspace, *_preflight(plan), *_toolchain(plan), *_tensorflow(plan, era)),
         libraries=tuple(_libraries(plan)),
         facts=frozenset({"downloaded_compiler", "clang_host"} if downloads_clang else ()),
-        unused_rules=_LEGACY if release.has("cc_api") else {},
+        unused_rules={**plan.unused_rules, **unused},
         summary=f"{plan.device}, every kernel",
         warnings=tuple(_warnings(plan)),
     )
@@ -86,6 +104,11 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
 
 def downloads(plan: Plan) -> list[Download]:
     return []
+
+
+def _needed(kind: str, release: Release) -> tuple[str, ...]:
+    rows = load_table("switches")[kind].items()
+    return tuple(name for name, span in rows if within(release.version, span))
 
 
 def _python(chosen: str | None, release: Release) -> str | None:
@@ -115,8 +138,15 @@ def _preflight(plan: Plan) -> Iterator[Statement]:
         "tflibs_preflight",
         name="tflibs_preflight",
         cuda=cuda and cuda.toolkit.version,
-        cudnn=cuda and cuda.cudnn,
+        cudnn=cuda and "cudnn" not in plan.toolchain and cuda.cudnn,
+        folders=("/usr/local/cuda",) if cuda and not has_feature(plan.release, "searches") else (),
         hermetic=cuda and cuda.hermetic,
+        installer=cuda
+        and not cuda.hermetic
+        and plan.os == LINUX
+        and how_to_install(cuda.toolkit.version),
+        max_glibc=cuda and needs.compiler and newest_glibc(cuda.toolkit),
+        pinned=plan.os == LINUX and not plan.toolchain and pinned_flags(plan.release, cuda),
         max_clang=cuda and needs.compiler and str(cuda.max_clang),
         max_gcc=cuda and needs.compiler and str(cuda.max_gcc),
         programs=needs.programs,
@@ -126,27 +156,42 @@ def _preflight(plan: Plan) -> Iterator[Statement]:
     yield Call("preflight_passed")
 
 
+def _toolchain(plan: Plan) -> Iterator[Statement]:
+    if plan.toolchain:
+        why = "What the build runs. It is installed where tf_targets/machine.bazelrc says."
+        yield Load(f"{plan.rules_package}:toolchain.bzl", ("tflibs_toolchain",), why)
+        yield call(
+            "tflibs_toolchain", name="tflibs_toolchain", parts=tuple(plan.toolchain.values())
+        )
+        yield Load("@tflibs_toolchain//:installed.bzl", ("toolchain_installed",))
+        yield Call("toolchain_installed")
+
+
 def _patches(release: Release) -> dict[str, str]:
     """Each file, and its reason."""
     rows = load_table("eras")["patches"]
     return {row["file"]: row["why"] for row in rows if within(release.version, row["releases"])}
 
 
-def _tensorflow(plan: Plan) -> Iterator[Statement]:
+def _tensorflow(plan: Plan, era: Sequence[Statement]) -> Iterator[Statement]:
+    """Its declaration, and then the steps of its era."""
     version, source, patches = plan.release.version, plan.source, _patches(plan.release)
     reasons = (f"{file}: {why}" for file, why in patches.items())
     why = "\n".join((f"TensorFlow {version}. Its own files use this name.", *reasons))
     folder = f"{plan.rules_package}/private/full/patches"
     unedited = declare(source, why, plan.os, [f"{folder}:{file}" for file in patches])
-    edits = rules_dir() / "private/full/edits.bzl"
-    if plan.os != LINUX or not evaluate(f"edits_for({version!r})", edits):
-        yield unedited
+    query = f"edits_for({version!r}, {plan.cuda is not None})"
+    edits = evaluate(query, rules_dir() / "private/full/edits.bzl") if plan.os == LINUX else []
+    if not edits:
+        yield from (unedited, *era)
         return
-    arguments = dict(unedited.arguments, version=version)
+    arguments = dict(unedited.arguments, cuda=plan.cuda is not None, version=version)
     if source.is_checkout:
         arguments["path"] = Joined("__workspace_dir__", f"/{source.path}")
-    yield Load(f"{plan.rules_package}:source.bzl", ("tflibs_source",))
+    after = [edit["after"] for edit in edits if "after" in edit]
+    yield Load(f"{plan.rules_package}:source.bzl", (*after, "tflibs_source"))
     yield call("tflibs_source", f"{why}\nThis rule edits it for today's Linux.", **arguments)
+    yield from (*era, *map(Call, after))
 
 
 def _libraries(plan: Plan) -> Iterator[Statement]:

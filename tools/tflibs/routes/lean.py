@@ -27,6 +27,7 @@ FLAGS = "--tf 2.14 --from debian --lean"
 RULES = (
     "private/lean/",
     "private/cuda/instantiation_filter",
+    "private/cuda/toolkit.",
     "rc/lean.",
     "private/repositories.bzl",
 )
@@ -57,10 +58,20 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         ops=tuple(ops),
         origin=plan.build.origin,
         portable=portable,
+        version=release.version,
     )
     kernels = ["every portable kernel"] * portable + [f"{len(ops)} op(s)"] * bool(ops)
+    cuda, gcc = plan.cuda, plan.toolchain.get("gcc")
+    names = ["tflibs_lean", "tflibs_toolchain"] if gcc else ["tflibs_lean"]
     return replace(
-        with_repositories(plan, "tflibs_lean", origin=plan.build.origin),
+        with_repositories(
+            plan,
+            *names,
+            cuda_version=cuda and cuda.version,
+            origin=plan.build.origin,
+            toolchain=gcc,
+        ),
+        needs=replace(plan.needs, conda=bool(gcc or (cuda and cuda.hermetic))),
         ops=tuple(ops),
         libraries=(rules_load(plan, "defs.bzl", libraries.function), libraries),
         summary=f"{plan.device}, {' and '.join(kernels)}",
@@ -107,10 +118,10 @@ def _cuda(choices: Choices, release: Release) -> Cuda:
     """The build has toolkits of its own, and only the headers of cuDNN."""
     limits, pinned = load_table("cuda")["lean"], _pinned_toolkits()
     cudnn, named = choices.cudnn or limits["cudnn"], choices.cuda_version
-    offered = [select_toolkit(each, release)[0] for each in pinned]
+    offered = [select_toolkit(each, release, unedited=False)[0] for each in pinned]
     if named in (None, major(pinned[0])):
         named = oldest_for(choices.compute, offered).version
-    version = select_toolkit(named, release)[1]
+    version = select_toolkit(named, release, unedited=False)[1]
     if not within(version, limits["toolkits"]):
         raise InputError(
             f"a lean build cannot use CUDA {version}",

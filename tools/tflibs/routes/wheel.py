@@ -58,6 +58,9 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     return replace(
         with_repositories(plan, "tflibs_wheel", cuda=plan.cuda is not None, origin=WHEEL),
         needs=Needs(compiles=False),
+        unused_rules={
+            "private/toolchain/": f"--tf {source} --from {UPSTREAM} --cpu --toolchain pinned"
+        },
         libraries=(
             rules_load(plan, "defs.bzl", libraries.function),
             Load("@tflibs_wheel//:wheel.bzl", ("WHEEL",)),

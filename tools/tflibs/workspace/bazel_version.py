@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tflibs.errors import InputError
 from tflibs.releases import Release, load_releases
-from tflibs.versions import parse_version
+from tflibs.versions import parse_version, within
 from tflibs.workspace.changes import Change, read_file
 from tflibs.workspace.layout import BAZEL_VERSION_FILE, RC_FILE
 from tflibs.workspace.manifest import CREATED, Manifest
@@ -42,7 +42,7 @@ def version_for(folder: Path) -> str:
     return next(named, None) or [each.bazel for each in load_releases() if each.lean][-1]
 
 
-def update_bazel_version(root: Path, release: Release, rc: bytes) -> VersionUpdate:
+def update_bazel_version(root: Path, release: Release, rc: bytes, tested: str) -> VersionUpdate:
     """What becomes of the file. `rc` is the workspace's rc file before the update."""
     content = read_file(root / BAZEL_VERSION_FILE) or b""
     record = f"\n{_RECORD.format(release.bazel)}\n"
@@ -52,7 +52,7 @@ def update_bazel_version(root: Path, release: Release, rc: bytes) -> VersionUpda
         return VersionUpdate(record, after_rc=(change,))
     recorded = _RECORDED.search(rc)
     if not recorded or version.encode() not in (recorded[1], release.bazel.encode()):
-        return VersionUpdate(warnings=tuple(check_bazel_version(version, release)))
+        return VersionUpdate(warnings=tuple(check_bazel_version(version, release, tested)))
     line = re.compile(rb"^([^#\n]*?)" + re.escape(version.encode()), re.MULTILINE)
     updated = line.sub(lambda match: match[1] + release.bazel.encode(), content, count=1)
     return VersionUpdate(record, before_rc=(Change(BAZEL_VERSION_FILE, updated),))
@@ -69,7 +69,7 @@ def remove_bazel_version(root: Path, owned: Manifest) -> list[Change]:
     return [Change(BAZEL_VERSION_FILE, rest or (None if created else b""))]
 
 
-def check_bazel_version(version: str, release: Release) -> list[str]:
+def check_bazel_version(version: str, release: Release, tested: str = "") -> list[str]:
     """Refuses a Bazel that cannot work, and returns a warning for an untested one."""
     numbers = parse_version(version)
     too_old = numbers < parse_version(release.bazel_min)
@@ -83,7 +83,7 @@ def check_bazel_version(version: str, release: Release) -> list[str]:
             f"{release.bazel_min} {limit}",
             f"write {release.bazel} into it",
         )
-    if version == release.bazel:
+    if version == release.bazel or (tested and within(version, tested)):
         return []
     return [
         f"{BAZEL_VERSION_FILE} keeps your Bazel {version[:40]!r}; "

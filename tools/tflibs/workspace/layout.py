@@ -13,6 +13,7 @@ SHARED_FILES = (*BLOCK_FILES, BAZEL_VERSION_FILE, CONFIG_NAME)
 FOLDER = "tf_targets"
 BUILD_FILE = f"{FOLDER}/BUILD.bazel"
 MACHINE_RC = f"{FOLDER}/machine.bazelrc"
+MACHINE_CONFIG = f"{FOLDER}/machine.yaml"
 MANIFEST = f"{FOLDER}/tflibs.manifest"
 # The user's own tflibs.yaml, from before `gen` first rewrote it.
 ORIGINAL_CONFIG = f"{FOLDER}/{CONFIG_NAME}.original"

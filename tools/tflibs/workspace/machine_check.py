@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
+import platform
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from tflibs.config.choices import LINUX
+from tflibs.config.choices import LINUX, is_absolute
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.cuda import NVCC, Cuda
+from tflibs.plan.toolchain import pinned_flags
 from tflibs.releases.platforms import this_system
+from tflibs.releases.toolkits import how_to_install, newest_glibc
+from tflibs.versions import parse_version
 from tflibs.workspace.local_source import checkout_minor
 from tflibs.workspace.toolkit import toolkit_folders
 
@@ -41,11 +45,22 @@ def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
     if plan.cuda and (plan.choices.cuda_path or not plan.cuda.hermetic):
         yield from _toolkit(plan, plan.cuda)
     yield from _compiler(plan)
-    named = [plan.choices.python] if plan.needs.python_modules and plan.choices.python else []
+    if plan.needs.configures and re.search(
+        r"[^\w./+-]", folder := plan.machine.get("toolchains", "")
+    ):
+        cause = f"TensorFlow gives the compiler's path to a shell, and that is below {folder!r}"
+        yield Finding(
+            NO_TOOLCHAIN, cause, "set TFLIBS_CACHE_DIR to a plain path, and run `tflibs gen`"
+        )
+    named = [python] if (python := plan.choices.python) and is_absolute(python) else []
     for program in (*named, *plan.needs.programs):
         if not shutil.which(program):
             cause = f"this machine has no {program}, which the build runs"
-            yield Finding(PYTHON_SETUP, cause, f"install it, {_DOCKER}")
+            yield Finding(
+                PYTHON_SETUP,
+                cause,
+                f"install it, {_or_pinned(plan) * (program == 'python')}{_DOCKER}",
+            )
 
 
 def _source(root: Path, plan: Plan) -> Iterator[Finding]:
@@ -69,7 +84,8 @@ def _toolkit(plan: Plan, cuda: Cuda) -> Iterator[Finding]:
         yield Finding(
             CUDA_SETUP,
             f"{chosen or 'this machine'} has no CUDA {wanted}{only}, so a build here would stop",
-            f"install it, give --cuda-path or --cpu, {_DOCKER}",
+            f"{how_to_install(wanted) if plan.os == LINUX else 'install it, or give --cuda-path'}; "
+            f"or give --cpu, {_DOCKER}",
         )
 
 
@@ -79,15 +95,30 @@ def _compiler(plan: Plan) -> Iterator[Finding]:
     if not program:
         return
     if not shutil.which(program):
-        fix = "install it, or name another with --host-compiler"
+        fix = f"{_or_pinned(plan)}install it, or name another with --host-compiler"
         yield Finding(NO_TOOLCHAIN, f"this machine has no {program}", fix)
     elif cuda and cuda.compiler == NVCC and (major := _major_version(program)) > cuda.max_host:
         yield Finding(
             "toolchain-too-new",
             f"this machine's {program} is {cuda.host.family} {major}, too new for the nvcc of CUDA "
             f"{cuda.toolkit.version}",
-            f"give --host-compiler {cuda.host.family.lower()}-{cuda.max_host}, {_DOCKER}",
+            f"{_or_pinned(plan)}name {cuda.host.family} {cuda.max_host} with --host-compiler, "
+            f"{_DOCKER}",
         )
+    elif cuda and (newest := newest_glibc(cuda.toolkit)) and _glibc() > parse_version(newest):
+        cause = (
+            f"the headers of CUDA {cuda.toolkit.version} clash with those of a glibc after {newest}"
+        )
+        yield Finding("toolchain-too-new", cause, f"{_or_pinned(plan)}{_DOCKER}")
+
+
+def _or_pinned(plan: Plan) -> str:
+    flags = pinned_flags(plan.release, plan.cuda) if plan.os == LINUX else None
+    return f"run `tflibs gen {flags}`, " if flags else ""
+
+
+def _glibc() -> tuple[int, ...]:
+    return parse_version(platform.libc_ver()[1])
 
 
 def _major_version(program: str) -> int:

@@ -18,6 +18,7 @@ from tflibs.workspace.layout import (
     BLOCK_FILES,
     BUILD_FILE,
     FOLDER,
+    MACHINE_CONFIG,
     MACHINE_RC,
     MANIFEST,
     OPTIONAL,
@@ -53,7 +54,9 @@ def require_our_folder(root: Path, owned: Manifest, names: Collection[str] = ())
             f"{folder} was not written by tflibs (it has no {Path(MANIFEST).name})",
             "rename it, or choose another workspace with --out",
         )
-    inside = {name for name in (*owned, *names, MANIFEST, MACHINE_RC) if "/" in name}
+    inside = {
+        name for name in (*owned, *names, MANIFEST, MACHINE_CONFIG, MACHINE_RC) if "/" in name
+    }
     folders = {name[:end] for name in inside for end, char in enumerate(name) if char == "/"}
     for name in sorted({*inside, *folders} - {FOLDER}):
         if (root / name).is_symlink():
@@ -108,6 +111,6 @@ def _is_vacant(folder: Path) -> bool:
         (path.is_dir() and not path.is_symlink())
         or path.name.endswith(TEMPORARY_SUFFIX)
         or is_saved_edit(path)
-        or path == folder.parent / MACHINE_RC
+        or path in (folder.parent / MACHINE_CONFIG, folder.parent / MACHINE_RC)
         for path in folder.rglob("*")
     )

@@ -10,7 +10,7 @@ from tflibs.workspace.blocks import remove_block
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
 from tflibs.workspace.config_file import restore_config
 from tflibs.workspace.edits import edit_warning, save_edits, save_machine_edit
-from tflibs.workspace.layout import BLOCK_FILES, FOLDER, MACHINE_RC, MANIFEST
+from tflibs.workspace.layout import BLOCK_FILES, FOLDER, MACHINE_CONFIG, MACHINE_RC, MANIFEST
 from tflibs.workspace.lock import locked
 from tflibs.workspace.manifest import CREATED, Manifest, manifest_change
 from tflibs.workspace.ownership import holds_master, read_owned
@@ -36,6 +36,7 @@ def remove_tflibs(root: Path, master: Path) -> Update:
         changes = [
             *remove_bazel_version(root, owned),
             *shared,
+            Change(MACHINE_CONFIG, None),
             Change(MACHINE_RC, None),
             *ours,
             Change(MANIFEST, None),

@@ -9,7 +9,14 @@ from pathlib import Path
 
 from tflibs.errors import TflibsError
 from tflibs.workspace.changes import Change, is_executable
-from tflibs.workspace.layout import BUILD_FILE, FOLDER, MACHINE_RC, MANIFEST, OPTIONAL
+from tflibs.workspace.layout import (
+    BUILD_FILE,
+    FOLDER,
+    MACHINE_CONFIG,
+    MACHINE_RC,
+    MANIFEST,
+    OPTIONAL,
+)
 from tflibs.workspace.syntax import is_starlark
 
 _PRIVATE = f"{FOLDER}/private"
@@ -92,7 +99,7 @@ def _master_files(master: Path) -> Iterator[tuple[str, Path]]:
         name = f"{FOLDER}/{relative.as_posix()}"
         # pip compiles the rules' Python files when it installs them.
         hidden = any(part.startswith((".", "__pycache__")) for part in relative.parts)
-        generated = name.startswith((BUILD_FILE, MACHINE_RC, MANIFEST, *OPTIONAL))
+        generated = name.startswith((BUILD_FILE, MACHINE_CONFIG, MACHINE_RC, MANIFEST, *OPTIONAL))
         if path.is_file() and not hidden and not generated:
             yield name, path
 

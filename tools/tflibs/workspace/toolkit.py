@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
+from tflibs.releases.toolkits import has_feature
 from tflibs.resources import rules_dir
 from tflibs.rule_data import interpreter_with
 
@@ -19,6 +20,8 @@ def toolkit_folders(plan: Plan, cuda: Cuda) -> dict[str, str]:
     """Each place in order, and the version that it holds, which may be empty."""
     full, chosen = plan.needs.configures, plan.choices.cuda_path
     given = [os.environ.get(name, "") for name in _OF_TENSORFLOW] if full else []
+    if full and not has_feature(plan.release, "searches"):
+        given = [given[0] or "/usr/local/cuda"]
     nvcc = shutil.which("nvcc")
     search = interpreter_with(rules_dir() / "private/cuda/search.bzl")
     search.set(

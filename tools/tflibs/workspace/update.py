@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tflibs.config import CONFIG_NAME
@@ -23,6 +23,7 @@ from tflibs.workspace.blocks import (
     merge_block,
     split_block,
 )
+from tflibs.workspace.bzlmod import bazel_for_bzlmod, uses_bzlmod
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
 from tflibs.workspace.config_file import update_config
 from tflibs.workspace.edits import edit_warning, our_part, save_edits, save_machine_edit, sealed
@@ -108,9 +109,9 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
     return Update(tuple(changes), saved, (*map(edit_warning, saved), *warnings))
 
 
-def write_update(root: Path, update: Update, machine_rc: str) -> None:
-    """Makes the changes, refreshes the machine's rc file, and clears up after a killed run."""
-    machine = needed(root, [Change(MACHINE_RC, sealed(os.fsencode(machine_rc)))])
+def write_update(root: Path, update: Update, machine_rc: str, machine_config: Change) -> None:
+    """Makes the changes, refreshes the machine's files, and clears up after a killed run."""
+    machine = needed(root, [machine_config, Change(MACHINE_RC, sealed(os.fsencode(machine_rc)))])
     apply(root, [*update.saved, *update.changes, *machine])
     remove_leftovers(root, update.changes)
 
@@ -137,7 +138,11 @@ def _shared_files(
     root: Path, plan: Plan, rendered: Rendered
 ) -> tuple[list[Change], tuple[str, ...]]:
     """The wanted content of the files with a block and of `.bazelversion`, and warnings."""
-    files = choose_workspace_files(root, plan.release)
+    release = plan.release
+    if plan.tag and uses_bzlmod(root):
+        release = replace(release, bazel=bazel_for_bzlmod(root))
+    only_bzlmod = release != plan.release and not plan.docker
+    files = choose_workspace_files(root, release, create=not only_bzlmod)
     warnings = list(files.warnings)
     shared: list[Change] = []
     blocks = dict.fromkeys(files.written, rendered.workspace_block)
@@ -155,12 +160,12 @@ def _shared_files(
     shared += [Change(name, None) for name in files.removed]
 
     old_rc = read_file(root / RC_FILE) or b""
-    version = update_bazel_version(root, plan.release, old_rc)
+    version = update_bazel_version(root, release, old_rc, plan.bazels)
     # At the top, so that the user's own flags override ours.
     rc = merge_block(RC_FILE, old_rc, rendered.rc_block + version.record, at_top=True)
     warnings += [*_older_standard_warning(rc, plan.cxx_standard), *version.warnings]
     shared += [*version.before_rc, Change(RC_FILE, rc), *version.after_rc]
-    bazel = plan.release.bazel if version.record else read_bazel_version(root) or ""
+    bazel = release.bazel if version.record else read_bazel_version(root) or ""
     if not plan.docker and (problem := path_problem(root, bazel)):
         warnings.append(f"{problem.cause}; {problem.fix}")
     return shared, tuple(warnings)

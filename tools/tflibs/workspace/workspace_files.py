@@ -23,9 +23,11 @@ class WorkspaceFiles:
     warnings: tuple[str, ...] = ()
 
 
-def choose_workspace_files(root: Path, release: Release) -> WorkspaceFiles:
+def choose_workspace_files(root: Path, release: Release, create: bool) -> WorkspaceFiles:
     """The file that this release's Bazel reads, and any other that would go stale or hide it."""
     contents = {name: read_file(root / name) for name in (NEW, OLD)}
+    if not create and contents == {NEW: None, OLD: None}:
+        return WorkspaceFiles(())
     parts = {name: split_block(name, content or b"") for name, content in contents.items()}
     ours = {name for name, (block, _) in parts.items() if block is not None}
     theirs = {name for name, (_, outside) in parts.items() if outside.strip()}

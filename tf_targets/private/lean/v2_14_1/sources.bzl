@@ -4,6 +4,8 @@ Each repository is named `tflibs_KEY` and built by `overlays/KEY.BUILD`. Bazel f
 that the chosen kernels need.
 """
 
+load(":newer_attrs.bzl", "HARMLESS_ATTRS")
+
 _GITHUB = "https://github.com/"
 _SNAPSHOT = "https://snapshot.debian.org/file/"
 
@@ -51,6 +53,7 @@ _EQUAL_LENGTHS = """
         data_desc.get(), data_type, CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED, max_seq_length, batch_size,
         data_size, std::vector<int>(batch_size, max_seq_length).data(), nullptr));
 """
+_UNKNOWN_ATTR = "    auto iter = op_attrs.find(attr.first);\n    if (iter == op_attrs.end()) {\n"
 _CUB_VERSIONS = """
 #if CUB_VERSION >= 200700
 #define TFLIBS_CUB_CONST const
@@ -63,6 +66,12 @@ _CUB_VERSIONS = """
 #define TFLIBS_CUB_TRUE Int2Type<true>
 #endif
 """
+
+def _is_harmless(name, values):
+    """C++ that says whether `attr` is this one. A type or a string is compared as it is printed."""
+    printed = [text for value in values for text in [value, "DT_" + value.upper(), '\\"%s\\"' % value]]
+    tests = ['SummarizeAttrValue(attr.second) == "%s"' % text for text in printed] or ["true"]
+    return '(attr.first == "%s" && (%s))' % (name, " || ".join(tests))
 
 SOURCES = {
     "absl": _debian(
@@ -249,6 +258,11 @@ SOURCES = {
                 "return function_inference_status;",
                 "if (!errors::IsNotFound(function_inference_status)) return function_inference_status;",
             ],
+            # An attribute of a later release is no error where it changes no result.
+            "tensorflow/core/framework/node_def_util.cc": [
+                _UNKNOWN_ATTR,
+                _UNKNOWN_ATTR + "      if (%s) continue;\n" % " || ".join([_is_harmless(*each) for each in HARMLESS_ATTRS.items()]),
+            ],
             # shims/proto_text.h stands for these generated parsers too.
             "tensorflow/core/framework/attr_value_util.cc": [
                 '#include "tensorflow/core/framework/tensor.pb_text.h"\n',
@@ -360,6 +374,8 @@ SOURCES = {
         sha1 = "7aec582dff3ab784ca7d2a2c99e59c64e8866fb5",
         upstream = _GITHUB + "protocolbuffers/protobuf/archive/refs/tags/v3.21.12.tar.gz",
         add = {"shims/protoc_main.cc": "protoc_main.cc"},
+        # Unoptimised, GCC 12.4 never emits the constexpr constructor of this instantiation.
+        edits = {"src/google/protobuf/repeated_ptr_field.h": ["extern template class PROTOBUF_EXPORT_TEMPLATE_DECLARE\n    RepeatedPtrField<std::string>;", ""]},
     ),
     "re2": _debian(
         "r/re2",

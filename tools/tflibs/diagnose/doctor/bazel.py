@@ -13,21 +13,35 @@ from tflibs.binary.blob import Blob
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
 from tflibs.errors import InputError, TflibsError
+from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
+from tflibs.versions import within
 from tflibs.workspace.bazel_version import check_bazel_version, read_bazel_version
+from tflibs.workspace.bzlmod import uses_bzlmod, uses_workspace
+from tflibs.workspace.path_check import path_problem
 
 _KIND = "bazel-version"
 _BAZELISK_MARK = b"bazelbuild/bazelisk/core"
 
 
-def check_bazel(root: Path, plan: Plan) -> Check:
+def check_bazel(root: Path, plan: Plan, rc: RcFlags) -> Check:
     wanted = read_bazel_version(root) or plan.release.bazel
     try:
-        yield from (Note("Bazel", text) for text in check_bazel_version(wanted, plan.release))
+        yield from (
+            Note("Bazel", text) for text in check_bazel_version(wanted, plan.release, plan.bazels)
+        )
     except InputError as error:
         yield Finding(_KIND, error.cause, error.fix)
         return
+    if problem := path_problem(root, wanted):
+        yield Finding("unsupported-path", problem.cause, problem.fix)
+    enabled = rc.switch("enable_bzlmod", not within(wanted, "..6"))
+    if uses_bzlmod(root) and not enabled and not uses_workspace(root):
+        cause = f"your repository uses Bzlmod, and Bazel {wanted} runs here with that off"
+        elsewhere = "build TensorFlow in a workspace of its own, with `tflibs gen --out`"
+        fix = "add `common --enable_bzlmod` to .bazelrc" if plan.tag else elsewhere
+        yield Finding(_KIND, cause, fix)
     tool, program = find_tool("bazel", wanted), shutil.which("bazel") or shutil.which("bazelisk")
     fix = f"put Bazel {wanted} or Bazelisk first on PATH"
     fix += ", or build with `tflibs bazel`" if tool else ""
@@ -51,7 +65,7 @@ def _judge(program: str, wanted: str, plan: Plan, fix: str) -> Check:
         yield Finding(_KIND, error.cause, fix)
         return
     try:
-        untested = check_bazel_version(version, plan.release)
+        untested = check_bazel_version(version, plan.release, plan.bazels)
     except InputError as error:
         needs = error.cause.partition(", and ")[2]
         yield Finding(_KIND, f"{program} is Bazel {version}, and {needs}", fix)

@@ -16,6 +16,7 @@ from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.plan import Download
+from tflibs.plan.toolchain import toolchain_downloads
 from tflibs.routes import route_of
 
 _PIP = "pip"
@@ -26,7 +27,11 @@ _OR_COPY = "or bring the downloads with `tflibs fetch`"
 
 
 def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
-    downloads = [*plan.archives, *route_of(plan.choices).downloads(plan)]
+    downloads = [
+        *plan.archives,
+        *route_of(plan.choices).downloads(plan),
+        *toolchain_downloads(plan),
+    ]
     cache = (rc.folders("--repository_cache") or [rc.output_root / "cache/repos/v1"])[-1]
     folders = [*rc.folders("--distdir"), *map(Path, filter(None, [rc.variable("TFLIBS_DISTDIR")]))]
 

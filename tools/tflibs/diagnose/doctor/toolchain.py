@@ -18,12 +18,12 @@ from tflibs.plan.compilers import CLANG, GCC
 from tflibs.tables import load_table
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, PYTHON_SETUP
 
-_INSTALL = "install g++ and binutils, or name another compiler with `tflibs gen --host-compiler`"
+_INSTALL = "install g++ and binutils, or run `tflibs gen --toolchain pinned`"
 # Clang defines GCC's macro too.
 _FAMILIES = {"__clang_major__": CLANG, "__GNUC__": GCC}
 _PROGRAM = "#include <new>\nint main() { delete new int; }\n"
 # Valid in Python 2.7 too.
-_VERSIONS = "import sys, numpy; print('%d.%d ' % sys.version_info[:2] + numpy.__version__)"
+_VERSION = "import sys; print('%d.%d' % sys.version_info[:2])"
 _SECONDS = 20
 
 
@@ -63,7 +63,9 @@ def _compiler(program: str, source: Path, plan: Plan) -> Finding | Note:
             found = f"{program} is {family} {macros[macro]}"
             if int(macros[macro]) < int(oldest):
                 cause = f"{found}, too old for C++{plan.cxx_standard}"
-                fix = f"name {family} {oldest} or newer with `tflibs gen --host-compiler`"
+                fix = (
+                    f"give `tflibs gen` --toolchain pinned, or {family} {oldest} as --host-compiler"
+                )
                 return Finding("toolchain-too-old", cause, fix)
             tested = f"; upstream tested {plan.release.compiler}" * plan.needs.configures
             return Note("Compiler", found + tested)
@@ -84,26 +86,42 @@ def check_python(plan: Plan, rc: RcFlags) -> Check:
     release, python = plan.release, plan.values.get("python")
     if not plan.needs.configures:
         return
-    if release.has("downloaded_python"):
-        yield Note("Python", f"the build downloads {python} and NumPy")
+    if release.has("downloaded_python") or "python" in plan.toolchain:
+        yield Note("Python", f"the build downloads {python or plan.toolchain['python']} and NumPy")
         return
     given = python or rc.variable("PYTHON_BIN_PATH")
     names = [given] if given else ["python", "python3"]
     programs = [program for name in names if (program := shutil.which(name))]
-    other = "or name another Python with `tflibs gen --python`"
+    other = "or run `tflibs gen --toolchain pinned`"
     if not programs:
         # `machine_findings` reports one that the plan names.
-        if not python and (given or not release.has("plain_python")):
+        if not python and (given or "python" not in plan.needs.programs):
             yield Finding(PYTHON_SETUP, f"this machine has no {names[-1]}", f"install it, {other}")
         return
     # Releases differ in which name they try first, so either will do.
-    for program in programs:
-        try:
-            version, _, numpy = _output(program, "-c", _VERSIONS).strip().partition(" ")
-        except TflibsError:
-            continue
-        tested = "" if version in release.pythons else f"; upstream tested {release.pythons[-1]}"
-        yield Note("Python", f"{program} is {version}, with NumPy {numpy}{tested}")
+    lacks = {
+        x: [name for name in plan.needs.python_modules if not _runs(x, f"import {name}")]
+        for x in programs
+    }
+    for program, lacking in lacks.items():
+        if not lacking and (printed := _runs(program, _VERSION)):
+            version = printed.strip()
+            tested = (
+                "" if version in release.pythons else f"; upstream tested {release.pythons[-1]}"
+            )
+            yield Note("Python", f"{program} is {version}{tested}")
+            return
+    if not (lacking := lacks[programs[0]]):
+        yield Finding(PYTHON_SETUP, f"{programs[0]} does not run", f"install it again, {other}")
         return
-    fix = f"run `{programs[0]} -m pip install numpy`, {other}"
-    yield Finding(PYTHON_SETUP, f"{programs[0]} cannot import NumPy", fix)
+    packages = " ".join(lacking).replace("distutils", "setuptools")
+    cause = f"{programs[0]} cannot import {', '.join(lacking)}"
+    yield Finding(PYTHON_SETUP, cause, f"run `{programs[0]} -m pip install {packages}`, {other}")
+
+
+def _runs(python: str, code: str) -> str:
+    """What the code prints and a line break, or nothing if it fails."""
+    try:
+        return _output(python, "-c", code) + "\n"
+    except TflibsError:
+        return ""

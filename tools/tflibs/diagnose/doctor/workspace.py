@@ -6,7 +6,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tflibs.config import CONFIG_NAME, parse_config
+from tflibs.config import CONFIG_NAME
 from tflibs.diagnose.doctor.bazel import check_bazel
 from tflibs.diagnose.doctor.capacity import check_disk, check_memory
 from tflibs.diagnose.doctor.cuda import check_cards, check_toolkit
@@ -19,26 +19,27 @@ from tflibs.host.bazelrc import RcFlags
 from tflibs.routes import make_plan
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
+from tflibs.workspace.stored import read_stored
 
 
 def check_workspace(start: Path) -> Report:
     """`start` is the workspace or a folder in it. Nothing is written or downloaded."""
     for root in (start, *start.parents):
-        if (config := read_file(root / CONFIG_NAME)) is not None:
+        if read_file(root / CONFIG_NAME) is not None:
             break
     else:
         raise InputError(
             f"{start} is in no workspace with a {CONFIG_NAME}",
             "run `tflibs gen` first, or name an SDK or a program to check",
         )
-    plan, rc = make_plan(parse_config(config)), RcFlags(root)
+    plan, rc = make_plan(read_stored(root).choices), RcFlags(root)
     basics = list(machine_findings(root, plan))
     if any(each.kind == WRONG_SYSTEM for each in basics):
         return Report.of(basics)
     checks = [_check_docker()]
     if not plan.docker:
         checks = [
-            check_bazel(root, plan),
+            check_bazel(root, plan, rc),
             check_toolchain(plan, rc),
             check_python(plan, rc),
             check_toolkit(plan),

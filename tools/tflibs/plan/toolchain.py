@@ -1,0 +1,89 @@
+"""The parts of the pinned toolchain, from `toolchains.yaml`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from tflibs.config.choices import PINNED, Choices
+from tflibs.errors import InputError
+from tflibs.plan.cuda import NVCC, Cuda
+from tflibs.plan.plan import Download, Plan, pinned_downloads
+from tflibs.releases import Release
+from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
+from tflibs.resources import rules_dir
+from tflibs.rule_data import evaluate
+from tflibs.tables import load_table
+from tflibs.versions import major, within
+
+_FLAG = f"--toolchain {PINNED}"
+
+
+def select_gcc(choices: Choices, release: Release, cuda: Cuda | None) -> dict[str, str]:
+    """The part by its kind; nothing for the machine's own compiler."""
+    if choices.toolchain != PINNED:
+        return {}
+    conflicts = (
+        (choices.host_compiler, "--host-compiler", "--unset host_compiler"),
+        (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "--cuda-compiler nvcc"),
+        (
+            choices.docker or (choices.docker_base and choices.docker is None),
+            "Docker",
+            "--no-docker",
+        ),
+    )
+    for conflict, name, flag in conflicts:
+        if conflict:
+            cause = f"{name} brings a compiler, and so does {_FLAG}"
+            raise InputError(cause, f"use {flag}, or --toolchain host")
+    if not (part := _gcc(release, cuda.toolkit if cuda else None)):
+        assert cuda
+        flags = pinned_flags(release, cuda)
+        raise InputError(
+            f"no pinned GCC suits TensorFlow {release.version} with CUDA {cuda.toolkit.version}",
+            f"use `{flags}`" if flags else "use --toolchain host, or --cpu",
+        )
+    return {"gcc": part}
+
+
+def pinned_flags(release: Release, cuda: Cuda | None) -> str | None:
+    """The flags of `gen` that give a plan like this one a pinned GCC, if any do."""
+    if not cuda or _gcc(release, cuda.toolkit):
+        return _FLAG
+    toolkits = (each for each in usable_toolkits(release) if _gcc(release, each))
+    return next((f"--cuda {each.version} {_FLAG}" for each in toolkits), None)
+
+
+def other_parts(plan: Plan) -> dict[str, str]:
+    """What TensorFlow's configure rules need beside the compiler, unless the user names it."""
+    choices, cuda, parts = plan.choices, plan.cuda, {}
+    if not choices.python:
+        parts["python"] = next((row["part"] for row in _rows("python", plan.release)), "")
+    if cuda and not cuda.hermetic and not choices.cudnn_path:
+        fitting = (
+            row["part"]
+            for row in _rows("cudnn", plan.release)
+            if within(cuda.toolkit.version, row["toolkits"])
+            and within(row["version"], choices.cudnn or major(cuda.cudnn))
+        )
+        parts["cudnn"] = next(fitting, "")
+    return {kind: part for kind, part in parts.items() if part}
+
+
+def toolchain_downloads(plan: Plan) -> list[Download]:
+    pins = evaluate("PARTS", rules_dir() / "private/toolchain/pins.bzl") if plan.toolchain else {}
+    return pinned_downloads(pin for part in plan.toolchain.values() for pin in pins[part])
+
+
+def _gcc(release: Release, toolkit: Toolkit | None) -> str | None:
+    if toolkit and not has_feature(release, "nvcc_with_gcc"):
+        return None
+    rows = _rows("gcc", release)
+    return next(
+        (x["part"] for x in rows if not toolkit or int(x["major"]) <= int(toolkit.max_gcc)), None
+    )
+
+
+def _rows(kind: str, release: Release) -> Iterator[Any]:
+    rows = load_table("toolchains")[kind]
+    return (row for row in rows if within(release.version, row.get("releases", "..")))
