@@ -17,7 +17,7 @@ import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 LIBRARIES = 800
 MEMBERS = 4

@@ -22,7 +22,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tflibs.bazel import bazel_command
-from tflibs.generate import generate
+from tflibs.workspace.generate import generate
 
 UNZIP, START, SDK = "unzip", "Bazel's start", "SDK"
 TARGET = 2

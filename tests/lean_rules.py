@@ -3,7 +3,7 @@
 import functools
 
 from tflibs.oplist.lean_rules import lean_rules
-from tflibs.resources import lean_dir
+from tflibs.support.resources import lean_dir
 
 RELEASE = lean_dir("2.14.1")
 LEAN = RELEASE.parent

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tflibs.resources import lean_dir
-from tflibs.rule_data import evaluate, literal
+from tflibs.support.resources import lean_dir
+from tflibs.support.rule_data import evaluate, literal
 
 
 def test_loads_are_followed_and_each_file_keeps_its_own_names(tmp_path):

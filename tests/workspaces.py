@@ -21,7 +21,7 @@ from tflibs.bazel import bazel_command
 from tflibs.bazel.launcher import pinned_command
 from tflibs.bazel.pinned import find_tool, install
 from tflibs.cli import main
-from tflibs.versions import parse_version
+from tflibs.support.versions import parse_version
 
 VERSIONS = ("0.19.1", "0.24.1", "2.1.0", "4.2.2", "5.4.1", "6.5.0", "7.7.1", "8.7.0")
 LEAN_RELEASE = ("--tf", "2.14", "--from", "debian")

@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["tflibs"]) if __name__ == "__main__" el
     from tflibs.diagnose.symbols.causes import SearchedFiles, why_undefined
     from tflibs.diagnose.symbols.lookup import look_up
     from tflibs.diagnose.symbols.wanted import Wanted
-    from tflibs.errors import InputError
+    from tflibs.support.errors import InputError
 
 NAMES = ["_ZN10tensorflow3RunERKSsi", "_ZN10tensorflow3RunB5cxx11IiEEvT_", "run"]
 WANTED = [Wanted.of_text(text) for text in ("tensorflow::Run(long)", "run")]

@@ -11,8 +11,8 @@ import pytest
 
 from tests.generator.support import snapshot
 from tflibs.bazel import cache
-from tflibs.byte_counts import format_bytes, parse_bytes
 from tflibs.cli import main
+from tflibs.support.byte_counts import format_bytes, parse_bytes
 
 HOUR = 3600
 

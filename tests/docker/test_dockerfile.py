@@ -16,13 +16,13 @@ import pytest
 from tests.generator.support import write_files
 from tflibs.cli import main
 from tflibs.config import Choices, Kernels
-from tflibs.docker import render_dockerfile
-from tflibs.docker.image import select_image
-from tflibs.errors import InputError
 from tflibs.releases import load_releases
 from tflibs.routes import make_plan
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
+from tflibs.workspace.docker import render_dockerfile
+from tflibs.workspace.docker.image import select_image
 
 LEAN = Choices(tf="2.14", origin="debian", device="cpu", kernels=Kernels(portable=True))
 

@@ -15,7 +15,7 @@ from tests.binary.support import (
     synthetic_fatbin,
     synthetic_object,
 )
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 pytestmark = pytest.mark.usefixtures("install")
 

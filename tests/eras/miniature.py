@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from tflibs.versions import parse_version
+from tflibs.support.versions import parse_version
 
 FIXTURE = Path(__file__).with_name("fixture")
 

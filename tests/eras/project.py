@@ -12,7 +12,7 @@ from tests.eras.miniature import HELPERS, pack, write_miniature
 from tests.sdk.consumers import build_examples, moved_sdk
 from tests.workspaces import Bazel, pinned, serve
 from tflibs.cli import main
-from tflibs.versions import parse_version
+from tflibs.support.versions import parse_version
 
 PROGRAMS = Path(__file__).with_name("programs")
 

@@ -9,7 +9,7 @@ import pytest
 from tests.eras.project import project_in, run
 from tests.sdk.consumers import assert_manifest_is_true, manifest
 from tests.workspaces import bazelisk, pinned
-from tflibs.versions import parse_version, within
+from tflibs.support.versions import parse_version, within
 
 
 def era(release, bazel, *, quick=False, launcher=pinned):

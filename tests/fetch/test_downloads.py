@@ -18,8 +18,8 @@ from maintain.check_pins import all_checks, checks_of, report
 from tests.generator.support import write_files
 from tests.workspaces import Bazel
 from tflibs.bazel.pinned import find_tool, install
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
 
 SCRIPT = rules_dir() / "private/fetch/download.sh"
 WORKFLOW = Path(__file__).parents[2] / ".github/workflows/pins.yml"

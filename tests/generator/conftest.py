@@ -64,6 +64,6 @@ def rules(tmp_path, monkeypatch):
         master, {"defs.bzl": defs, "private/old/a.bzl": "A = 1\n", "private/run.sh": "true\n"}
     )
     (master / "private/run.sh").chmod(0o755)
-    monkeypatch.setattr("tflibs.generate.rules_dir", lambda: master)
+    monkeypatch.setattr("tflibs.workspace.generate.rules_dir", lambda: master)
     monkeypatch.setattr("tflibs.commands.remove.rules_dir", lambda: master)
     return master

@@ -13,7 +13,7 @@ import signal
 import sys
 from pathlib import Path
 
-import tflibs.generate
+import tflibs.workspace.generate
 from tflibs.cli import main
 
 CHANGING_EVENTS = ("os.chmod", "os.chown", "os.mkdir", "os.remove", "os.rename", "os.rmdir")
@@ -32,7 +32,7 @@ def kill_before_change(number):
 
 def drive(rules, start, runs, *arguments):
     sys.dont_write_bytecode = True
-    tflibs.generate.rules_dir = lambda: Path(rules)
+    tflibs.workspace.generate.rules_dir = lambda: Path(rules)
     main([*arguments, "--out", str(shutil.copytree(start, f"{runs}-warm"))])  # Fills the caches.
     for number in itertools.count():
         copy = shutil.copytree(start, Path(runs, str(number)))

@@ -12,8 +12,8 @@ import starlark_go
 
 from tflibs.config import Choices
 from tflibs.config.flags import add_choices, given_choices
-from tflibs.render import render_plan
 from tflibs.routes import make_plan
+from tflibs.workspace.render import render_plan
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILDABLE = ("--tf", "2.14", "--from", "debian", "--cpu")

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 from tflibs.workspace.blocks import first_block_notes, merge_block, remove_block
 
 PIECES = [b"\n", b"\r\n", b"\r", b"x = 1", b"# note", b" ", b"\t", b"\xe9", b"\x0c", b"tflibs"]

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from tests.generator.support import plan_for
-from tflibs.errors import InputError
 from tflibs.releases import load_releases
-from tflibs.tables import load_table
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
 
 
 @pytest.mark.parametrize(

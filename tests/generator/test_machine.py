@@ -4,7 +4,7 @@ import pytest
 
 from tests.generator.support import plan_for, write_files
 from tflibs.host.machine import Machine, cache_dir, memory_limit
-from tflibs.render import render_machine_rc
+from tflibs.workspace.render import render_machine_rc
 
 GIB = 1 << 30
 

@@ -1,11 +1,11 @@
 import pytest
 
-from tflibs.errors import InputError
 from tflibs.oplist import catalog_versions
 from tflibs.releases import load_releases
 from tflibs.releases.platforms import cpu_copts, explicit_flags
 from tflibs.releases.table import find_release
-from tflibs.versions import within
+from tflibs.support.errors import InputError
+from tflibs.support.versions import within
 
 RELEASES = load_releases()
 

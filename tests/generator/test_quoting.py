@@ -5,7 +5,7 @@ import shlex
 
 import starlark_go
 
-from tflibs.render.quoting import rc_word, starlark_value
+from tflibs.workspace.render.quoting import rc_word, starlark_value
 
 PIECES = [*" \t'\"\\#$%{}()[],=`\x01\x7fé\u2028😀a1", '"""', "{{", "\\n", "\\\\"]
 

@@ -10,11 +10,11 @@ from tests.generator.support import CHECKOUT, plan_for, rc_flags, write_files
 from tests.workspaces import Bazel, serve
 from tflibs.bazel.pinned import find_tool
 from tflibs.cli import main
-from tflibs.errors import InputError
 from tflibs.host.machine import Machine
 from tflibs.releases import load_releases
-from tflibs.render import render_machine_rc, render_plan
-from tflibs.versions import parse_version
+from tflibs.support.errors import InputError
+from tflibs.support.versions import parse_version
+from tflibs.workspace.render import render_machine_rc, render_plan
 
 pytestmark = pytest.mark.long
 

@@ -17,12 +17,12 @@ from tests.generator.support import (
     workspace_calls,
 )
 from tflibs.bazel import buildifier_path
-from tflibs.generate import generate
 from tflibs.releases import load_releases
 from tflibs.releases.toolkits import load_toolkits
 from tflibs.releases.wheels import wheel_only_releases, wheel_releases
-from tflibs.render import render_plan
 from tflibs.workspace.bazel_version import check_bazel_version
+from tflibs.workspace.generate import generate
+from tflibs.workspace.render import render_plan
 from tflibs.workspace.syntax import syntax_error
 
 RELEASES = load_releases()

@@ -17,8 +17,8 @@ from tests.generator.support import (
     workspace_calls,
     write_files,
 )
-from tflibs.errors import InputError
-from tflibs.render import render_plan
+from tflibs.support.errors import InputError
+from tflibs.workspace.render import render_plan
 
 pytestmark = pytest.mark.usefixtures("rules")
 

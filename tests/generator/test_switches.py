@@ -16,10 +16,10 @@ from tests.generator.support import (
     values_of,
     workspace_calls,
 )
-from tflibs.errors import InputError
 from tflibs.host.machine import Machine
 from tflibs.releases import load_releases
-from tflibs.render import render_machine_rc, render_plan
+from tflibs.support.errors import InputError
+from tflibs.workspace.render import render_machine_rc, render_plan
 
 ABI = "--cxxopt=-D_GLIBCXX_USE_CXX11_ABI"
 CUDA = "--@local_config_cuda//"

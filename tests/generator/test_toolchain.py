@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 from tests.generator.support import LEAN, environment, plan_for, rc_flags
-from tflibs.errors import InputError
 from tflibs.plan.toolchain import toolchain_downloads
 from tflibs.releases import load_releases
+from tflibs.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from tests.generator.support import checkout_env
 from tflibs.bazel import bazel_command
 from tflibs.bazel.pinned import find_tool
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 BAZELISK = 'echo "bazel $USE_BAZEL_VERSION"'
 

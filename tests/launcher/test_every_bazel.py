@@ -7,7 +7,7 @@ import pytest
 from tests.generator.support import write_files
 from tests.workspaces import Bazel, bazelisk, pinned
 from tflibs.bazel import bazel_command
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 pytestmark = pytest.mark.long
 

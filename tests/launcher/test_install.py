@@ -13,8 +13,8 @@ import pytest
 
 from tests.generator.support import write_files
 from tflibs.bazel.pinned import Tool, install
-from tflibs.errors import TflibsError
 from tflibs.host.mirrors import conda_mirror
+from tflibs.support.errors import TflibsError
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ import pytest
 from tests.generator.support import write_files
 from tests.workspaces import serve
 from tflibs.bazel.pinned import Tool, install
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
 

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.model import protos
-from tflibs.errors import InputError
 from tflibs.model import read_model
 from tflibs.oplist import Catalog
+from tflibs.support.errors import InputError
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.model import protos as p
-from tflibs.errors import InputError
 from tflibs.model import binary, limits, read_model
 from tflibs.oplist import format_op_list, parse_op_list
+from tflibs.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from tests.model import protos as p
 from tflibs import oplist
 from tflibs.commands import ops
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 
 @pytest.fixture

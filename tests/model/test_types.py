@@ -3,8 +3,8 @@
 import pytest
 
 from tests.model import protos as p
-from tflibs.errors import InputError
 from tflibs.oplist import format_op_list
+from tflibs.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from tflibs.errors import InputError
 from tflibs.oplist import Catalog, catalog, catalog_versions, load_catalog, parse_op_list
 from tflibs.oplist.op_defs import OpDefs
+from tflibs.support.errors import InputError
 
 OPS = {
     "MatMul": {

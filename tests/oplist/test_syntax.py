@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from tflibs.errors import InputError
 from tflibs.oplist import format_op_list, parse_op_list, read_op_list
 from tflibs.oplist.dtypes import TYPE_NAMES
 from tflibs.oplist.syntax import MAX_LIST_BYTES
+from tflibs.support.errors import InputError
 
 LINES = ["Call Tin= Tout=float", "Cast DstT=float|int32 SrcT=bool", "Relu"]
 CLEAN = "\n".join(LINES) + "\n"

@@ -14,10 +14,10 @@ from tests.generator.support import (
     workspace_calls,
 )
 from tflibs.plan.settings import settings_of
-from tflibs.render import render_plan
-from tflibs.rule_data import evaluate
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.rule_data import evaluate
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
+from tflibs.workspace.render import render_plan
 
 pytestmark = pytest.mark.real
 

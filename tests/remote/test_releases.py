@@ -6,7 +6,7 @@ from tests.generator.support import build_flags, plan_for, rc_flags, write_files
 from tests.remote.support import Server
 from tests.workspaces import Bazel
 from tflibs.host.machine import Machine
-from tflibs.render import render_machine_rc
+from tflibs.workspace.render import render_machine_rc
 
 pytestmark = pytest.mark.long
 

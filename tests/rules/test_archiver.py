@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.workspaces import run
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 
 @pytest.fixture(scope="module")

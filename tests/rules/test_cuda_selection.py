@@ -7,7 +7,7 @@ import pytest
 
 from tests.lean_rules import cheapest_line, data, selected, units, with_cuda
 from tflibs.oplist.devices import left_on_the_cpu
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 KERNELS = "core/kernels/"
 VARIABLES = ["VarHandleOp dtype=float|int64", "ReadVariableOp dtype=float|int64"]

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.workspaces import run
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 TEMPLATES = """
 template <class T, int N> struct Relu { void run(T) {} template <class U> void as(U) {} };

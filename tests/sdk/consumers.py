@@ -18,7 +18,7 @@ import pytest
 import starlark_go
 
 from tests.workspaces import run
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TOOLS = ["cmake", "make", "meson"]

@@ -1,6 +1,6 @@
 """A workspace with each way in which TensorFlow's headers, libraries and licences are laid out."""
 
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 GREETING = "it's a \\ {{version}}"
 PLAN = {"kernels": "lean", "labels": ['//a:"b" \\ {{abi}} $(c) `d`', "é\tx"], "xla": False}

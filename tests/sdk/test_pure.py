@@ -10,7 +10,7 @@ import starlark_go
 
 from tests.sdk.consumers import pkg_config
 from tests.workspaces import run
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 FILES = [
     "sdk/text.bzl",

@@ -8,7 +8,7 @@ import pytest
 
 from tests.generator.support import write_files
 from tests.workspaces import run
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 ROOTS = {"external/tf": "quote", "external/m~1~a/src": "any", "bazel-out/k8/bin/gen": "any"}
 NAMES = ["config.h", "x/config.h", "x/y/z.h", "tensorflow/a.h", "tensorflow/b/config.h"]

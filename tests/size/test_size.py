@@ -18,7 +18,7 @@ from tflibs.diagnose.size.chart import chart
 from tflibs.diagnose.size.measure import measure
 from tflibs.diagnose.size.owners import Owners
 from tflibs.diagnose.size.parts import RUNTIME_CODE, part_of_ops
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 ARCHIVE = "bazel-bin/tf_targets/libtensorflow.a"
 FOREIGN = ("unattributed", "code that is not from this build")

@@ -13,7 +13,7 @@ from maintain.survey.op_defs import type_attributes
 from maintain.survey.sampling import with_borrowed_needs, without_a_sample
 from tests.generator.support import write_files
 from tests.workspaces import run
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 
 def test_filegroups_follow_labels_globs_and_variables(tmp_path):

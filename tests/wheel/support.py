@@ -10,7 +10,7 @@ import starlark_go
 from tests.generator.support import CHECKOUT
 from tests.workspaces import run
 from tflibs.cli import main
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 RULES = rules_dir() / "private/wheel"
 NAMESPACE = ["unshare", "--mount", "--map-root-user"]

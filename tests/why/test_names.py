@@ -11,7 +11,7 @@ from tflibs.diagnose.symbols.causes import is_exported
 from tflibs.diagnose.symbols.declaration import Declaration, parse_declaration
 from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.wanted import Wanted
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 PIECES = ["a", "B", "::", "<", ">", "(", ")", ", ", " ", "*", "&", "const", "operator", "[abi:x]"]
 PIECES += ["~", "tsl::", "vtable for ", "_Z", "1", "\udcff", "\0", "'", "@", "é"]

@@ -16,12 +16,12 @@ from typing import Any
 
 from tflibs.bazel.download import unpack_package
 from tflibs.bazel.files import sha256_of
-from tflibs.errors import TflibsError
 from tflibs.host.mirrors import conda_default, conda_mirror
 from tflibs.host.process import output_of
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate, interpreter_with
-from tflibs.tables import load_table
+from tflibs.support.errors import TflibsError
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate, interpreter_with
+from tflibs.support.tables import load_table
 
 # A description, and what gets the file into an empty folder or raises.
 Check = tuple[str, Callable[[Path], None]]

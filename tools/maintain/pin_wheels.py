@@ -11,9 +11,9 @@ import re
 import urllib.request
 from collections.abc import Iterator
 
-from tflibs.resources import rules_dir
-from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.support.resources import rules_dir
+from tflibs.support.tables import load_table
+from tflibs.support.versions import parse_version, within
 
 _HEADER = '''"""The wheels on PyPI, with their sha256. `python -m maintain.pin_wheels` writes this.
 

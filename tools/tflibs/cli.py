@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import IO, Any, NoReturn
 
 from tflibs import __version__, commands
-from tflibs.errors import InputError, TflibsError, nearest
+from tflibs.support.errors import InputError, TflibsError, nearest
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 _INTERRUPTED = 130

@@ -13,8 +13,8 @@ from maintain.survey.gpu.derive import GpuSurvey
 from maintain.survey.maps import require_portable_files
 from maintain.survey.objects import read_symbols
 from maintain.survey.workspace import SurveyWorkspace
-from tflibs.errors import TflibsError
-from tflibs.resources import lean_dir
+from tflibs.support.errors import TflibsError
+from tflibs.support.resources import lean_dir
 
 
 def _for_cpu(workspace: SurveyWorkspace, version: str, _: Path) -> dict[str, str]:

@@ -15,7 +15,7 @@ from maintain.survey.maps import Findings, as_starlark, file_map, op_map
 from maintain.survey.objects import read_registrations, read_symbols
 from maintain.survey.op_defs import type_attributes
 from maintain.survey.sampling import files_to_sample, with_borrowed_needs, without_a_sample
-from tflibs.rule_data import evaluate
+from tflibs.support.rule_data import evaluate
 
 _KERNEL_NAME = re.compile(r'\bName\("(\w+)"\)')
 

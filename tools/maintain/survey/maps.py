@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from maintain.survey.candidates import Candidate
 from maintain.survey.links import Links
 from maintain.survey.objects import Constraints, Registrations
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 Entries = dict[str, dict[str, object]]
 

@@ -13,8 +13,8 @@ import sys
 from collections import defaultdict
 from typing import Any
 
-from tflibs.resources import lean_dir
-from tflibs.rule_data import literal
+from tflibs.support.resources import lean_dir
+from tflibs.support.rule_data import literal
 
 # The C library is asked before Python's TensorFlow is imported, which registers ops of its own.
 _DUMP = """

@@ -10,8 +10,8 @@ from maintain.survey.candidates import Candidate
 from maintain.survey.sampling import SAMPLED_ATTRS
 from tflibs.bazel import bazel_command
 from tflibs.config import Kernels
-from tflibs.errors import TflibsError
-from tflibs.generate import generate
+from tflibs.support.errors import TflibsError
+from tflibs.workspace.generate import generate
 
 # Symbols and registrations do not depend on these, and Clang is the quickest at Eigen's templates.
 # A `--lean` build with the same flags finds every object in the disk cache.

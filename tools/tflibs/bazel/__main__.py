@@ -3,7 +3,7 @@
 import sys
 
 from tflibs.bazel import buildifier_path
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 if __name__ == "__main__":
     try:

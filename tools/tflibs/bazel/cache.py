@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError, TflibsError
+from tflibs.support.errors import InputError, TflibsError
 
 # Results lie under ac/ and their files under cas/. Old Bazels put all into the top folder.
 _ENTRY = re.compile(r"((ac|cas)/([0-9a-f]{2}/)?|ac_|cas_|)[0-9a-f]{64}")

@@ -11,9 +11,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tflibs.bazel.pinned import Tool, find_tool, install
-from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
-from tflibs.versions import parse_version
+from tflibs.support.errors import TflibsError
+from tflibs.support.versions import parse_version
 
 # Bazelisk may first have to download the version.
 _PROBE_SECONDS = 600

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 CHUNK_BYTES = 4 << 20
 MAX_STRING_BYTES = 1 << 20

@@ -15,8 +15,8 @@ from tflibs.binary.blob import Blob
 from tflibs.binary.constants import ELF_MAGIC
 from tflibs.binary.elf import Elf
 from tflibs.binary.formats import HEAD_BYTES, foreign_error
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import open_regular, reporting_os_errors
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import open_regular, reporting_os_errors
 
 _ZIP_MAGIC = b"PK"
 _ARCHIVE_MAGICS = (archive.MAGIC, archive.THIN_MAGIC)

@@ -6,7 +6,7 @@ import re
 
 from tflibs.binary.archive import MAGIC, THIN_MAGIC
 from tflibs.binary.constants import ELF_MAGIC
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 HEAD_BYTES = 1024
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 MAX_UNPACKED_BYTES = 16 << 30
 

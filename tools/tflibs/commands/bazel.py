@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from tflibs.bazel import bazel_command
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 from tflibs.workspace.bazel_version import version_for
 
 HELP = "run the workspace's Bazel, installing it first if need be, and explain a failure"

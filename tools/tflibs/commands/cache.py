@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tflibs.bazel.cache import Usage, measure, require_cache, trim
-from tflibs.byte_counts import format_bytes, parse_bytes
-from tflibs.errors import InputError
 from tflibs.host.machine import inspect_machine
+from tflibs.support.byte_counts import format_bytes, parse_bytes
+from tflibs.support.errors import InputError
 
 HELP = "show the size of the disk cache, bound it or clear it"
 DASHED_VALUES = ("--max-size",)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from tflibs.diagnose.doctor.report import Report
 from tflibs.diagnose.finding import as_json, as_text
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import printable
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import printable
 
 HELP = "check this machine against the workspace's plan, or against an SDK or a program"
 

@@ -10,7 +10,7 @@ import signal
 import sys
 from pathlib import Path
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 HELP = "copy all that the build downloads into a folder, for a machine without network"
 

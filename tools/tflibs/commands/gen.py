@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from tflibs.config.flags import add_choices, given_choices
-from tflibs.generate import Outcome, generate
 from tflibs.plan import Plan
 from tflibs.plan.tiers import tier_of
+from tflibs.workspace.generate import Outcome, generate
 
 HELP = "write or update the Bazel workspace"
 

@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 HELP = "print the ops and types that models need, one a line"
 

@@ -13,7 +13,7 @@ from tflibs.releases import Release, load_releases
 from tflibs.releases.platforms import system
 from tflibs.releases.wheels import wheel_only_releases
 from tflibs.routes import ROUTES
-from tflibs.versions import within
+from tflibs.support.versions import within
 
 HELP = "list TensorFlow's releases, and how far each is proven"
 

@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 from tflibs.workspace.removal import remove_tflibs
 
 HELP = "take tflibs out of a repository"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tflibs.diagnose.finding import Finding, as_json, as_text
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 HELP = "say why a symbol is undefined, or find the undefined symbols of some libraries"
 

@@ -11,8 +11,8 @@ from pathlib import Path, PureWindowsPath
 
 from tflibs.config import forms
 from tflibs.config.option import Kind, Option, option
-from tflibs.errors import InputError, nearest
-from tflibs.tables import load_table
+from tflibs.support.errors import InputError, nearest
+from tflibs.support.tables import load_table
 
 CPU, CUDA = "cpu", "cuda"
 LINUX, MACOS, WINDOWS = "linux", "macos", "windows"

@@ -14,7 +14,7 @@ import yaml
 
 from tflibs.config.choices import DEFAULTS, NAMED_ORIGINS, OPTIONS, Choices, Kernels
 from tflibs.config.option import Kind, Option
-from tflibs.errors import InputError, nearest
+from tflibs.support.errors import InputError, nearest
 
 CONFIG_NAME = "tflibs.yaml"
 FORMAT = 1

@@ -21,7 +21,7 @@ from tflibs.config.choices import (
     portable_path,
 )
 from tflibs.config.option import Kind, Option
-from tflibs.errors import InputError, nearest
+from tflibs.support.errors import InputError, nearest
 
 _NO_MARCH = "none"
 _PLAIN = [row for row in OPTIONS.values() if row.group]

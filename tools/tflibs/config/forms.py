@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 # No user name or password: the generated files are committed.
 _HOST = r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?"

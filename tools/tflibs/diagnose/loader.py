@@ -12,8 +12,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from tflibs.binary import Binary, Linkage, read_linkage
-from tflibs.errors import InputError, TflibsError
 from tflibs.host.process import output_of
+from tflibs.support.errors import InputError, TflibsError
 
 _DEFAULT_FOLDERS = ("/lib64", "/usr/lib64", "/lib", "/usr/lib")
 _CACHE_LINE = re.compile(r"^\s+(\S+) \(.*\) => (.+)$", re.MULTILINE)

@@ -6,8 +6,8 @@ import os
 import re
 import shutil
 
-from tflibs.errors import InputError, TflibsError
 from tflibs.host.process import output_of
+from tflibs.support.errors import InputError, TflibsError
 
 
 def native_macros() -> frozenset[str]:

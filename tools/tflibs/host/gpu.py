@@ -6,10 +6,10 @@ import re
 import shutil
 from dataclasses import dataclass
 
-from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
-from tflibs.tables import load_table
-from tflibs.versions import parse_version
+from tflibs.support.errors import TflibsError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import parse_version
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 import platformdirs
 
-from tflibs.errors import InputError
 from tflibs.host.mirrors import conda_default, conda_mirror
+from tflibs.support.errors import InputError
 
 
 @dataclass(frozen=True)

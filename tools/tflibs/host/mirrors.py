@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tflibs.host.process import output_of
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 
 def conda_mirror() -> str:

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 
 def output_of(

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError
 from tflibs.model.reach import Collector
 from tflibs.model.reader import parsed_model
 from tflibs.model.roots import roots_of
@@ -16,7 +15,8 @@ from tflibs.model.schema import Graph, Proto
 from tflibs.model.variables import unset_variables
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.catalog import instead
-from tflibs.oplist.userfiles import listed, printable
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import listed, printable
 
 UNSET_VARIABLES, NEWER_ATTRIBUTE = "variable-not-restored", "newer-attribute"
 _log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import printable
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import printable
 
 # With Keras 3, tf.saved_model.save can write a model whose weights are never restored.
 EXPORT = 'model.export("FOLDER") for Keras, or else tf.saved_model.save(model, "FOLDER")'

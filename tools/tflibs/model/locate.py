@@ -6,9 +6,9 @@ import os
 from itertools import islice
 from pathlib import Path
 
-from tflibs.errors import InputError
 from tflibs.model.foreign import EXPORT, format_by_name
-from tflibs.oplist.userfiles import printable, reporting_os_errors
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import printable, reporting_os_errors
 
 # In the order in which TensorFlow's loader tries them.
 _GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from google.protobuf.message import DecodeError
 
-from tflibs.errors import InputError, TflibsError
 from tflibs.model import limits
 from tflibs.model.binary import is_graph, merge_binary
 from tflibs.model.foreign import format_by_content, format_by_name
@@ -20,7 +19,8 @@ from tflibs.model.limits import DamagedError, LimitError, ModelError
 from tflibs.model.locate import graph_file
 from tflibs.model.schema import Buffer, Graph, Proto, SavedModel
 from tflibs.model.text import merge_text
-from tflibs.oplist.userfiles import encoding_of, open_regular, printable
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.userfiles import encoding_of, open_regular, printable
 
 _HEAD_BYTES = 64 << 10
 _TEXT_START = re.compile(

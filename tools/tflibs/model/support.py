@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError
 from tflibs.model.examine import UNSET_VARIABLES, Examined, Problem, examine_model, lean_refusal
 from tflibs.model.limits import UnknownTypeError
 from tflibs.oplist import Catalog, catalog_versions, format_op_list, load_catalog
 from tflibs.oplist.catalog import PYTHON_OPS, needs_xla
 from tflibs.oplist.devices import left_on_the_cpu
-from tflibs.oplist.userfiles import listed
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import listed
 
 _DEVICES = ("cpu", "cuda")
 

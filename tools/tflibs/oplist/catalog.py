@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
-from tflibs.errors import InputError, nearest
 from tflibs.oplist.dtypes import type_named
 from tflibs.oplist.lean_rules import lean_rules
 from tflibs.oplist.needs import Needs
 from tflibs.oplist.op_defs import OpDefs, read_op_defs
-from tflibs.oplist.userfiles import MOST_LISTED, listed, printable
-from tflibs.resources import lean_dir, rules_dir
-from tflibs.rule_data import literal
+from tflibs.support.errors import InputError, nearest
+from tflibs.support.resources import lean_dir, rules_dir
+from tflibs.support.rule_data import literal
+from tflibs.support.userfiles import MOST_LISTED, listed, printable
 
 _MAP_FILE = "op_map.bzl"
 # The starts of the names of ops that come in pip packages of their own.

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tflibs.resources import rules_dir
-from tflibs.rule_data import literal
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import literal
 
 # Keyed by their numbers in TensorFlow's file formats.
 TYPE_NAMES: dict[int, str] = dict(

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING
 
-from tflibs.resources import lean_dir
-from tflibs.rule_data import interpreter_with
+from tflibs.support.resources import lean_dir
+from tflibs.support.rule_data import interpreter_with
 
 if TYPE_CHECKING:
     from starlark_go import Starlark

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tflibs.rule_data import literal
+from tflibs.support.rule_data import literal
 
 
 @dataclass(frozen=True)

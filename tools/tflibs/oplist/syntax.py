@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from tflibs.errors import InputError, nearest
 from tflibs.oplist.dtypes import TYPE_NAMES, type_named
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, Needs, add_use
-from tflibs.oplist.userfiles import encoding_of, open_regular, printable, quoted
+from tflibs.support.errors import InputError, nearest
+from tflibs.support.userfiles import encoding_of, open_regular, printable, quoted
 
 MAX_LIST_BYTES = 1 << 20
 

@@ -14,11 +14,11 @@ from tflibs.config.choices import (
     Choices,
     is_url,
 )
-from tflibs.errors import InputError
 from tflibs.releases.platforms import system
 from tflibs.releases.table import Release, closest_within, load_releases
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 
 URL, PATH = "url", "path"
 

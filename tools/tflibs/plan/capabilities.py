@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tflibs.errors import InputError, nearest
 from tflibs.releases.table import Release, load_releases
 from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
-from tflibs.tables import load_table
-from tflibs.versions import major, parse_version, within
+from tflibs.support.errors import InputError, nearest
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, parse_version, within
 
 _NUMBER = re.compile(r"(sm|compute)?[ _-]?([1-9]\d?)\.?(\d)", re.ASCII | re.IGNORECASE)
 _BRANDS = re.compile(r"nvidia|geforce|tesla|super")

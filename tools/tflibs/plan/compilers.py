@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 
 from tflibs.config.choices import is_absolute
-from tflibs.errors import InputError
 from tflibs.releases import Release
-from tflibs.tables import load_table
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
 
 GCC, CLANG = "GCC", "Clang"
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tflibs.config.choices import LINUX, PINNED, Choices, is_wheel
-from tflibs.errors import InputError
 from tflibs.plan.capabilities import select_capabilities
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler, select_standard
 from tflibs.releases import Release
 from tflibs.releases.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
-from tflibs.versions import major, parse_version
+from tflibs.support.errors import InputError
+from tflibs.support.versions import major, parse_version
 
 NVCC = "nvcc"
 

@@ -17,7 +17,7 @@ from tflibs.plan.statements import Call, Load, call
 from tflibs.plan.toolchain import select_gcc
 from tflibs.releases import Release
 from tflibs.releases.platforms import cpu_copts
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 
 def mirrors_of(choices: Choices) -> tuple[str, ...]:

@@ -8,8 +8,8 @@ from typing import Any
 from tflibs.plan.source import GITHUB, TENSORFLOW, Source, declare, with_mirrors
 from tflibs.plan.statements import Call, Code, Entries, Load, Statement, Value
 from tflibs.releases import Release
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 
 
 def era_steps(

@@ -11,8 +11,8 @@ from tflibs.config.choices import is_absolute
 from tflibs.plan.facts import facts_of, values_of
 from tflibs.plan.plan import Plan
 from tflibs.releases import Release
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 

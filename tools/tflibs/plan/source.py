@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 from tflibs.config import forms
 from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
-from tflibs.errors import InputError
 from tflibs.plan.build import PATH, URL, Build
 from tflibs.plan.statements import Call, Joined, call
 from tflibs.releases import Release
 from tflibs.releases.platforms import system
+from tflibs.support.errors import InputError
 
 GITHUB = "https://github.com"
 TENSORFLOW = "org_tensorflow"

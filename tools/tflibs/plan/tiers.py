@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 from tflibs.plan.build import Build
 from tflibs.releases import Release
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 
 
 def tier_of(release: Release, build: Build) -> str:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from tflibs.config.choices import PINNED, Choices
-from tflibs.errors import InputError
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
 from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
-from tflibs.tables import load_table
-from tflibs.versions import major, within
+from tflibs.support.errors import InputError
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, within
 
 _FLAG = f"--toolchain {PINNED}"
 

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Collection
 from typing import Any
 
-from tflibs.errors import InputError, nearest
-from tflibs.tables import load_table
+from tflibs.support.errors import InputError, nearest
+from tflibs.support.tables import load_table
 
 NATIVE = "native"
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from tflibs.errors import InputError
-from tflibs.resources import lean_dir
-from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.resources import lean_dir
+from tflibs.support.tables import load_table
+from tflibs.support.versions import parse_version, within
 
 
 @dataclass(frozen=True)

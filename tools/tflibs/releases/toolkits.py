@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from tflibs.errors import InputError
 from tflibs.releases import Release
-from tflibs.tables import load_table
-from tflibs.versions import major, parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, parse_version, within
 
 _ARCHIVE = "https://developer.nvidia.com/cuda-toolkit-archive"
 

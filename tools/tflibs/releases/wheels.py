@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from urllib.parse import unquote
 
-from tflibs.errors import InputError
 from tflibs.releases.table import Release, find_release, load_releases
-from tflibs.tables import load_table
-from tflibs.versions import parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import parse_version, within
 
 _FILE_NAME = re.compile(r"\w+-(\d{1,6}\.\d{1,6}\.\d{1,6})(?!\d)[^-]*(-[^-]+){3,4}\.whl", re.ASCII)
 

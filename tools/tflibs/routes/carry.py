@@ -16,11 +16,11 @@ from tflibs.config.choices import (
     Kernels,
     check_forms,
 )
-from tflibs.errors import InputError
 from tflibs.releases.platforms import cpu_copts
 from tflibs.releases.table import find_release, load_releases
 from tflibs.releases.wheels import wheel_only_releases
 from tflibs.routes import make_plan
+from tflibs.support.errors import InputError
 
 # These name one source, and go with it.
 _PINS = ("commit", "sha256", "strip_prefix")

@@ -16,7 +16,6 @@ from tflibs.config.choices import (
     Choices,
     is_absolute,
 )
-from tflibs.errors import InputError
 from tflibs.plan.build import Build
 from tflibs.plan.cuda import cuda_warnings
 from tflibs.plan.draft import draft, mirrors_of, rules_load
@@ -28,10 +27,11 @@ from tflibs.plan.toolchain import other_parts, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.releases.wheels import find_source_release
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.errors import InputError
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 
 KERNELS = "full"
 FLAGS = "--tf 2.21 --from upstream --full"

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, Choices
-from tflibs.errors import InputError
 from tflibs.plan.build import Build
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
@@ -17,10 +16,11 @@ from tflibs.plan.statements import call
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import select_toolkit
 from tflibs.releases.wheels import find_source_release
-from tflibs.resources import lean_dir, rules_dir
-from tflibs.rule_data import evaluate
-from tflibs.tables import load_table
-from tflibs.versions import major, within
+from tflibs.support.errors import InputError
+from tflibs.support.resources import lean_dir, rules_dir
+from tflibs.support.rule_data import evaluate
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, within
 
 KERNELS = "lean"
 FLAGS = "--tf 2.14 --from debian --lean"

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.errors import InputError
 from tflibs.plan.build import Build
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.plan import Download, Needs, Plan
@@ -20,9 +19,10 @@ from tflibs.releases.table import (
     nearest_lean,
 )
 from tflibs.releases.wheels import version_of_wheel, wheel_releases
-from tflibs.resources import rules_dir
-from tflibs.rule_data import evaluate
-from tflibs.versions import parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
+from tflibs.support.versions import parse_version, within
 
 KERNELS = "prebuilt"
 FLAGS = "--tf 2.22 --from wheel"

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError
 from tflibs.releases import Release, load_releases
-from tflibs.versions import parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.versions import parse_version, within
 from tflibs.workspace.changes import Change, read_file
 from tflibs.workspace.layout import BAZEL_VERSION_FILE, RC_FILE
 from tflibs.workspace.manifest import CREATED, Manifest

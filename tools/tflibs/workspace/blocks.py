@@ -6,7 +6,7 @@ import codecs
 import re
 from collections.abc import Collection
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 BEGIN = b"# BEGIN tflibs"
 END = b"# END tflibs"

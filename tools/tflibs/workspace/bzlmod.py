@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from tflibs.tables import load_table
-from tflibs.versions import within
+from tflibs.support.tables import load_table
+from tflibs.support.versions import within
 from tflibs.workspace.blocks import split_block
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.layout import MODULE_FILE, WORKSPACE_FILES

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 from tflibs.workspace.layout import FOLDER
 
 TEMPORARY_SUFFIX = ".tflibs-tmp"

@@ -11,8 +11,8 @@ import zlib
 from pathlib import Path
 
 from tflibs.config.choices import NAMED_ORIGINS, is_wheel
-from tflibs.errors import InputError, nearest
 from tflibs.plan.source import ARCHIVE_SUFFIXES, is_archive
+from tflibs.support.errors import InputError, nearest
 
 _BUILD_MACROS = "tensorflow/tensorflow.bzl"
 # The version moved from the first file to the second.

@@ -11,7 +11,7 @@ import posixpath
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 from tflibs.workspace.changes import Change
 from tflibs.workspace.layout import FOLDER, MANIFEST, SHARED_FILES
 

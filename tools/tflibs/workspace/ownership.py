@@ -8,8 +8,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from tflibs.config import CONFIG_NAME, format_config, parse_config
-from tflibs.errors import InputError
-from tflibs.resources import data_file
+from tflibs.support.errors import InputError
+from tflibs.support.resources import data_file
 from tflibs.workspace.blocks import SPACED, split_block
 from tflibs.workspace.changes import TEMPORARY_SUFFIX, read_file
 from tflibs.workspace.edits import is_saved_edit

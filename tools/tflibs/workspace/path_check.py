@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from tflibs.errors import InputError
-from tflibs.versions import parse_version
+from tflibs.support.errors import InputError
+from tflibs.support.versions import parse_version
 
 # What a path may not have, and the first Bazel that takes it.
 _LIMITS = (

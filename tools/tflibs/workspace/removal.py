@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 from tflibs.workspace.bazel_version import remove_bazel_version
 from tflibs.workspace.blocks import remove_block
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers

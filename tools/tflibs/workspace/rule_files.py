@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 from tflibs.workspace.changes import Change, is_executable
 from tflibs.workspace.layout import (
     BUILD_FILE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 from tflibs.workspace.changes import Change, needed
 from tflibs.workspace.layout import FOLDER, OPTIONAL
 from tflibs.workspace.manifest import Manifest

@@ -9,8 +9,8 @@ from pathlib import Path
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
 from tflibs.releases.toolkits import has_feature
-from tflibs.resources import rules_dir
-from tflibs.rule_data import interpreter_with
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import interpreter_with
 
 # With these, a user names the toolkit to TensorFlow's own rules.
 _OF_TENSORFLOW = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS")

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tflibs.config import CONFIG_NAME
-from tflibs.errors import TflibsError
 from tflibs.plan import Plan
 from tflibs.plan.statements import Call
-from tflibs.render import Rendered, render_plan
 from tflibs.routes import left_out
+from tflibs.support.errors import TflibsError
 from tflibs.workspace.bazel_version import read_bazel_version, update_bazel_version
 from tflibs.workspace.blocks import (
     END,
@@ -38,6 +37,7 @@ from tflibs.workspace.layout import (
 from tflibs.workspace.manifest import CREATED, Manifest, checksum, manifest_change
 from tflibs.workspace.ownership import holds_master, read_owned
 from tflibs.workspace.path_check import path_problem
+from tflibs.workspace.render import Rendered, render_plan
 from tflibs.workspace.rule_files import rule_files
 from tflibs.workspace.rules_folder import folder_changes, master_changes
 from tflibs.workspace.syntax import is_starlark, syntax_error

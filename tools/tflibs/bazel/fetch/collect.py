@@ -13,8 +13,8 @@ from tflibs.bazel.fetch.resolved import uncached_repositories
 from tflibs.bazel.fetch.server import FreshBazel
 from tflibs.bazel.pinned import find_tool
 from tflibs.bazel.watch import workspace_root
-from tflibs.errors import InputError
-from tflibs.versions import parse_version
+from tflibs.support.errors import InputError
+from tflibs.support.versions import parse_version
 from tflibs.workspace.bazel_version import version_for
 
 _TARGET_STARTS = ("//", "@", ":")

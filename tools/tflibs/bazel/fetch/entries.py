@@ -19,7 +19,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.proto import parse_length_prefixed
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 # The fields of a WorkspaceEvent for `download` and `download_and_extract`, and in each of those,
 # the fields for `sha256` and `integrity`.

@@ -17,7 +17,7 @@ from tflibs.bazel.fetch.script import render_script
 from tflibs.bazel.files import sha256_of, staging_in
 from tflibs.bazel.launcher import pinned_command
 from tflibs.bazel.pinned import Tool
-from tflibs.errors import InputError, TflibsError
+from tflibs.support.errors import InputError, TflibsError
 
 SCRIPT = "bazel"
 CACHE = "repository_cache"

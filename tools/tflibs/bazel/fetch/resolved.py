@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from pathlib import Path
 
-from tflibs.errors import TflibsError
+from tflibs.support.errors import TflibsError
 
 # They run git or pip. What they leave holds no path of this machine.
 _OWN_DOWNLOADERS = {"git_repository", "new_git_repository", "whl_library"}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tflibs.bazel import bazel_command
-from tflibs.errors import InputError, TflibsError
+from tflibs.support.errors import InputError, TflibsError
 
 _BAD_COMMAND_LINE = 2
 

@@ -12,11 +12,11 @@ from tflibs.bazel.pinned import find_tool
 from tflibs.binary.blob import Blob
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.finding import Finding
-from tflibs.errors import InputError, TflibsError
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
-from tflibs.versions import within
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.versions import within
 from tflibs.workspace.bazel_version import check_bazel_version, read_bazel_version
 from tflibs.workspace.bzlmod import uses_bzlmod, uses_workspace
 from tflibs.workspace.path_check import path_problem

@@ -20,7 +20,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.gpu import find_cards
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import WRONG_SYSTEM
 
 _SYSTEM_FAMILIES = {"GLIBC": "glibc", "GLIBCXX": "libstdc++"}

@@ -10,7 +10,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.machine import memory_limit, processor_count, total_memory
 from tflibs.plan import Plan
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 _KIND = "build-resources-exhausted"
 _GIB = 1 << 30

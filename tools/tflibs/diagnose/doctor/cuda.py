@@ -14,7 +14,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.host.gpu import find_cards
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
-from tflibs.versions import major
+from tflibs.support.versions import major
 from tflibs.workspace.machine_check import CUDA_SETUP
 from tflibs.workspace.toolkit import toolkit_folders
 

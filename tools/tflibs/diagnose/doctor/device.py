@@ -9,8 +9,8 @@ from tflibs.diagnose.doctor.report import Note
 from tflibs.diagnose.finding import Finding
 from tflibs.host.gpu import Card
 from tflibs.releases.toolkits import Toolkit, load_toolkits
-from tflibs.tables import load_table
-from tflibs.versions import major, parse_version, within
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, parse_version, within
 
 NO_CARD = "nvidia-smi shows no driver and card"
 RUNTIME_MISMATCH = "cuda-runtime-mismatch"

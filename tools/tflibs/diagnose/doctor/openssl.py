@@ -9,7 +9,7 @@ from functools import cache
 from tflibs.binary import Binary, Symbol, SymbolTable, symbol_tables
 from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loaded, Process
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 _KIND = "openssl-takeover"
 _OPENSSL_NAME = re.compile(r"(SSL|D?TLS|EVP|X509|CRYPTO|OPENSSL|BIO|ERR|PEM|RSA|BN|RAND|HMAC)_")

@@ -7,9 +7,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.errors import InputError
 from tflibs.oplist import Needs, parse_op_list
-from tflibs.oplist.userfiles import open_regular
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import open_regular
 
 _MANIFEST = "manifest.json"
 _FORMAT = 1

@@ -10,7 +10,7 @@ from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.log.record import Seen
 from tflibs.diagnose.log.rules import Rule, load_rules
 from tflibs.diagnose.log.search import Hit
-from tflibs.oplist.userfiles import printable
+from tflibs.support.userfiles import printable
 
 _FIELD = re.compile(r"\{([a-z]+)\}")
 _QUOTES_PER_RULE = 3

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from tflibs.diagnose.log.patterns import Pattern
-from tflibs.tables import load_table
+from tflibs.support.tables import load_table
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tflibs.binary.formats import COMPRESSED, EXECUTABLE
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import encoding_of, printable, reporting_os_errors
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import encoding_of, printable, reporting_os_errors
 
 _READ_BYTES = 1 << 20
 _HEAD_BYTES = 8192

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate, repeat
 
 from tflibs.diagnose.log.rules import load_rules
-from tflibs.oplist.userfiles import encoding_of
+from tflibs.support.userfiles import encoding_of
 
 BLOCK_CHARS = 1 << 20
 # A longer line is read as if it were wrapped, which bounds the work of every pattern.

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tflibs.binary import Binary, Elf
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import reporting_os_errors
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import reporting_os_errors
 
 _PACKAGE = "bazel-bin/tf_targets"
 _LIBRARIES = [

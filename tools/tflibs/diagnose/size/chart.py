@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tflibs.byte_counts import format_bytes
 from tflibs.diagnose.size.parts import HEADINGS, NOT_LOADED, SHARED, Part, Report
+from tflibs.support.byte_counts import format_bytes
 
 _NAME_COLUMNS, _FIGURE_COLUMNS = 36, 22
 _NARROWEST_BAR, _WIDEST_BAR = 8, 60

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tflibs.binary import constants as c
 from tflibs.binary.elf import Elf, Section
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 
 class Symbol(NamedTuple):

@@ -14,8 +14,8 @@ from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.owners import Owners
 from tflibs.diagnose.size.parts import Part
 from tflibs.diagnose.size.registrations import FACTORY
-from tflibs.errors import InputError
-from tflibs.oplist.userfiles import open_regular
+from tflibs.support.errors import InputError
+from tflibs.support.userfiles import open_regular
 
 
 def require_lean(file: Path) -> None:

@@ -11,8 +11,8 @@ from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.parts import DEPENDENCIES, FOREIGN, MESSAGES, RUNTIME_CODE, Part
 from tflibs.diagnose.size.registrations import registered_kernels
 from tflibs.oplist import catalog_versions
-from tflibs.resources import lean_dir
-from tflibs.rule_data import evaluate
+from tflibs.support.resources import lean_dir
+from tflibs.support.rule_data import evaluate
 
 # Among the copies of an inline function or a template, the runtime's counts first.
 _CLAIMS = {RUNTIME_CODE: 2, MESSAGES: 1}

@@ -21,8 +21,8 @@ from tflibs.diagnose.symbols.causes import (
 )
 from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.wanted import Wanted
-from tflibs.errors import TflibsError
 from tflibs.host.process import output_of
+from tflibs.support.errors import TflibsError
 
 # The linker defines these, or Python does for its extensions.
 _PROVIDED = re.compile(

@@ -9,7 +9,7 @@ from functools import cached_property
 from tflibs.binary import demangle
 from tflibs.diagnose.symbols.declaration import Declaration, bare, parse_declaration
 from tflibs.diagnose.symbols.difference import moved_paths
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 MAX_NAME_CHARS = 100_000
 

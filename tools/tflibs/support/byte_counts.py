@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 # humanfriendly reads "10 big" as ten bytes, which would empty a cache, and prints "1024 KiB".
 _PREFIXES = "KMGT"

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from tflibs.config.choices import is_absolute
-from tflibs.errors import InputError
 from tflibs.plan import Plan
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
-from tflibs.tables import load_table
-from tflibs.versions import major, parse_version, within
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, parse_version, within
 
 _Row = Mapping[str, Any]
 _IMAGE = re.compile(r"[A-Za-z0-9][\w./:@-]*", re.ASCII)

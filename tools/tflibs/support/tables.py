@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from tflibs.resources import data_file
+from tflibs.support.resources import data_file
 
 # The base loaders keep every scalar a string, so 2.10 never becomes 2.1.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tflibs.errors import InputError
-from tflibs.tables import load_table
+from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
 
 # Only apt has a package for each version of a compiler.
 _COMPILER_VERSION = re.compile(r"(?<=g\+\+)-[\d.]+$|(?<=clang)-[\d.]+$")

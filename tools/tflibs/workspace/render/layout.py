@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tflibs.plan.statements import Call, Load
-from tflibs.render.quoting import starlark_string, starlark_value
+from tflibs.workspace.render.quoting import starlark_string, starlark_value
 
 
 def as_paragraphs(statements: Iterable[Load | Call]) -> list[str]:

@@ -10,19 +10,19 @@ from typing import Any
 
 from tflibs.config import format_config
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
-from tflibs.errors import InputError
 from tflibs.host.compiler import native_macros
 from tflibs.host.machine import download_values, inspect_machine
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
 from tflibs.releases.wheels import version_of_wheel
-from tflibs.render import render_machine_rc
-from tflibs.resources import rules_dir
 from tflibs.routes import make_plan
 from tflibs.routes.carry import carry_over
+from tflibs.support.errors import InputError
+from tflibs.support.resources import rules_dir
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.lock import locked
 from tflibs.workspace.machine_check import machine_warnings
+from tflibs.workspace.render import render_machine_rc
 from tflibs.workspace.stored import Stored, read_stored
 from tflibs.workspace.update import plan_update, write_update
 

@@ -14,8 +14,8 @@ from tflibs.plan import Plan
 from tflibs.plan.draft import module_overrides
 from tflibs.plan.settings import Setting, settings_of
 from tflibs.plan.statements import with_loads
-from tflibs.render.layout import as_paragraphs, format_call
-from tflibs.render.quoting import rc_word, starlark_value
+from tflibs.workspace.render.layout import as_paragraphs, format_call
+from tflibs.workspace.render.quoting import rc_word, starlark_value
 
 # Bazel's own default gives actions this share of the machine's memory.
 _ACTIONS_MEMORY_SHARE = 0.67
@@ -41,7 +41,7 @@ def render_plan(plan: Plan) -> Rendered:
     if plan.rewritten_mirrors:
         files["downloader.cfg"] = _render("downloader.cfg", mirrors=plan.rewritten_mirrors)
     if plan.docker:
-        from tflibs.docker import render_dockerfile
+        from tflibs.workspace.docker import render_dockerfile
 
         files.update(render_dockerfile(plan, plan.choices.docker_base))
     settings = [setting for setting in settings_of(plan) if not setting.local]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from tflibs.errors import InputError
+from tflibs.support.errors import InputError
 
 _LONGEST_QUOTE = 60
 MOST_LISTED = 10

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tflibs.resources import rules_dir
+from tflibs.support.resources import rules_dir
 
 if TYPE_CHECKING:
     from starlark_go import Starlark

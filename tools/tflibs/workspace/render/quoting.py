@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tflibs.errors import InputError
 from tflibs.plan.statements import Code, Entries, Joined, Value
+from tflibs.support.errors import InputError
 
 _INDENT = "    "
 _STARLARK_ESCAPES = {code: f"\\{code:03o}" for code in (*range(0x20), 0x7F)} | {

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 
 import jinja2
 
-from tflibs.docker.image import select_image
-from tflibs.docker.packages import installations
-from tflibs.errors import InputError
 from tflibs.plan import Plan
+from tflibs.support.errors import InputError
+from tflibs.workspace.docker.image import select_image
+from tflibs.workspace.docker.packages import installations
 
 _NAMES = ("Dockerfile", "Dockerfile.dockerignore")
 
