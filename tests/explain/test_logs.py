@@ -7,9 +7,9 @@ import pytest
 
 from tests.explain.disguises import DISGUISES
 from tests.explain.support import CASES, composed_logs, findings, kinds, sample_logs
-from tflibs.diagnose.finding import as_text
 from tflibs.diagnose.log import LogReader, text
 from tflibs.diagnose.log.rules import load_rules
+from tflibs.support.findings import as_text
 
 COMPOSED, SAMPLES = composed_logs(), sample_logs()
 ALL = {**COMPOSED, **SAMPLES}

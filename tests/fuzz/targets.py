@@ -17,13 +17,13 @@ from tests.explain.support import composed_logs
 from tests.model import protos
 from tests.model.test_inspect import MODEL as SIGNED
 from tflibs.config.file import format_config, parse_config
-from tflibs.diagnose.finding import as_json
 from tflibs.diagnose.log import LogReader
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.diagnose.log.source import read_stream
 from tflibs.model import read_interface, read_model
 from tflibs.oplist import Catalog, format_op_list, parse_op_list, read_op_list
 from tflibs.support.errors import InputError
+from tflibs.support.findings import as_json
 from tflibs.workspace.blocks import merge_block, split_block
 
 CATALOG = Catalog(

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 from tflibs.diagnose.doctor.report import Report
-from tflibs.diagnose.finding import as_json, as_text
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import printable
+from tflibs.support.findings import as_json, as_text
+from tflibs.support.text import printable
 
 HELP = "check this machine against the workspace's plan, or against an SDK or a program"
 

@@ -17,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.diagnose.finding import as_json
     from tflibs.diagnose.log import LogReader
     from tflibs.diagnose.log.source import read_log
+    from tflibs.support.findings import as_json
 
     reader = LogReader()
     for data in read_log(args.log):

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tflibs.model import read_interface
     from tflibs.model.support import find_support
-    from tflibs.support.userfiles import printable
+    from tflibs.support.text import printable
 
     interface = read_interface(args.model)
     routes, problems = find_support(args.model)

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tflibs.diagnose.size import default_library, size_report
     from tflibs.diagnose.size.chart import chart
-    from tflibs.support.userfiles import printable
+    from tflibs.support.text import printable
 
     report = size_report(args.file or default_library(args.workspace), args.workspace)
     if args.json:

@@ -8,8 +8,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tflibs.diagnose.finding import Finding, as_json, as_text
 from tflibs.support.errors import InputError
+from tflibs.support.findings import Finding, as_json, as_text
 
 HELP = "say why a symbol is undefined, or find the undefined symbols of some libraries"
 

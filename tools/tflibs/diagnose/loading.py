@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tflibs.binary import Binary
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loaded, Process, searched_folders
+from tflibs.support.findings import Finding
 
 # A message of the op registry, which stays in a stripped file.
 _RUNTIME_MARK = b"Op type not registered"

@@ -16,7 +16,7 @@ from tflibs.model.variables import unset_variables
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.catalog import instead
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import listed, printable
+from tflibs.support.text import listed, printable
 
 UNSET_VARIABLES, NEWER_ATTRIBUTE = "variable-not-restored", "newer-attribute"
 _log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import printable
+from tflibs.support.text import printable
 
 # With Keras 3, tf.saved_model.save can write a model whose weights are never restored.
 EXPORT = 'model.export("FOLDER") for Keras, or else tf.saved_model.save(model, "FOLDER")'

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tflibs.model.foreign import EXPORT, format_by_name
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import printable, reporting_os_errors
+from tflibs.support.text import printable
+from tflibs.support.userfiles import reporting_os_errors
 
 # In the order in which TensorFlow's loader tries them.
 _GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")

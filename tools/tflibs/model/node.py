@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from tflibs.model.limits import DamagedError, UnknownTypeError
 from tflibs.model.schema import Proto, as_dict
 from tflibs.oplist.dtypes import NEWER_TYPE_NAMES, type_numbered
-from tflibs.support.userfiles import quoted
+from tflibs.support.text import quoted
 
 _LOWERING_FLAGS = ("_lower_using_switch_merge", "_lower_as_multi_device_function")
 _CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")

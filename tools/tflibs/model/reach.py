@@ -12,7 +12,7 @@ from tflibs.model.roots import ancestors
 from tflibs.model.schema import Proto
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, add_use
-from tflibs.support.userfiles import quoted
+from tflibs.support.text import quoted
 
 
 class Collector:

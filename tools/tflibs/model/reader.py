@@ -20,7 +20,8 @@ from tflibs.model.locate import graph_file
 from tflibs.model.schema import Buffer, Graph, Proto, SavedModel
 from tflibs.model.text import merge_text
 from tflibs.support.errors import InputError, TflibsError
-from tflibs.support.userfiles import encoding_of, open_regular, printable
+from tflibs.support.text import printable
+from tflibs.support.userfiles import encoding_of, open_regular
 
 _HEAD_BYTES = 64 << 10
 _TEXT_START = re.compile(

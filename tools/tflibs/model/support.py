@@ -12,7 +12,7 @@ from tflibs.oplist import Catalog, catalog_versions, format_op_list, load_catalo
 from tflibs.oplist.catalog import PYTHON_OPS, needs_xla
 from tflibs.oplist.devices import left_on_the_cpu
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import listed
+from tflibs.support.text import listed
 
 _DEVICES = ("cpu", "cuda")
 

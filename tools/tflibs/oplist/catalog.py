@@ -14,7 +14,7 @@ from tflibs.oplist.op_defs import OpDefs, read_op_defs
 from tflibs.support.errors import InputError, nearest
 from tflibs.support.resources import lean_dir, rules_dir
 from tflibs.support.rule_data import literal
-from tflibs.support.userfiles import MOST_LISTED, listed, printable
+from tflibs.support.text import MOST_LISTED, listed, printable
 
 _MAP_FILE = "op_map.bzl"
 # The starts of the names of ops that come in pip packages of their own.

@@ -10,7 +10,8 @@ from pathlib import Path
 from tflibs.oplist.dtypes import TYPE_NAMES, type_named
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, Needs, add_use
 from tflibs.support.errors import InputError, nearest
-from tflibs.support.userfiles import encoding_of, open_regular, printable, quoted
+from tflibs.support.text import printable, quoted
+from tflibs.support.userfiles import encoding_of, open_regular
 
 MAX_LIST_BYTES = 1 << 20
 

@@ -1,35 +1,16 @@
-"""Opening the files that users name, and quoting from them in messages."""
+"""Opening the files that users name."""
 
 from __future__ import annotations
 
 import json
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from tflibs.support.errors import InputError
-
-_LONGEST_QUOTE = 60
-MOST_LISTED = 10
-
-
-def printable(text: object) -> str:
-    """`text` with escapes in place of whatever could break a line or steer a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
-
-
-def quoted(word: str) -> str:
-    """A word from a user's file, fit for a one-line message."""
-    ellipsis = "..." if len(word) > _LONGEST_QUOTE else ""
-    return f"'{printable(word[:_LONGEST_QUOTE])}{ellipsis}'"
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names from a user's file, the first few of many."""
-    more = [f"and {len(names) - MOST_LISTED} more"] if len(names) > MOST_LISTED else []
-    return ", ".join([*(printable(name[:200]) for name in names[:MOST_LISTED]), *more])
+from tflibs.support.text import printable
 
 
 @contextmanager

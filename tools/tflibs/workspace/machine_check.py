@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tflibs.config.choices import LINUX, is_absolute
-from tflibs.diagnose.finding import Finding
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.cuda import NVCC, Cuda
@@ -18,6 +17,7 @@ from tflibs.plan.toolchain import pinned_flags
 from tflibs.releases.platforms import this_system
 from tflibs.releases.toolkits import how_to_install, newest_glibc
 from tflibs.support.errors import TflibsError
+from tflibs.support.findings import Finding
 from tflibs.support.versions import parse_version
 from tflibs.workspace.local_source import checkout_minor
 from tflibs.workspace.toolkit import toolkit_folders

@@ -16,10 +16,10 @@ from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops
 from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.gpu import find_cards
+from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import WRONG_SYSTEM
 

@@ -6,10 +6,10 @@ import os
 import shutil
 
 from tflibs.diagnose.doctor.report import Check, Note
-from tflibs.diagnose.finding import Finding
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.machine import memory_limit, processor_count, total_memory
 from tflibs.plan import Plan
+from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
 
 _KIND = "build-resources-exhausted"

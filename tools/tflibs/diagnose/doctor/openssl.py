@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from tflibs.binary import Binary, Symbol, SymbolTable, symbol_tables
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loaded, Process
+from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
 
 _KIND = "openssl-takeover"

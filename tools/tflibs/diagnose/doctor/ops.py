@@ -9,7 +9,6 @@ from tflibs.binary import Binary
 from tflibs.binary.blob import text_of
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.doctor.sdk import Sdk
-from tflibs.diagnose.finding import Finding
 from tflibs.model import read_model
 from tflibs.oplist import (
     Needs,
@@ -19,6 +18,7 @@ from tflibs.oplist import (
     merge,
     parse_op_list,
 )
+from tflibs.support.findings import Finding
 
 _KIND = "op-not-in-build"
 # Starts the op list that every lean build holds as a string.

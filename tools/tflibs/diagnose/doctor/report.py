@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from tflibs.diagnose.finding import Finding
+from tflibs.support.findings import Finding
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from tflibs.config.choices import DEBIAN
 from tflibs.diagnose.doctor.report import Check, Note
-from tflibs.diagnose.finding import Finding
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
@@ -18,6 +17,7 @@ from tflibs.plan.plan import Download
 from tflibs.plan.toolchain import toolchain_downloads
 from tflibs.routes import route_of
 from tflibs.support.errors import TflibsError
+from tflibs.support.findings import Finding
 
 _PIP = "pip"
 _HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from tflibs.config.choices import LINUX, WINDOWS
 from tflibs.diagnose.doctor.report import Check, Note
-from tflibs.diagnose.finding import Finding
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.plan.compilers import CLANG, GCC
 from tflibs.support.errors import TflibsError
+from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, PYTHON_SETUP
 

@@ -13,10 +13,10 @@ from tflibs.diagnose.doctor.cuda import check_cards, check_toolkit
 from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sources import check_sources
 from tflibs.diagnose.doctor.toolchain import check_python, check_toolchain
-from tflibs.diagnose.finding import Finding
 from tflibs.host.bazelrc import RcFlags
 from tflibs.routes import make_plan
 from tflibs.support.errors import InputError
+from tflibs.support.findings import Finding
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
 from tflibs.workspace.stored import read_stored

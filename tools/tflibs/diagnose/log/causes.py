@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.log.record import Seen
 from tflibs.diagnose.log.rules import Rule, load_rules
 from tflibs.diagnose.log.search import Hit
-from tflibs.support.userfiles import printable
+from tflibs.support.findings import Finding
+from tflibs.support.text import printable
 
 _FIELD = re.compile(r"\{([a-z]+)\}")
 _QUOTES_PER_RULE = 3

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tflibs.diagnose.finding import Finding, as_text
 from tflibs.diagnose.log.causes import findings_of
 from tflibs.diagnose.log.record import Record
 from tflibs.diagnose.log.search import find_signs
 from tflibs.diagnose.log.text import Blocks
+from tflibs.support.findings import Finding, as_text
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from typing import BinaryIO
 
 from tflibs.binary.formats import COMPRESSED, EXECUTABLE
 from tflibs.support.errors import InputError
-from tflibs.support.userfiles import encoding_of, printable, reporting_os_errors
+from tflibs.support.text import printable
+from tflibs.support.userfiles import encoding_of, reporting_os_errors
 
 _READ_BYTES = 1 << 20
 _HEAD_BYTES = 8192

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tflibs.binary import Binary
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import host_architecture
 from tflibs.diagnose.loading import holds_runtime
 from tflibs.diagnose.symbols.declaration import Declaration
@@ -22,6 +21,7 @@ from tflibs.diagnose.symbols.difference import (
 )
 from tflibs.diagnose.symbols.lookup import Relative
 from tflibs.diagnose.symbols.wanted import Wanted
+from tflibs.support.findings import Finding
 
 ABSENT = "symbol-absent"
 NO_FRAMEWORK = "framework-not-linked"

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from tflibs.binary import Binary, Symbol, demangle, symbol_tables
-from tflibs.diagnose.finding import Finding
 from tflibs.diagnose.loader import Loader, Process
 from tflibs.diagnose.loading import missing_library, missing_versions
 from tflibs.diagnose.symbols.causes import (
@@ -23,6 +22,7 @@ from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.wanted import Wanted
 from tflibs.host.process import output_of
 from tflibs.support.errors import TflibsError
+from tflibs.support.findings import Finding
 
 # The linker defines these, or Python does for its extensions.
 _PROVIDED = re.compile(

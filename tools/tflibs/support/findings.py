@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from tflibs.support.userfiles import printable
+from tflibs.support.text import printable
 
 
 @dataclass(frozen=True)

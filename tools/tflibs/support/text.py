@@ -1,0 +1,25 @@
+"""Quoting from users' files in messages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 60
+MOST_LISTED = 10
+
+
+def printable(text: object) -> str:
+    """`text` with escapes in place of whatever could break a line or steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
+
+
+def quoted(word: str) -> str:
+    """A word from a user's file, fit for a one-line message."""
+    ellipsis = "..." if len(word) > _LONGEST_QUOTE else ""
+    return f"'{printable(word[:_LONGEST_QUOTE])}{ellipsis}'"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names from a user's file, the first few of many."""
+    more = [f"and {len(names) - MOST_LISTED} more"] if len(names) > MOST_LISTED else []
+    return ", ".join([*(printable(name[:200]) for name in names[:MOST_LISTED]), *more])
