@@ -233,7 +233,7 @@ def test_an_unknown_base_is_asked_for_its_package_manager(tmp_path, program, com
 
 
 def test_a_source_outside_the_context_is_refused():
-    with pytest.raises(InputError, match="lies outside"):
+    with pytest.raises(InputError, match="is outside"):
         dockerfile(Choices(tf="1.14", origin="../tensorflow"))
 
 

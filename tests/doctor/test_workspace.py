@@ -35,7 +35,7 @@ def machine(tmp_path, monkeypatch, install):
     capacity = "tflibs.diagnose.doctor.capacity"
     monkeypatch.setattr(f"{capacity}.total_memory", lambda: state.memory)
     monkeypatch.setattr(f"{capacity}.memory_limit", lambda: state.limit)
-    monkeypatch.setattr(f"{capacity}.processor_count", lambda: state.processors)
+    monkeypatch.setattr(f"{capacity}.cpu_count", lambda: state.processors)
     monkeypatch.setattr("shutil.disk_usage", lambda _: state)
     monkeypatch.setattr("tflibs.diagnose.doctor.sources._knows_debian", lambda: True)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

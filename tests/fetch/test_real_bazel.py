@@ -37,7 +37,7 @@ genrule(
 )
 """
 EXPORT = 'exports_files(["word"])\n'
-# Bazel 7 would otherwise want each cached file to have come from the same address.
+# Bazel 7 would otherwise want each cached file to have come from the same URL.
 ANY_ADDRESS = "BAZEL_HTTP_RULES_URLS_AS_DEFAULT_CANONICAL_ID"
 
 
@@ -107,7 +107,7 @@ def test_another_machine_builds_from_the_folder(version, tmp_path, monkeypatch, 
     assert outcome["bazel"] == {"version": version, "included": True}
     assert {path.name for path in workspace.iterdir()} == {*files, "downloads"}
 
-    # The other machine has no server, no cache and no Bazel, and all lies at another path.
+    # The other machine has no server, no cache and no Bazel, and all is at another path.
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(cache)
     shutil.rmtree(site)

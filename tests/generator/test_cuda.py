@@ -1,4 +1,4 @@
-"""Toolkits, cards and compilers: what is understood, and what is refused."""
+"""Toolkits, GPUs and compilers: what is understood, and what is refused."""
 
 import random
 import re
@@ -36,7 +36,7 @@ def test_capabilities_are_spelt_for_the_release(flags, expected):
         ("2.15 --compute K80", "cannot compile for K80 (capability 3.7)"),
         ("2.18 --compute sm_100", "Fix: use `--tf 2.20.0 --cuda 12.8`"),
         ("2.21 --cuda 12.8 --compute 10.3", "Fix: use `--cuda 12.9`"),
-        ("2.15 --compute 7.7", "unknown compute capability or card '7.7'"),
+        ("2.15 --compute 7.7", "unknown compute capability or GPU '7.7'"),
         ("2.15 --compute 'RTX 4091'", "Fix: use RTX 4090"),
         ("1.14 --cuda 11.0", "cannot use CUDA '11.0'. Fix: use --cuda 10.0"),
         ("2.15 --cuda 10.2", "or another of 11.0 to"),
@@ -86,11 +86,11 @@ def test_the_way_out_of_a_refused_capability_works():
 
 
 def test_every_card_has_one_capability():
-    cards = load_table("cuda")["capabilities"]
-    for capability, row in cards.items():
-        for card in row.get("cards", ()):
+    gpus = load_table("cuda")["capabilities"]
+    for capability, row in gpus.items():
+        for GPU in row.get("gpus", ()):
             try:
-                found = plan_for(f"--tf 2.2 --compute '{card}'").cuda.capabilities[0]
+                found = plan_for(f"--tf 2.2 --compute '{gpu}'").cuda.capabilities[0]
             except InputError as error:
                 found = re.search(r"capability ([\d.]+)", error.cause)[1]
-            assert found == capability, card
+            assert found == capability, gpu

@@ -186,7 +186,7 @@ def test_the_output_passes_buildifier(gen, workspace, monkeypatch, ops, users_te
     files = ["WORKSPACE.bazel", "MODULE.bazel"]
     write_files(workspace, {"ops.txt": ops, **dict.fromkeys(files, users_text)})
     gen(*LEAN, "--ops", "ops.txt", "--march", "haswell")
-    monkeypatch.undo()  # Buildifier lies in the real cache.
+    monkeypatch.undo()  # Buildifier is in the real cache.
     command = [buildifier_path(), "-mode=check", "-lint=warn", "--warnings=-unused-variable"]
     result = subprocess.run(
         [*command, *files, "tf_targets/BUILD.bazel"], cwd=workspace, capture_output=True, text=True

@@ -7,11 +7,11 @@ import pytest
 from tests.generator.support import write_files
 from tests.workspaces import Bazel, bazelisk, pinned
 from tflibs.bazel import bazel_command
-from tflibs.support.tables import load_table
+from tflibs.bazel.pinned import load_tools
 
 pytestmark = pytest.mark.long
 
-PINNED = [row["version"] for row in load_table("tools") if row["name"] == "bazel"]
+PINNED = [tool.version for tool in load_tools() if tool.name == "bazel"]
 FILES = {
     "WORKSPACE": "",
     "BUILD": """

@@ -16,12 +16,12 @@ from typing import Any
 
 from tflibs.bazel.download import unpack_package
 from tflibs.bazel.files import sha256_of
+from tflibs.bazel.pinned import load_tools
 from tflibs.host.mirrors import conda_default, conda_mirror
 from tflibs.host.process import output_of
 from tflibs.support.errors import TflibsError
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate, interpreter_with
-from tflibs.support.tables import load_table
 
 # A description, and what gets the file into an empty folder or raises.
 Check = tuple[str, Callable[[Path], None]]
@@ -41,12 +41,10 @@ def all_checks() -> Iterator[Check]:
         yield from checks_of(
             dict(zip(("file", "sha256", "locator"), wheel, strict=True), registry="pip")
         )
-    for tool in load_table("tools"):
-        npm = tool.get("npm", "") and f"{tool['npm']}@{tool['version']}"
-        for subdir, files in tool["packages"].items():
-            for name, sha256 in files.items():
-                where = "npm" if npm else "conda"
-                yield f"{name} from {where}", partial(_tool, name, sha256, subdir, npm)
+    for tool in load_tools():
+        where, npm = ("npm", f"{tool.npm}@{tool.version}") if tool.npm else ("conda", "")
+        for name, sha256 in tool.packages.items():
+            yield f"{name} from {where}", partial(_tool, name, sha256, tool.subdir, npm)
 
 
 def checks_of(pin: dict[str, Any]) -> Iterator[Check]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tflibs.support.errors import InputError, TflibsError
 
-# Results lie under ac/ and their files under cas/. Old Bazels put all into the top folder.
+# Results are in ac/ and their files in cas/. Old Bazels put all into the top folder.
 _ENTRY = re.compile(r"((ac|cas)/([0-9a-f]{2}/)?|ac_|cas_|)[0-9a-f]{64}")
 # A file that Bazel is still writing, or that a killed build left.
 _UNFINISHED = re.compile(r"(tmp/)?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

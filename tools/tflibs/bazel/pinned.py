@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import logging
 import platform
-from collections.abc import Callable, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,14 +40,21 @@ class Tool:
         return cache_dir() / "tools" / f"{self.name}-{self.version}-{pins[:8]}"
 
 
+def load_tools() -> Iterator[Tool]:
+    """Every pinned build, for all platforms."""
+    for subdir, rows in load_table("tools").items():
+        for row in rows:
+            files = dict(sorted(ChainMap(row["packages"], *row.get("shared", ())).items()))
+            yield Tool(
+                row["name"], row["version"], row["megabytes"], subdir, files, row.get("npm", "")
+            )
+
+
 def find_tool(name: str, version: str | None = None) -> Tool | None:
     """The pinned build for this platform, if there is one."""
-    subdir = _SUBDIRS.get((platform.system(), platform.machine()), "")
-    for row in load_table("tools"):
-        if row["name"] == name and version in (None, row["version"]) and subdir in row["packages"]:
-            files, npm = row["packages"][subdir], row.get("npm", "")
-            return Tool(name, row["version"], row["megabytes"], subdir, files, npm)
-    return None
+    subdir = _SUBDIRS.get((platform.system(), platform.machine()))
+    builds = (tool for tool in load_tools() if (tool.name, tool.subdir) == (name, subdir))
+    return next((tool for tool in builds if version in (None, tool.version)), None)
 
 
 def install(tool: Tool, prepare: Callable[[Path], None] | None = None) -> Path:

@@ -157,7 +157,7 @@ def is_url(text: str) -> bool:
 
 
 def is_wheel(origin: str) -> bool:
-    """Whether an origin is a pinned wheel, or the path or address of the user's own."""
+    """Whether an origin is a pinned wheel, or the path or URL of the user's own."""
     return origin == WHEEL or origin.endswith(".whl")
 
 

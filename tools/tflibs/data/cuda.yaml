@@ -1,4 +1,4 @@
-# CUDA toolkits and the cards that they compile for. A range such as 2.5..2.17 includes both ends.
+# CUDA toolkits and the GPUs that they compile for. A range such as 2.5..2.17 includes both ends.
 
 # From NVIDIA's release notes, CMake and Spack. The compiler limits are nvcc's for its host compiler.
 toolkits:
@@ -90,31 +90,31 @@ default_capabilities: [6.0, 7.0, 7.5, 8.0, 9.0]
 
 # `toolkits` narrows a capability down, beyond each toolkit's own range. `releases` does for a full build.
 capabilities:
-  3.0: {cards: [K10, GTX 680]}
-  3.2: {cards: [Jetson TK1]}
-  3.5: {cards: [K20, K40]}
-  3.7: {cards: [K80]}
-  5.0: {cards: [M10, GTX 750, GTX 750 Ti]}
-  5.2: {cards: [M4, M40, M60, GTX 950, GTX 960, GTX 970, GTX 980, GTX 980 Ti]}
-  5.3: {cards: [Jetson TX1, Jetson Nano]}
-  6.0: {cards: [P100]}
-  6.1: {cards: [P4, P40, Titan Xp, GTX 1050, GTX 1050 Ti, GTX 1060, GTX 1070, GTX 1070 Ti, GTX 1080,
-                GTX 1080 Ti]}
-  6.2: {cards: [Jetson TX2]}
-  7.0: {cards: [V100, Titan V]}
-  7.2: {cards: [Jetson Xavier, Jetson AGX Xavier, Jetson Xavier NX]}
-  7.5: {cards: [T4, Titan RTX, GTX 1650, GTX 1660, GTX 1660 Ti, RTX 2060, RTX 2070, RTX 2080,
-                RTX 2080 Ti]}
-  8.0: {cards: [A100, A30, A800]}
-  8.6: {cards: [A2, A10, A10G, A16, A40, RTX A4000, RTX A5000, RTX A6000, RTX 3050, RTX 3060,
-                RTX 3060 Ti, RTX 3070, RTX 3070 Ti, RTX 3080, RTX 3080 Ti, RTX 3090, RTX 3090 Ti]}
-  8.7: {cards: [Jetson Orin, Jetson AGX Orin, Jetson Orin NX, Jetson Orin Nano]}
-  8.9: {cards: [L4, L40, L40S, RTX 6000 Ada, RTX 4060, RTX 4060 Ti, RTX 4070, RTX 4070 Ti, RTX 4080,
-                RTX 4090]}
-  9.0: {cards: [H100, H200, H800, H20, GH200]}
-  10.0: {releases: 2.20.., cards: [B100, B200, GB200]}
+  3.0: {gpus: [K10, GTX 680]}
+  3.2: {gpus: [Jetson TK1]}
+  3.5: {gpus: [K20, K40]}
+  3.7: {gpus: [K80]}
+  5.0: {gpus: [M10, GTX 750, GTX 750 Ti]}
+  5.2: {gpus: [M4, M40, M60, GTX 950, GTX 960, GTX 970, GTX 980, GTX 980 Ti]}
+  5.3: {gpus: [Jetson TX1, Jetson Nano]}
+  6.0: {gpus: [P100]}
+  6.1: {gpus: [P4, P40, Titan Xp, GTX 1050, GTX 1050 Ti, GTX 1060, GTX 1070, GTX 1070 Ti, GTX 1080,
+               GTX 1080 Ti]}
+  6.2: {gpus: [Jetson TX2]}
+  7.0: {gpus: [V100, Titan V]}
+  7.2: {gpus: [Jetson Xavier, Jetson AGX Xavier, Jetson Xavier NX]}
+  7.5: {gpus: [T4, Titan RTX, GTX 1650, GTX 1660, GTX 1660 Ti, RTX 2060, RTX 2070, RTX 2080,
+               RTX 2080 Ti]}
+  8.0: {gpus: [A100, A30, A800]}
+  8.6: {gpus: [A2, A10, A10G, A16, A40, RTX A4000, RTX A5000, RTX A6000, RTX 3050, RTX 3060,
+               RTX 3060 Ti, RTX 3070, RTX 3070 Ti, RTX 3080, RTX 3080 Ti, RTX 3090, RTX 3090 Ti]}
+  8.7: {gpus: [Jetson Orin, Jetson AGX Orin, Jetson Orin NX, Jetson Orin Nano]}
+  8.9: {gpus: [L4, L40, L40S, RTX 6000 Ada, RTX 4060, RTX 4060 Ti, RTX 4070, RTX 4070 Ti, RTX 4080,
+               RTX 4090]}
+  9.0: {gpus: [H100, H200, H800, H20, GH200]}
+  10.0: {releases: 2.20.., gpus: [B100, B200, GB200]}
   10.1: {releases: 2.20.., toolkits: ..12.9}
-  10.3: {releases: 2.20.., toolkits: 12.9.., cards: [B300, GB300]}
-  11.0: {releases: 2.20.., toolkits: 13.0.., cards: [Jetson Thor]}
-  12.0: {releases: 2.20.., cards: [RTX PRO 6000, RTX 5060, RTX 5070, RTX 5080, RTX 5090]}
-  12.1: {releases: 2.20.., cards: [GB10]}
+  10.3: {releases: 2.20.., toolkits: 12.9.., gpus: [B300, GB300]}
+  11.0: {releases: 2.20.., toolkits: 13.0.., gpus: [Jetson Thor]}
+  12.0: {releases: 2.20.., gpus: [RTX PRO 6000, RTX 5060, RTX 5070, RTX 5080, RTX 5090]}
+  12.1: {releases: 2.20.., gpus: [GB10]}

@@ -1,4 +1,4 @@
-"""Asks the C compiler about this processor."""
+"""Asks the C compiler about this CPU."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ def native_macros() -> frozenset[str]:
     try:
         output = output_of(
             [compiler, "-march=native", "-dM", "-E", "-x", "c", "-"],
-            fix="set CC to GCC or Clang, or name the processor, as in --march x86-64-v3",
+            fix="set CC to GCC or Clang, or name the CPU, as in --march x86-64-v3",
         )
     except TflibsError as error:
         raise InputError(f"--march native needs the compiler: {error.cause}", error.fix) from None

@@ -48,6 +48,6 @@ def _query(fields: str) -> list[list[str]]:
 
 def _by_name(name: str) -> tuple[int, ...]:
     for capability, row in load_table("cuda")["capabilities"].items():
-        if any(re.search(rf"\b{card}\b", name, re.IGNORECASE) for card in row.get("cards", ())):
+        if any(re.search(rf"\b{card}\b", name, re.IGNORECASE) for card in row.get("gpus", ())):
             return parse_version(capability)
     return ()

@@ -67,8 +67,8 @@ def total_memory(root: Path = Path("/")) -> int | None:
     return int(total[1]) * 1024 if total else None
 
 
-def processor_count() -> int:
-    """The processors that this process may use, which is Bazel's default number of jobs."""
+def cpu_count() -> int:
+    """The CPUs that this process may use, which is Bazel's default number of jobs."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""Compute capabilities: from `7.5`, `sm_75` or a card's name to what a release reads."""
+"""Compute capabilities: from `7.5`, `sm_75` or a GPU's name to what a release reads."""
 
 from __future__ import annotations
 
@@ -65,21 +65,21 @@ def _capability(word: str) -> str:
     table = load_table("cuda")["capabilities"]
     if (match := _NUMBER.fullmatch(word)) and f"{match[2]}.{match[3]}" in table:
         return f"{match[2]}.{match[3]}"
-    cards = {card: str(number) for number, row in table.items() for card in row.get("cards", ())}
+    gpus = {gpu: str(number) for number, row in table.items() for GPU in row.get("gpus", ())}
     plain = _plain(word)
-    for card, number in cards.items():
-        if _plain(card) == plain:
+    for gpu, number in gpus.items():
+        if _plain(gpu) == plain:
             return number
-    known = None if match else nearest(word, cards)
+    known = None if match else nearest(word, gpus)
     raise InputError(
-        f"unknown compute capability or card {word[:60]!r}",
+        f"unknown compute capability or GPU {word[:60]!r}",
         f"use {known + ', or ' if known else ''}the number that "
         "`nvidia-smi --query-gpu=compute_cap --format=csv` prints, as in 7.5",
     )
 
 
-def _plain(card: str) -> str:
-    return re.sub(r"[\s_-]", "", _BRANDS.sub("", _EDITION.sub("", card.lower())))
+def _plain(gpu: str) -> str:
+    return re.sub(r"[\s_-]", "", _BRANDS.sub("", _EDITION.sub("", gpu.lower())))
 
 
 def _compiles(toolkit: Toolkit, capability: str) -> bool:

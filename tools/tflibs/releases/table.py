@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 
 from tflibs.support.errors import InputError
 from tflibs.support.resources import lean_dir
@@ -58,7 +59,7 @@ def load_releases() -> tuple[Release, ...]:
                 "lean": lean_dir(row["version"]).is_dir(),
             }
         )
-        for row in load_table("releases")
+        for row in accumulate(load_table("releases"), lambda earlier, changes: earlier | changes)
     )
 
 

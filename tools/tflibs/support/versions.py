@@ -22,7 +22,7 @@ def major(version: str) -> str:
 
 @cache
 def within(version: str, span: str) -> bool:
-    """Whether a version lies in `2.5..2.17`, `2.18..`, `..1.13` or `2.20`, patches included."""
+    """Whether a version is in `2.5..2.17`, `2.18..`, `..1.13` or `2.20`, patches included."""
     numbers = parse_version(version)
     first, dots, last = span.partition("..")
     low, high = parse_version(first), parse_version(last if dots else first)

@@ -43,7 +43,7 @@ def pin_local_source(path: Path, name: str) -> dict[str, str]:
             f"{name} is no checkout of TensorFlow (it has no {_BUILD_MACROS}) and no archive",
             f"name the checkout's top folder, or a file that ends in {', '.join(ARCHIVE_SUFFIXES)}",
         )
-    known = nearest(path.name, NAMED_ORIGINS) or "upstream, debian, wheel, an address or a path"
+    known = nearest(path.name, NAMED_ORIGINS) or "upstream, debian, wheel, a URL or a path"
     raise InputError(f"--from names {name[:200]}, which does not exist", f"use {known}")
 
 

@@ -7,7 +7,7 @@ import shutil
 
 from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.machine import memory_limit, processor_count, total_memory
+from tflibs.host.machine import cpu_count, memory_limit, total_memory
 from tflibs.plan import Plan
 from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
@@ -25,7 +25,7 @@ def check_memory(plan: Plan, rc: RcFlags) -> Check:
         return
     gibibytes, least, per_job = available / _GIB, _need(plan, "memory"), _need(plan, "per_job")
     has = f"this {'container' if limit else 'machine'} has {gibibytes:.1f} GiB"
-    processors = rc.resource("cpu", "--local_cpu_resources") or processor_count()
+    processors = rc.resource("cpu", "--local_cpu_resources") or cpu_count()
     jobs = min(processors, rc.number("--jobs", "-j") or processors)
     granted = rc.resource("memory", "--local_ram_resources")
     if gibibytes < least * _SLACK:

@@ -19,7 +19,7 @@ def render_dockerfile(plan: Plan, base_image: str | None = None) -> dict[str, st
     """The text of each file, by its name in `tf_targets/`."""
     if ".." in PurePosixPath(plan.source.path).parts:
         raise InputError(
-            f"Docker sees only the workspace, and {plan.source.path[:200]} lies outside it",
+            f"Docker sees only the workspace, and {plan.source.path[:200]} is outside it",
             "move the source into the workspace, or use --no-docker",
         )
     archive = "libtensorflow_gpu_static" if plan.cuda else "libtensorflow_static"
