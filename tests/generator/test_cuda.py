@@ -88,7 +88,7 @@ def test_the_way_out_of_a_refused_capability_works():
 def test_every_card_has_one_capability():
     gpus = load_table("cuda")["capabilities"]
     for capability, row in gpus.items():
-        for GPU in row.get("gpus", ()):
+        for gpu in row.get("gpus", ()):
             try:
                 found = plan_for(f"--tf 2.2 --compute '{gpu}'").cuda.capabilities[0]
             except InputError as error:

@@ -65,7 +65,7 @@ def _capability(word: str) -> str:
     table = load_table("cuda")["capabilities"]
     if (match := _NUMBER.fullmatch(word)) and f"{match[2]}.{match[3]}" in table:
         return f"{match[2]}.{match[3]}"
-    gpus = {gpu: str(number) for number, row in table.items() for GPU in row.get("gpus", ())}
+    gpus = {gpu: str(number) for number, row in table.items() for gpu in row.get("gpus", ())}
     plain = _plain(word)
     for gpu, number in gpus.items():
         if _plain(gpu) == plain:
