@@ -6,7 +6,7 @@ import pytest
 
 from tests.model import protos as p
 from tflibs.cli import main
-from tflibs.model import Interface, Signature, Tensor, read_interface
+from tflibs.model.signatures import Interface, Signature, Tensor, read_interface
 
 SPARSE = [(4, "coo_sparse", [(2, "indices_tensor_name", "i:0"), (1, "values_tensor_name", "v:0")])]
 UNRANKED = [(1, "name", "y:1"), (3, "tensor_shape", [(3, "unknown_rank", p.Enum(1, "true"))])]

@@ -4,6 +4,7 @@ import pytest
 
 from tflibs.oplist import Catalog, catalog, catalog_versions, load_catalog, parse_op_list
 from tflibs.oplist.op_defs import OpDefs
+from tflibs.support import resources
 from tflibs.support.errors import InputError
 
 OPS = {
@@ -75,7 +76,8 @@ def rules(tmp_path, monkeypatch):
         path.write_text(
             f'"""A map."""\n\nOPS = {json.dumps(OPS).replace("null", "None")}\n', encoding="utf-8"
         )
-    monkeypatch.setattr(catalog, "rules_dir", lambda: tmp_path)
+    for module in (catalog, resources):
+        monkeypatch.setattr(module, "rules_dir", lambda: tmp_path)
     monkeypatch.setattr(catalog, "read_op_defs", lambda folder: DEFS)
     load_catalog.cache_clear()
     yield

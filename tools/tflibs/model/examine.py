@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tflibs.model.reach import Collector
 from tflibs.model.reader import parsed_model
-from tflibs.model.roots import roots_of
+from tflibs.model.roots import loading_roots, served_outputs
 from tflibs.model.schema import Graph, Proto
 from tflibs.model.variables import unset_variables
 from tflibs.oplist import Catalog, Needs
@@ -60,7 +60,8 @@ def examine_model(path: Path, catalog: Catalog) -> Examined:
             problems = []
         else:
             for meta_graph in top.meta_graphs:
-                collector.add_graph(meta_graph.graph_def, roots_of(meta_graph))
+                roots = [*served_outputs(meta_graph), *loading_roots(meta_graph)]
+                collector.add_graph(meta_graph.graph_def, roots)
             problems = _variable_problems(path, top.meta_graphs)
     if attrs := sorted(collector.newer_attrs):
         cause = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from tflibs.model.limits import DamagedError, UnknownTypeError
 from tflibs.model.schema import Proto, as_dict
@@ -14,49 +13,42 @@ _LOWERING_FLAGS = ("_lower_using_switch_merge", "_lower_as_multi_device_function
 _CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
 
 
-@dataclass(slots=True)
 class Node:
-    op: str
-    message: Proto
-    # Every public attribute: its types, or None where the value does not name types. An empty
-    # list does not show what it is a list of, so it counts as a list of types here.
-    types: dict[str, frozenset[str] | None] = field(default_factory=dict)
-    functions: list[str] = field(default_factory=list)
-    is_lowered: bool = False
+    def __init__(self, message: Proto) -> None:
+        if not message.op:
+            raise DamagedError("a node has no op")
+        self.op: str = message.op
+        # Every public attribute: its types, or None where the value does not name types. An empty
+        # list does not show what it is a list of, so it counts as a list of types here.
+        self.types: dict[str, frozenset[str] | None] = {}
+        self.functions: list[str] = []
+        self._attrs, self._is_lowered = message.attr, False
+        for entry in self._attrs:
+            name, value = entry.key, entry.value
+            if name in _LOWERING_FLAGS:
+                self._is_lowered |= value.b
+            elif not name.startswith("_"):
+                kind = value.WhichOneof("kind")
+                self.types[name] = _types(value) if kind in ("type", "list") else None
+                self.functions += _functions(value) if kind in ("func", "list") else ()
 
     @property
     def is_opened_at_load(self) -> bool:
         """Whether a session looks into the node's functions even if it never runs the node."""
         returns_resource = self.op in _CALL_OPS and "resource" in (self.types.get("Tout") or ())
-        return self.is_lowered or returns_resource
+        return self._is_lowered or returns_resource
 
-
-def decode_node(message: Proto) -> Node:
-    node = Node(message.op, message)
-    if not node.op:
-        raise DamagedError("a node has no op")
-    for entry in message.attr:
-        name, value = entry.key, entry.value
-        if name in _LOWERING_FLAGS:
-            node.is_lowered |= value.b
-        elif not name.startswith("_"):
-            kind = value.WhichOneof("kind")
-            node.types[name] = _types(value) if kind in ("type", "list") else None
-            node.functions += _functions(value) if kind in ("func", "list") else ()
-    return node
-
-
-def attr_text(message: Proto, name: str) -> str:
-    """An attribute's value, or "..." if it is no plain one."""
-    value = as_dict(message.attr)[name]
-    match kind := value.WhichOneof("kind"):
-        case "s":
-            return str(value.s.decode(errors="replace"))
-        case "type" if value.type:
-            return _type_name(value.type)
-        case "i" | "f" | "b":
-            return str(getattr(value, kind)).lower()
-    return "..."
+    def attr_text(self, name: str) -> str:
+        """An attribute's value, or "..." if it is no plain one."""
+        value = as_dict(self._attrs)[name]
+        match kind := value.WhichOneof("kind"):
+            case "s":
+                return str(value.s.decode(errors="replace"))
+            case "type" if value.type:
+                return _type_name(value.type)
+            case "i" | "f" | "b":
+                return str(getattr(value, kind)).lower()
+        return "..."
 
 
 def _types(value: Proto) -> frozenset[str] | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from tflibs.model import limits
 from tflibs.model.implementations import gpu_implementations
 from tflibs.model.limits import DamagedError, LimitError
-from tflibs.model.node import Node, attr_text, decode_node
+from tflibs.model.node import Node
 from tflibs.model.roots import ancestors
 from tflibs.model.schema import Proto
 from tflibs.oplist import Catalog, Needs
@@ -33,7 +33,7 @@ class Collector:
         pending: list[str] = []
         # A session places all of the main graph, so each of its nodes needs a kernel.
         for message in self._nodes(graph.node):
-            node = decode_node(message)
+            node = Node(message)
             functions = self._add_node(node, library)
             if roots is None or node.is_opened_at_load:
                 pending += functions
@@ -55,7 +55,7 @@ class Collector:
                 pending.append(for_gpu[name])
             if name in library:
                 for message in self._nodes(library[name].node_def):
-                    pending += self._add_node(decode_node(message), library)
+                    pending += self._add_node(Node(message), library)
             elif name in self._catalog.type_attrs:
                 # Wherever a function is expected, a plain op may stand.
                 add_use(self.needs, name, {})
@@ -76,7 +76,7 @@ class Collector:
             raise DamagedError(f"{quoted(node.op)} is neither an op nor one of its functions")
         add_use(self.needs, node.op, self._types(node))
         for name in self._catalog.lacking_attrs(node.op, node.types):
-            value = attr_text(node.message, name)
+            value = node.attr_text(name)
             if not self._catalog.is_harmless(name, value):
                 self.newer_attrs.add(f"{node.op} {name}={value}")
         return node.functions

@@ -66,8 +66,6 @@ def _mapped(path: Path) -> Iterator[Buffer]:
             mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except OSError:
             # Some network and virtual file systems cannot map files.
-            mapping = None
-        if mapping is None:
             yield file.read()
         else:
             with mapping:

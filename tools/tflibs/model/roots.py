@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from tflibs.model.schema import Proto, as_dict
+from tflibs.support.graphs import reachable
 
 # TensorFlow 2 saves these two ops as signatures.
 _INIT_SIGNATURE, _TRAINING_SIGNATURE = "__saved_model_init_op", "__saved_model_train_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op", "table_initializer")
 
 
-def roots_of(meta_graph: Proto) -> Iterator[str]:
-    """The names of the tensors and nodes for serving, restoring and initialising."""
-    for signature in serving_signatures(meta_graph).values():
-        yield from outputs_of(signature)
-    yield from loading_roots(meta_graph, restores=True)
+def served_outputs(meta_graph: Proto) -> list[str]:
+    """The names of the tensors that the signatures give."""
+    return [name for each in serving_signatures(meta_graph).values() for name in _outputs(each)]
 
 
 def serving_signatures(meta_graph: Proto) -> dict[str, Proto]:
@@ -23,16 +22,17 @@ def serving_signatures(meta_graph: Proto) -> dict[str, Proto]:
     return as_dict(entry for entry in meta_graph.signature_def if entry.key not in special)
 
 
-def loading_roots(meta_graph: Proto, *, restores: bool) -> Iterator[str]:
+def loading_roots(meta_graph: Proto, *, restores: bool = True) -> Iterator[str]:
+    """The names of the tensors and nodes for restoring and initialising."""
     if restores:
         yield meta_graph.saver_def.restore_op_name
     if signature := as_dict(meta_graph.signature_def).get(_INIT_SIGNATURE):
-        yield from outputs_of(signature)
+        yield from _outputs(signature)
     for key, collection in as_dict(meta_graph.collection_def).items():
         yield from collection.node_list.value if key in _INIT_COLLECTIONS else ()
 
 
-def outputs_of(signature: Proto) -> list[str]:
+def _outputs(signature: Proto) -> list[str]:
     return [name for output in signature.outputs for name in tensor_names(output.value)]
 
 
@@ -51,11 +51,5 @@ def node_name(spelling: str) -> str:
 
 def ancestors(roots: Iterable[str], inputs: Mapping[str, Iterable[str]]) -> set[str]:
     """The nodes that must run for `roots`, which are spelled as inputs."""
-    reached = set()
-    pending = list(roots)
-    while pending:
-        name = node_name(pending.pop())
-        if name in inputs and name not in reached:
-            reached.add(name)
-            pending += inputs[name]
-    return reached
+    names = reachable(map(node_name, roots), lambda name: map(node_name, inputs.get(name, ())))
+    return names & inputs.keys()

@@ -119,23 +119,22 @@ class _Parser:
         """Adjacent strings as one, cut just past the limit for a name."""
         text = b""
         while self._token in _QUOTES:
-            start, end = self._read_string()
+            start, end = self._position, self._closing_quote()
             room = limits.MAX_NAME_BYTES + 1 - len(text) if keep else 0
             text += self._data[start : min(end, start + room)]
+            self._position = end + 1
+            self._advance()
         return text
 
-    def _read_string(self) -> tuple[int, int]:
+    def _closing_quote(self) -> int:
         # A pattern for the whole string would take memory for each escape in a tensor's bytes.
-        start = position = self._position
-        while (end := self._data.find(self._token, position)) >= 0:
-            position = end + 1
+        end = self._position - 1
+        while (end := self._data.find(self._token, end + 1)) >= 0:
             escapes_start = end
             while self._data[escapes_start - 1] == _BACKSLASH:
                 escapes_start -= 1
             if (end - escapes_start) % 2 == 0:
-                self._position = position
-                self._advance()
-                return start, end
+                return end
         raise DamagedError(f"the string in line {self._line()} has no end")
 
     def _accept(self, token: bytes) -> bool:

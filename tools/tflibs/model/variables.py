@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tflibs.model.roots import ancestors, loading_roots, outputs_of, serving_signatures
+from tflibs.model.roots import ancestors, loading_roots, served_outputs
 from tflibs.model.schema import Proto, as_dict
 
 _VARIABLE_OPS = ("VarHandleOp", "VariableV2", "Variable")
@@ -20,8 +20,7 @@ def unset_variables(meta_graph: Proto, *, restores: bool) -> list[str]:
         found = (nodes[name] for name in ancestors(roots, inputs))
         return {_variable_name(node) for node in found if node.op in _VARIABLE_OPS}
 
-    signatures = serving_signatures(meta_graph).values()
-    outputs = [name for signature in signatures for name in outputs_of(signature)]
+    outputs = served_outputs(meta_graph)
     # A signature may set a variable for the others.
     served = (nodes[name] for name in ancestors(outputs, inputs))
     assigned = [name for node in served if node.op in _ASSIGN_OPS for name in node.input[:1]]

@@ -1,4 +1,4 @@
-"""Which ops and types a build needs: their text form, and the catalog that judges them."""
+"""Which ops and types a build needs: their text form, and the catalog that checks them."""
 
 from tflibs.oplist.catalog import Catalog, catalog_versions, load_catalog
 from tflibs.oplist.needs import Needs, merge

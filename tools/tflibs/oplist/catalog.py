@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, TypedDict
 
 from tflibs.oplist.dtypes import type_named
@@ -15,8 +14,8 @@ from tflibs.support.errors import InputError, nearest
 from tflibs.support.resources import lean_dir, rules_dir
 from tflibs.support.rule_data import literal
 from tflibs.support.text import MOST_LISTED, listed, printable
+from tflibs.support.versions import parse_version
 
-_MAP_FILE = "op_map.bzl"
 # The starts of the names of ops that come in pip packages of their own.
 _PACKAGES = {
     "SimpleML": "tensorflow-decision-forests",
@@ -226,13 +225,6 @@ def _default_types(spaced: str | None) -> tuple[str, ...] | None:
     return tuple(spaced.split())
 
 
-def _maps() -> dict[str, Path]:
-    return {
-        path.parent.name.removeprefix("v").replace("_", "."): path
-        for path in (rules_dir() / "private" / "lean").glob(f"v*/{_MAP_FILE}")
-    }
-
-
 @functools.cache
 def _gpu_ops(version: str) -> Any:
     return literal("GPU_OPS", lean_dir(version) / "gpu_map.bzl")
@@ -240,15 +232,16 @@ def _gpu_ops(version: str) -> Any:
 
 def catalog_versions() -> list[str]:
     """The releases that have a catalog, oldest first."""
-    return sorted(_maps(), key=lambda version: [int(part) for part in version.split(".")])
+    folders = (path.parent.name for path in rules_dir().glob("private/lean/v*/op_map.bzl"))
+    return sorted((name[1:].replace("_", ".") for name in folders), key=parse_version)
 
 
 @functools.cache
 def load_catalog(version: str, *, cuda: bool = False) -> Catalog:
     """The catalog of a release such as "2.14.1". With `cuda`, it has the GPU's own ops too."""
-    path = _maps().get(version)
-    if path is None:
+    if version not in catalog_versions():
         others = "".join(f"use --tf {other}, or " for other in catalog_versions()[-1:])
         raise InputError(f"TensorFlow {version} has no lean build", others + instead("upstream"))
+    path = lean_dir(version) / "op_map.bzl"
     ops = lean_rules(version).eval("with_gpu_ops(RELEASE)['ops']") if cuda else literal("OPS", path)
     return Catalog(version, ops, read_op_defs(path.parent), cuda=cuda)

@@ -57,7 +57,7 @@ def read_op_list(path: Path) -> Needs:
 
 
 def parse_op_list(text: str, source: str) -> Needs:
-    """Read a list. `source` names it in messages; `Catalog.require` judges the names."""
+    """Read a list. `source` names it in messages; `Catalog.require` checks the names."""
     needs: Needs = {}
     for number, line in enumerate(_LINE_END.split(text), start=1):
         for op, attrs in _uses(_without_decoration(line), f"{source}, line {number}"):
