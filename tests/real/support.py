@@ -44,6 +44,11 @@ def export_models(folder, *names):
     return folder
 
 
+def compiled_in(workspace):
+    """Where the compile rules write. They optimise by themselves, so it need not be bazel-bin."""
+    return workspace.root / "bazel-out/k8-opt/bin/tf_targets"
+
+
 def link(workspace, output, *inputs, archive="libtensorflow.a"):
     """The documented command line, with no flag that names TensorFlow's insides."""
     archive, include = workspace.outputs / archive, workspace.outputs / "include"

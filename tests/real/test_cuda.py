@@ -11,6 +11,7 @@ from tests.generator.support import CHECKOUT
 from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
 from tests.real.support import (
     PROGRAMS,
+    compiled_in,
     export_models,
     link,
     python_with,
@@ -69,7 +70,7 @@ def test_each_capability_gets_its_code_and_the_newest_gets_ptx(tmp_path):
         (tmp_path / "ops.txt").write_text("Tanh T=float")
         workspace.gen("--ops", tmp_path / "ops.txt", "--compute", "7.5,9.0", device="--cuda")
         workspace.bazel("build", "//tf_targets:tflibs_device/element_wise_0")
-        [compiled] = workspace.outputs.glob("_units/tflibs_device/*/*.o")
+        [compiled] = compiled_in(workspace).glob("_units/tflibs_device/*/*.o")
         assert capabilities_in(compiled) == {"sm_75", "sm_90", "compute_90"}
 
 

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.programs import TIMING
 from tests.generator.support import CHECKOUT, write_files
 from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
-from tests.real.support import PROGRAMS, SYSTEM, custom_op_in, link, needed_libraries
+from tests.real.support import PROGRAMS, SYSTEM, compiled_in, custom_op_in, link, needed_libraries
 from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
 
@@ -56,7 +56,7 @@ def test_the_archive_has_device_code_and_needs_no_library_of_nvidias(cuda, timin
 
 
 def test_only_the_models_kernels_and_types_have_device_code(cuda):
-    [compiled] = cuda.outputs.glob("_units/tflibs_device/core/kernels/relu_op_gpu.cu/*.o")
+    [compiled] = compiled_in(cuda).glob("_units/tflibs_device/core/kernels/relu_op_gpu.cu/*.o")
     functors = re.findall(r"functor::(\w+)<Eigen::GpuDevice, (\S+)>::", run("nm", "-C", compiled))
     assert set(functors) == {("Relu", "float")}
 
@@ -106,9 +106,9 @@ def test_nvidias_assembler_takes_the_fused_kernels(cuda, tmp_path):
         )
 
 
-def test_a_card_without_usable_code_is_named_with_the_fix(cuda, tmp_path):
+def test_a_gpu_without_usable_code_is_named_with_the_fix(cuda, tmp_path):
     archive = cuda.outputs / "libtensorflow_cc_gpu.a"
-    run("c++", PROGRAMS / "ask_for_cards.cc", archive, "-fuse-ld=lld", "-o", tmp_path / "ask")
+    run("c++", PROGRAMS / "ask_for_gpus.cc", archive, "-fuse-ld=lld", "-o", tmp_path / "ask")
 
     def ask(driver):
         env = os.environ | driver_in(tmp_path, driver)

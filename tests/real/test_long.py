@@ -11,7 +11,7 @@ from maintain.survey.objects import read_symbols
 from maintain.survey.workspace import QUICK_FLAGS
 from tests.generator.support import CHECKOUT, checkout_env
 from tests.lean_rules import cheapest_line, data, selected, units
-from tests.real.support import C_SOURCES, EXPORTED, assert_matches_python, link
+from tests.real.support import C_SOURCES, EXPORTED, assert_matches_python, compiled_in, link
 from tests.workspaces import run, workspace_in
 from tflibs.model import read_model
 from tflibs.oplist import load_catalog
@@ -80,11 +80,12 @@ def test_a_sample_of_other_ops_builds_and_each_has_all_that_it_needs(fresh, mode
     # Built together, one op's files could make up for another's.
     symbols = {}
     for name, unit in units(lines).items():
-        compiled = read_symbols(next((fresh.outputs / "_units/tflibs" / name).glob("*.o")))
+        compiled = read_symbols(next((compiled_in(fresh) / "_units/tflibs" / name).glob("*.o")))
         symbols.update(dict.fromkeys(unit["paths"], compiled))
     alone = {unit["paths"][0] for unit in units(lines).values() if len(unit["paths"]) == 1}
     in_some_file = frozenset().union(*(each.defined for each in symbols.values()))
-    runtime = [read_symbols(path).defined for path in fresh.outputs.glob("libtflibs*_runtime*.lo")]
+    archives = compiled_in(fresh).glob("libtflibs*_runtime*.lo")
+    runtime = [read_symbols(path).defined for path in archives]
     # The objects are compiled for the types of all the lines. `Const` adds those, and no file.
     types = "Const dtype=" + "|".join(re.findall(r"=(\w+)", " ".join(lines)))
     for line in lines:
@@ -104,10 +105,10 @@ def test_all_files_of_a_family_can_share_a_unit(fresh):
     fresh.gen("--lean")
     (fresh.root / "tf_targets/BUILD.bazel").write_text(FAMILIES_BUILD.format(families=families))
     fresh.bazel("build", *QUICK_FLAGS, "//tf_targets:tflibs_kernel_objects")
-    assert len(list((fresh.outputs / "_units/tflibs/family").glob("*/*.o"))) == len(families)
+    assert len(list((compiled_in(fresh) / "_units/tflibs/family").glob("*/*.o"))) == len(families)
 
 
-def test_a_debuggable_build_for_this_processor_runs(fresh, models, tmp_path):
+def test_a_debuggable_build_for_this_cpu_runs(fresh, models, tmp_path):
     fresh.gen("--model", models / "dense", "--march", "native")
     fresh.bazel("build", "--config=dbg", QUICK_FLAGS[0], STATIC)
     program = link(fresh, tmp_path / "program", *C_SOURCES, "-fuse-ld=lld")

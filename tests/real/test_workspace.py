@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from maintain.survey.derive import Survey
+from maintain.survey.candidates import cpu_candidates
 from maintain.survey.op_defs import type_attributes
 from tests.lean_rules import RELEASE, data
+from tests.real.support import compiled_in
 
 pytestmark = pytest.mark.real
 
@@ -27,7 +28,7 @@ def command_lines(workspace, query, *flags):
 
 
 def unit_texts(workspace):
-    units = (workspace.outputs / "_units").glob("tflibs_runtime_*/*.cc")
+    units = (compiled_in(workspace) / "_units").glob("tflibs_runtime_*/*.cc")
     return {path: path.read_text() for path in units}
 
 
@@ -57,11 +58,11 @@ def test_a_cuda_label_says_what_to_do(built):
     assert "generated for the CPU. Fix: build libtensorflow_static" in error
 
 
-def test_optimisation_debugging_and_the_processor_reach_every_compile(regenerated, models):
+def test_optimisation_debugging_and_the_cpu_reach_every_compile(regenerated, models):
     regenerated.gen("--model", models / "dense", "--march", "x86-64-v3")
     optimised = command_lines(regenerated, KERNELS)
     assert optimised
-    # The ops' definitions run once, so they are small and serve any processor.
+    # The ops' definitions run once, so they are small and serve any CPU.
     quick = [line for line in optimised if "-Os" not in line]
     assert len(quick) == len(optimised) - 1
     assert all({"-O2", "-march=x86-64-v3"} <= set(line) for line in quick)
@@ -72,7 +73,7 @@ def test_optimisation_debugging_and_the_processor_reach_every_compile(regenerate
 
 def test_the_maps_agree_with_the_source(tensorflow_source):
     """What shows without compiling. test_long.py derives the maps again in full."""
-    candidates = Survey(tensorflow_source, RELEASE).candidates()
+    candidates = cpu_candidates(tensorflow_source, RELEASE)
     files, ops = data("FILES"), data("OPS")
     portable = {path for path, candidate in candidates.items() if candidate.portable}
     assert {path for path, entry in files.items() if entry.get("portable")} == portable

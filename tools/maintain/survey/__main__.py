@@ -7,30 +7,13 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from maintain.survey.derive import Survey, map_files
-from maintain.survey.gpu.compiler import Compiler
-from maintain.survey.gpu.derive import GpuSurvey
-from maintain.survey.maps import require_portable_files
-from maintain.survey.objects import read_symbols
+from maintain.survey.derive import cpu_maps
+from maintain.survey.gpu.derive import gpu_maps
 from maintain.survey.workspace import SurveyWorkspace
 from tflibs.support.errors import TflibsError
 from tflibs.support.resources import lean_dir
 
-
-def _for_cpu(workspace: SurveyWorkspace, version: str, _: Path) -> dict[str, str]:
-    found = Survey(workspace.fetch_source(), lean_dir(version)).examine(workspace.compile)
-    require_portable_files(found)
-    return map_files(found)
-
-
-def _for_gpu(workspace: SurveyWorkspace, version: str, folder: Path) -> dict[str, str]:
-    survey = GpuSurvey(workspace.fetch_source(), version)
-    runtime, toolkit, flags = workspace.build_for_gpu()
-    results = survey.compile(Compiler(folder / "modules", survey.source, toolkit, flags))
-    return {"gpu_map.bzl": survey.map_text(results, read_symbols(runtime).defined)}
-
-
-_SURVEYS = {"cpu": _for_cpu, "gpu": _for_gpu}
+_SURVEYS = {"cpu": cpu_maps, "gpu": gpu_maps}
 
 
 def main() -> int:
@@ -49,7 +32,7 @@ def main() -> int:
         with closing(SurveyWorkspace(args.folder, args.version)) as workspace:
             # The GPU's survey reads the maps that the CPU's writes.
             for device in [args.only] if args.only else _SURVEYS:
-                for name, text in _SURVEYS[device](workspace, args.version, args.folder).items():
+                for name, text in _SURVEYS[device](workspace).items():
                     path = release / name
                     if not args.check:
                         path.write_text(text, encoding="utf-8")

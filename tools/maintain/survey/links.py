@@ -7,23 +7,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from maintain.survey.objects import Symbols, demangle
+from maintain.survey.objects import CPP_TYPES, Symbols, demangle
 
 # Anything else that is undefined belongs to the C or C++ runtime.
 _OURS = re.compile(r"tensorflow|3tsl|3xla|stream_executor|5Eigen|4absl|6google|^TFE?_|^TSL_")
-# A file such as conv_ops_double.cc serves one type. The ending of its name: the type in C++.
-_TYPE_IN_CPP = {
-    "bfloat16": "Eigen::bfloat16",
-    "complex128": "std::complex<double>",
-    "complex64": "std::complex<float>",
-    "double": "double",
-    "half": "Eigen::half",
-    "int16": "short",
-    "int8": "signed char",
-    "uint32": "unsigned int",
-    "uint64": "unsigned long",
-    "uint8": "unsigned char",
-}
+# A file such as conv_ops_double.cc serves one type.
+_ONE_TYPE = re.compile(r"_(bfloat16|complex(64|128)|double|half|int(8|16)|uint(8|32|64))\.cc$")
 
 
 @dataclass(frozen=True)
@@ -81,7 +70,7 @@ def _best(definers: list[str], symbol: str, files: Mapping[str, Symbols]) -> str
 
 
 def _only_for(path: str, symbols: list[str]) -> str:
-    type_name = path.removesuffix(".cc").rpartition("_")[2]
-    spelling = _TYPE_IN_CPP.get(type_name)
-    named = spelling and all(spelling in name for name in demangle(symbols))
-    return type_name if named else ""
+    if not (named := _ONE_TYPE.search(path)):
+        return ""
+    spelling = CPP_TYPES.get(named[1], named[1])
+    return named[1] if all(spelling in name for name in demangle(symbols)) else ""

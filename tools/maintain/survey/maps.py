@@ -11,6 +11,7 @@ from maintain.survey.candidates import Candidate
 from maintain.survey.links import Links
 from maintain.survey.objects import Constraints, Registrations
 from tflibs.support.errors import TflibsError
+from tflibs.support.graphs import reachable
 
 Entries = dict[str, dict[str, object]]
 
@@ -90,7 +91,7 @@ def _union(kernels: list[Constraints]) -> dict[str, str]:
 
 def file_map(found: Findings) -> Entries:
     """For each file that a build can need: the files and third-party libraries that it needs."""
-    pending = {
+    roots = {
         path
         for path in found.usable
         if found.candidates[path].portable
@@ -98,15 +99,13 @@ def file_map(found: Findings) -> Entries:
         or path in found.companions
     }
     entries: Entries = {}
-    while pending := pending - entries.keys():
-        path = pending.pop()
+    for path in reachable(roots, found.links.needs.__getitem__):
         entry = {
             "libraries": list(found.candidates[path].libraries),
             "needs": found.links.needs[path],
             "portable": found.candidates[path].portable,
         }
         entries[path] = {key: value for key, value in entry.items() if value}
-        pending |= found.links.needs[path].keys()
     return entries
 
 

@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.binary import Binary, symbol_tables
 from tflibs.host.process import output_of
 from tflibs.oplist.dtypes import TYPE_NAMES
 
@@ -16,6 +17,26 @@ _RECORD = struct.Struct("<c95s" + "24sQ" * 8)
 # A few ops are registered through the C API, which leaves no record.
 _C_OP = re.compile(r'TF_NewOpDefinitionBuilder\(\s*"(\w+)"')
 _C_KERNEL = re.compile(r'TF_NewKernelBuilder\(\s*"(\w+)",\s*tensorflow::DEVICE_CPU')
+# As the demangler spells them. Of two that overlap, the longer comes first.
+CPP_TYPES = {
+    "bfloat16": "Eigen::bfloat16",
+    "half": "Eigen::half",
+    "complex64": "std::complex<float>",
+    "complex128": "std::complex<double>",
+    "uint8": "unsigned char",
+    "int8": "signed char",
+    "uint16": "unsigned short",
+    "uint32": "unsigned int",
+    "uint64": "unsigned long",
+    "int16": "short",
+    "int32": "int",
+    "int64": "long",
+    "qint8": "QInt8",
+    "quint8": "QUInt8",
+    "qint16": "QInt16",
+    "quint16": "QUInt16",
+    "qint32": "QInt32",
+}
 
 Constraints = dict[str, frozenset[str]]
 
@@ -37,58 +58,45 @@ class Registrations:
     kernels: tuple[tuple[str, Constraints], ...] = ()
 
 
-def _binutils(*command: str | Path) -> str:
-    return output_of([str(word) for word in command], fix="install binutils", timeout=3600)
-
-
 def read_symbols(path: Path) -> Symbols:
     """The global symbols of an object or an archive."""
-    by_type: dict[str, set[str]] = {}
-    for line in _binutils("nm", "--extern-only", "--portability", "--no-sort", path).splitlines():
-        name, _, rest = line.partition(" ")
-        by_type.setdefault(rest[:1], set()).add(name)
-
-    def of(types: str) -> frozenset[str]:
-        return frozenset(name for letter in types for name in by_type.get(letter, ()))
-
-    return Symbols(defined=of("BCDRTVWiu"), weak=of("VWu"), undefined=of("U"))
+    tables = (table for elf in Binary(path, str(path)).elves() for table in symbol_tables(elf))
+    symbols = [symbol for table in tables for symbol in table if symbol.linkable]
+    return Symbols(
+        defined=frozenset(each.name for each in symbols if each.defined),
+        weak=frozenset(each.name for each in symbols if each.defined and each.weak),
+        undefined=frozenset(each.name for each in symbols if not each.defined and not each.weak),
+    )
 
 
 def demangle(symbols: list[str]) -> list[str]:
-    """The C++ names of `symbols`, in order."""
-    with tempfile.TemporaryDirectory() as folder:
-        names = Path(folder, "names")
-        names.write_text("\n".join(symbols), encoding="utf-8")
-        return _binutils("c++filt", f"@{names}").splitlines() if symbols else []
+    """The C++ names of `symbols`, in order. The maps' words follow c++filt's spelling."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as names:
+        print(*symbols, sep="\n", file=names, flush=True)
+        text = output_of(["c++filt", f"@{names.name}"], fix="install binutils", timeout=3600)
+    return text.splitlines() if symbols else []
 
 
 def read_registrations(source: Path, compiled: Path) -> Registrations:
     """What `source` registers. `compiled` is its object, built with every record kept."""
-    with tempfile.TemporaryDirectory() as folder:
-        section = Path(folder, "section")
-        _binutils("objcopy", "-O", "binary", "--only-section=.tflibs", compiled, section)
-        recorded = parse_records(section.read_bytes())
     text = source.read_text(encoding="utf-8", errors="replace")
-    return Registrations(
-        ops=(*recorded.ops, *_C_OP.findall(text)),
-        kernels=(*recorded.kernels, *((op, {}) for op in _C_KERNEL.findall(text))),
-    )
-
-
-def parse_records(section: bytes) -> Registrations:
-    """Reads the section `.tflibs`."""
+    elves = Binary(compiled, str(compiled)).elves()
+    records = b"".join(part.whole() for elf in elves for part in elf.sections_named(".tflibs"))
     ops, kernels = [], []
-    for kind, op, *fields in _RECORD.iter_unpack(section):
+    for kind, op, *fields in _RECORD.iter_unpack(records):
         if kind == b"O":
             ops.append(_text(op))
         elif kind == b"K":
-            constraints = {
-                _text(attr): frozenset(name for bit, name in TYPE_NAMES.items() if bits >> bit & 1)
-                for attr, bits in zip(fields[::2], fields[1::2], strict=True)
-                if bits
-            }
+            pairs = zip(fields[::2], fields[1::2], strict=True)
+            constraints = {_text(attr): types_in(bits) for attr, bits in pairs if bits}
             kernels.append((_text(op), constraints))
-    return Registrations(tuple(ops), tuple(kernels))
+    kernels += [(op, {}) for op in _C_KERNEL.findall(text)]
+    return Registrations((*ops, *_C_OP.findall(text)), tuple(kernels))
+
+
+def types_in(bits: int) -> frozenset[str]:
+    """A set of types that has one bit for each type's number."""
+    return frozenset(name for bit, name in TYPE_NAMES.items() if bits >> bit & 1)
 
 
 def _text(field: bytes) -> str:

@@ -16,6 +16,7 @@ _CLANG = ["clang++-16", "-std=c++17", "-O0", "-w", "-DNDEBUG", "-DEIGEN_DONT_VEC
 _PRELUDE = Path(__file__).with_name("prelude.h")
 # Clang's own CUDA headers include these, which the toolkit lacks and TensorFlow does not use.
 _ABSENT = ["curand_mtgp32_kernel.h", "texture_fetch_functions.h"]
+_FIX = "install clang-16"
 _ERROR = re.compile(r"error: (.*)")
 
 
@@ -51,6 +52,3 @@ class Compiler:
             kept.write_bytes(pickle.dumps(read_module(done.stdout)))
         module: Module = pickle.loads(kept.read_bytes())
         return module
-
-
-_FIX = "install clang-16"

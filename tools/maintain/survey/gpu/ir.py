@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from tflibs.oplist.dtypes import TYPE_NAMES
+from maintain.survey.objects import types_in
+from tflibs.support.graphs import reachable
 
 _DEFINITION = re.compile(
     r'^define ([^@\n]*)@"?([\w.$]+)"?(.*?)^\}$|^@"?([\w.$]+)"? = ((?:\w+ )*)([^\n]*)',
@@ -20,6 +21,7 @@ _FOLLOWED = re.compile(
     r"tensorflow|3tsl|3xla|stream_executor|5Eigen|6tflibs|^TFE?_|^(cublas|cudnn|cufft|cus|nccl)"
 )
 _CONSTRUCTORS = "llvm.global_ctors"
+_KEPT_ONLY_IF_USED = {"appending", "internal", "linkonce_odr", "private"}
 
 # The types of each attribute to which a kernel is limited.
 Constraints = tuple[tuple[str, frozenset[str]], ...]
@@ -49,12 +51,7 @@ def read_module(text: str) -> Module:
         uses[name] = set(_REFERENCE.findall(body))
         if "weak_odr" in words:
             instantiated.add(name)
-        if name == _CONSTRUCTORS or not words & {
-            "appending",
-            "internal",
-            "linkonce_odr",
-            "private",
-        }:
+        if name == _CONSTRUCTORS or not words & _KEPT_ONLY_IF_USED:
             kept.append(name)
 
     calls = _calls(uses)
@@ -74,15 +71,11 @@ def _calls(uses: Mapping[str, Iterable[str]]) -> Mapping[str, set[str]]:
             users[other].append(name)
     calls: dict[str, set[str]] = defaultdict(set)
     for symbol in filter(_FOLLOWED.search, users.keys() - uses.keys()):
-        pending = [symbol]
-        while pending:
-            for user in users.get(pending.pop(), ()):
-                if symbol not in calls[user]:
-                    calls[user].add(symbol)
-                    pending.append(user)
+        for user in reachable(users[symbol], users.__getitem__):
+            calls[user].add(symbol)
     return calls
 
 
 def _constraint(text: str) -> tuple[str, frozenset[str]]:
     attr, _, bits = text.partition("=")
-    return attr, frozenset(name for bit, name in TYPE_NAMES.items() if int(bits, 2) >> bit & 1)
+    return attr, types_in(int(bits, 2))

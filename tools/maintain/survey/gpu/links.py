@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from maintain.survey.gpu.ir import Calls, Constraints, Module
+from maintain.survey.gpu.ir import Constraints, Module
 from maintain.survey.gpu.words import words_of
 from maintain.survey.objects import demangle
 
@@ -32,8 +32,7 @@ _NO_LACK = re.compile("ThreadPoolDevice|^_ZTH")
 _LIBRARIES = {"cusolver": "cuSOLVER", "cusparse": "cuSPARSE", "nccl": "NCCL"}
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(NamedTuple):
     """A file with every type, and with only those that every build has."""
 
     every_type: Module
@@ -55,24 +54,21 @@ class Linker:
         self, files: Mapping[str, Compiled], runtime: Collection[str], optional: Types
     ) -> None:
         self._files, self._runtime, self._optional = files, runtime, optional
-        modules = [module for each in files.values() for module in vars(each).values()]
-        called = {name for module in modules for calls in _all_calls(module) for name in calls}
+        modules = [module for each in files.values() for module in each]
+        calls = (each for m in modules for each in (*m.definitions.values(), *m.kernels.values()))
+        called = frozenset().union(*calls)
         symbols = sorted(called.union(*(module.definitions for module in modules)))
         self._words = dict(zip(symbols, map(words_of, demangle(symbols)), strict=True))
         self._definers = defaultdict(list)
         for path, each in files.items():
             for symbol in each.every_type.definitions.keys() & called:
                 self._definers[symbol].append(path)
-        self._vocabularies = {path: self._vocabulary(path) for path in files}
-        self._conditions = {path: self._calls_by_condition(path) for path in files}
-        self._resolved = {
-            path: {types: self._resolve(calls, path) for types, calls in conditions.items()}
-            for path, conditions in self._conditions.items()
-        }
+        self.vocabularies = {path: self._vocabulary(path) for path in files}
+        self._resolved = {path: self._resolve_file(path) for path in files}
 
     def kernels(self, path: str) -> Iterator[tuple[str, Constraints, Needs, str | None]]:
         """Each GPU kernel of a file, what it needs, and a symbol that it lacks."""
-        every, base = (module.kernels for module in vars(self._files[path]).values())
+        every, base = (module.kernels for module in self._files[path])
         # Such a kernel has a case for each type, and a build only has those of its own types.
         cases = {call for key in base for call in every.get(key, base[key]) - base[key]}
         for (op, constraints), calls in every.items():
@@ -94,11 +90,8 @@ class Linker:
         """What a file needs whichever kernels are wanted, by the types for which it does."""
         return {types: needs for types, (needs, _) in self._resolved[path].items() if needs}
 
-    def vocabulary(self, path: str) -> frozenset[str]:
-        """The words that only some of the instantiations of a file for nvcc have."""
-        return self._vocabularies[path]
-
     def _vocabulary(self, path: str) -> frozenset[str]:
+        """The words that only some of the instantiations of a file for nvcc have."""
         each = [self._words[name] for name in self._files[path].every_type.instantiated]
         if not path.endswith(".cu.cc") or not each:
             return frozenset()
@@ -106,7 +99,7 @@ class Linker:
         # A type also decides which of TensorFlow's for-each-type macros the file is compiled with.
         return every - (frozenset.intersection(*each) - self._optional)
 
-    def _calls_by_condition(self, path: str) -> dict[Types, set[str]]:
+    def _resolve_file(self, path: str) -> dict[Types, tuple[Needs, str | None]]:
         file = self._files[path]
         filtered = file.every_type.instantiated if path.endswith(".cu.cc") else frozenset()
         found = defaultdict(set)
@@ -118,7 +111,7 @@ class Linker:
                 if not types and call not in base:
                     types = self._words[call] & self._optional
                 found[frozenset() if call in always else types].add(call)
-        return found
+        return {types: self._resolve(calls, path) for types, calls in found.items()}
 
     def _resolve(self, calls: Iterable[str], user: str) -> tuple[Needs, str | None]:
         needs: Needs = defaultdict(frozenset)
@@ -133,7 +126,7 @@ class Linker:
                 path = min(self._definers[symbol], key=self._rank)
                 instantiated = symbol in self._files[path].every_type.instantiated
                 words = self._words[symbol] if instantiated else frozenset()
-                needs[path] |= words & self._vocabularies[path]
+                needs[path] |= words & self.vocabularies[path]
             elif not _NO_LACK.search(symbol):
                 lack = lack or symbol
         return dict(needs), lack
@@ -153,7 +146,3 @@ class Linker:
                         return lack
                     pending += sorted(needs)
         return None
-
-
-def _all_calls(module: Module) -> list[Calls]:
-    return [*module.definitions.values(), *module.kernels.values()]

@@ -75,7 +75,7 @@ def file_table(linker: Linker, roots: Iterable[str], same_as_cpu: Collection[str
         entry = {
             "needs": {" ".join(sorted(types)): _spelt(each) for types, each in needs.items()},
             "registers": path.endswith(".cu.cc") and any(linker.kernels(path)),
-            "words": " ".join(sorted(linker.vocabulary(path))),
+            "words": " ".join(sorted(linker.vocabularies[path])),
         }
         table[path] = {key: value for key, value in entry.items() if value}
         pending.update(*needs.values())

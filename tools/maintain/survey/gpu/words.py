@@ -7,24 +7,9 @@ from __future__ import annotations
 
 import re
 
-# As the demangler spells them. Of two that overlap, the longer comes first.
-_TYPES = {
-    "std::complex<float>": "complex64",
-    "std::complex<double>": "complex128",
-    "unsigned char": "uint8",
-    "signed char": "int8",
-    "unsigned short": "uint16",
-    "unsigned int": "uint32",
-    "unsigned long": "uint64",
-    "short": "int16",
-    "int": "int32",
-    "long": "int64",
-    "QInt8": "qint8",
-    "QUInt8": "quint8",
-    "QInt16": "qint16",
-    "QUInt16": "quint16",
-    "QInt32": "qint32",
-}
+from maintain.survey.objects import CPP_TYPES
+
+_TYPES = {spelling: name for name, spelling in CPP_TYPES.items()}
 _TYPE = re.compile("|".join(rf"\b{re.escape(name)}(?!\w)" for name in _TYPES))
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
 # Leaving a word out is always safe, since nothing is then dropped for it.

@@ -1,9 +1,9 @@
-// Asks a build for capability 9.0, as TensorFlow's GPU device does, about three cards.
+// Asks a build for capability 9.0, as TensorFlow's GPU device does, about three GPUs.
 #include <iostream>
 #include <string>
 
 namespace tflibs {
-bool HasCodeFor(const std::string& card, int major, int minor);
+bool HasCodeFor(const std::string& gpu, int major, int minor);
 }
 
 int main() {
