@@ -35,7 +35,7 @@ In file included from ./tensorflow/core/framework/op_kernel.h:{n},
       |                   ~~^~~~~~~~~~~~~~
 """
 SYMBOL = "main.cc:(.text+0x{n:x}): undefined reference to `tensorflow::Thing{n}::Run(int)'\n"
-ENDING = b"gcc: fatal error: Killed signal terminated program cc1plus\n"
+LAST_LINE = b"gcc: fatal error: Killed signal terminated program cc1plus\n"
 
 
 def measure(lines: Callable[..., str], megabytes: float) -> tuple[float, float]:
@@ -47,7 +47,7 @@ def measure(lines: Callable[..., str], megabytes: float) -> tuple[float, float]:
     with process.stdin:
         for _ in range(round(megabytes * 1e6 / len(part))):
             process.stdin.write(part + b"\n")
-        process.stdin.write(ENDING)
+        process.stdin.write(LAST_LINE)
     assert json.load(process.stdout)["findings"][0]["kind"] == "build-resources-exhausted"
     usage = os.wait4(process.pid, 0)[2]
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024

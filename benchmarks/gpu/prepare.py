@@ -19,7 +19,7 @@ NETWORKS = ("resnet50", "mobilenet", "bert")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu.prepare")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("compute", help="the card, as for `tflibs gen --compute`")
+    parser.add_argument("compute", help="the GPU's capability, as for `tflibs gen --compute`")
     parser.add_argument("networks", nargs="*", default=NETWORKS, help="of tests/real/networks.py")
     args = parser.parse_args()
     names = [name + suffix for name in args.networks for suffix in ("", "_half")]

@@ -1,6 +1,6 @@
 """A miniature of a TensorFlow release: its entry points and labels, and a few lines of C++.
 
-Each folder of `fixture/` is named after the first release that has its files, and lies over the
+Each folder of `fixture/` is named after the first release that has its files, and overlays the
 folders before it. The macros that a WORKSPACE file calls come from `fixture/entry_points.yaml`.
 """
 

@@ -142,7 +142,7 @@ def test_a_checkout_is_edited_and_never_written(project, tmp_path):
         before = contents(checkout := use("my tf", str))
         project.build(ARCHIVE)
         assert contents(checkout) == before
-        use("mended", lambda text: re.sub(".*SYSCTL.*", "", text))
+        use("fixed", lambda text: re.sub(".*SYSCTL.*", "", text))
         project.build(hwloc)
         use("respelt", lambda text: text.replace('SYSCTL_H": ', 'SYSCTL_H" : '))
         assert "does not hold" in project.error(hwloc)

@@ -43,7 +43,7 @@ def test_a_release_that_looks_for_python_keeps_the_users_path():
     assert flags == ["--remote_cache=http://c.example", "--remote_local_fallback"]
 
 
-def test_the_addresses_are_stored(tmp_path):
+def test_the_urls_are_stored(tmp_path):
     remote = ["--remote-cache", "grpc://c.example", "--remote-executor", "grpc://e.example"]
     assert main(["gen", *LEAN, *remote, "--out", str(tmp_path)]) == 0
     (tmp_path / ".bazelrc").unlink()
@@ -95,7 +95,7 @@ def test_credentials_in_the_stored_choices_are_refused_too(refusal, tmp_path):
         ("--remote-executor", "http://e.example"),
     ],
 )
-def test_a_malformed_address_is_refused(refusal, flag, url):
+def test_a_malformed_url_is_refused(refusal, flag, url):
     assert f"{flag} cannot be" in refusal(*LEAN, flag, url)
 
 
