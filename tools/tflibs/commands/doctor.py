@@ -7,9 +7,8 @@ import os
 import sys
 from pathlib import Path
 
-from tflibs.diagnose.doctor.report import Report
 from tflibs.support.errors import InputError
-from tflibs.support.findings import as_json, as_text
+from tflibs.support.findings import Check, Finding, Note, as_json, as_text
 from tflibs.support.text import printable
 
 HELP = "check this machine against the workspace's plan, or against an SDK or a program"
@@ -35,18 +34,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = _examine(args)
-    for note in report.notes:
+    results = dict.fromkeys(_examine(args))
+    notes = [each for each in results if isinstance(each, Note)]
+    findings = [each for each in results if isinstance(each, Finding)]
+    for note in notes:
         line = printable(f"{note.topic + ':':<11}{note.text}")
         print(line, file=sys.stderr if args.json else sys.stdout)
     if args.json:
-        print(as_json(report.findings))
+        print(as_json(findings))
     else:
-        print("\n" * bool(report.notes) + (as_text(report.findings) or "No problem found."))
-    return 1 if report.findings else 0
+        print("\n" * bool(notes) + (as_text(findings) or "No problem found."))
+    return 1 if findings else 0
 
 
-def _examine(args: argparse.Namespace) -> Report:
+def _examine(args: argparse.Namespace) -> Check:
     if args.paths and args.out:
         raise InputError("--out names a workspace, and PATH is checked instead of one", "give one")
     if args.paths:

@@ -12,8 +12,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from tflibs.binary import Binary, Linkage, read_linkage
-from tflibs.host.process import output_of
-from tflibs.support.errors import InputError, TflibsError
+from tflibs.host.process import probe
+from tflibs.support.errors import InputError
 
 _DEFAULT_FOLDERS = ("/lib64", "/usr/lib64", "/lib", "/usr/lib")
 _CACHE_LINE = re.compile(r"^\s+(\S+) \(.*\) => (.+)$", re.MULTILINE)
@@ -107,7 +107,7 @@ class Loader:
 
     def _places(self, name: str, chain: Sequence[Loaded]) -> Iterator[str]:
         yield from (str(Path(folder, name)) for folder in searched_folders(chain))
-        yield from self._system_cache.get(name, ())
+        yield from (path for each, path in self._system_cache if each == name)
         yield from (str(Path(folder, name)) for folder in _DEFAULT_FOLDERS)
         # Debian's loader has these built in.
         yield from (str(folder / name) for folder in Path("/usr/lib").glob("*-linux-gnu*"))
@@ -118,16 +118,10 @@ class Loader:
         return self.read(Binary(Path(path), os.path.normpath(path)))
 
     @cached_property
-    def _system_cache(self) -> dict[str, list[str]]:
+    def _system_cache(self) -> list[tuple[str, str]]:
+        """Each name in the loader's cache, and its path."""
         program = shutil.which("ldconfig", path="/sbin:/usr/sbin:/bin:/usr/bin")
-        try:
-            listing = output_of([program, "-p"], fix="", timeout=5) if program else ""
-        except TflibsError:
-            listing = ""
-        paths: dict[str, list[str]] = {}
-        for name, path in _CACHE_LINE.findall(listing):
-            paths.setdefault(name, []).append(path)
-        return paths
+        return _CACHE_LINE.findall((program and probe(program, "-p", timeout=5)) or "")
 
 
 def searched_folders(chain: Sequence[Loaded]) -> list[str]:

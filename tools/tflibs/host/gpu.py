@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-import shutil
 from dataclasses import dataclass
 
-from tflibs.host.process import output_of
-from tflibs.support.errors import TflibsError
+from tflibs.host.process import probe
 from tflibs.support.tables import load_table
 from tflibs.support.versions import parse_version
 
@@ -35,14 +33,8 @@ def find_cards() -> list[Card]:
 
 
 def _query(fields: str) -> list[list[str]]:
-    if not (program := shutil.which("nvidia-smi")):
-        return []
-    try:
-        command = [program, f"--query-gpu={fields}", "--format=csv,noheader"]
-        lines = output_of(command, fix="", timeout=10).splitlines()
-    except TflibsError:
-        return []
-    rows = ([cell.strip() for cell in line.split(",")] for line in lines)
+    output = probe("nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader") or ""
+    rows = ([cell.strip() for cell in line.split(",")] for line in output.splitlines())
     return [row for row in rows if len(row) > 1 and parse_version(row[1])]
 
 

@@ -37,3 +37,11 @@ def output_of(
         last_line = result.stderr.strip().rpartition("\n")[2] or "no message"
         outcome = f"exited with {result.returncode} ({last_line})"
     raise TflibsError(f"`{shlex.join(command)}` {outcome}", fix)
+
+
+def probe(*command: str, timeout: float = 10) -> str | None:
+    """A command's standard output, or None if it is missing or fails."""
+    try:
+        return output_of(command, fix="", timeout=timeout)
+    except TflibsError:
+        return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 from tflibs.support.text import printable
@@ -17,6 +17,17 @@ class Finding:
     cause: str
     fix: str
     evidence: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Note:
+    """What a check saw, or could not know. It fails nothing."""
+
+    topic: str
+    text: str
+
+
+Check = Iterator[Finding | Note]
 
 
 def as_json(findings: Iterable[Finding]) -> str:

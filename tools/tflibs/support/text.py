@@ -19,7 +19,7 @@ def quoted(word: str) -> str:
     return f"'{printable(word[:_LONGEST_QUOTE])}{ellipsis}'"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = MOST_LISTED) -> str:
     """Names from a user's file, the first few of many."""
-    more = [f"and {len(names) - MOST_LISTED} more"] if len(names) > MOST_LISTED else []
-    return ", ".join([*(printable(name[:200]) for name in names[:MOST_LISTED]), *more])
+    more = [f"and {len(names) - most} more"] if len(names) > most else []
+    return ", ".join([*(printable(name[:200]) for name in names[:most]), *more])

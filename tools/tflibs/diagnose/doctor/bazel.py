@@ -10,12 +10,11 @@ from pathlib import Path
 
 from tflibs.bazel.pinned import find_tool
 from tflibs.binary.blob import Blob
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.support.errors import InputError, TflibsError
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.versions import within
 from tflibs.workspace.bazel_version import check_bazel_version, read_bazel_version
 from tflibs.workspace.bzlmod import uses_bzlmod, uses_workspace

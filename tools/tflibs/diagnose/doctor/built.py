@@ -14,12 +14,11 @@ from tflibs.binary.fatbin import device_code
 from tflibs.diagnose.doctor.device import NO_CARD, RUNTIME_MISMATCH, judge_card, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops
-from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.gpu import find_cards
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import WRONG_SYSTEM
 
@@ -28,7 +27,7 @@ _SYSTEM_FAMILIES = {"GLIBC": "glibc", "GLIBCXX": "libstdc++"}
 _TENSORFLOW_NAME = re.compile("tensorflow|^libtf")
 
 
-def check_built(paths: Sequence[Path], models: Sequence[Path]) -> Report:
+def check_built(paths: Sequence[Path], models: Sequence[Path]) -> Check:
     """Files that are named together form one process. In a folder or a wheel, each is its own."""
     with ExitStack() as stack:
         sdks = {path: sdk for path in paths if (sdk := read_sdk(path))}
@@ -38,7 +37,7 @@ def check_built(paths: Sequence[Path], models: Sequence[Path]) -> Report:
         }
         named = [found[path][0] for path in paths if found[path][0].path == path]
         packed = [each for group in found.values() for each in group if each not in named]
-        return Report.of(_check(named, packed, list(sdks.values()), models))
+        yield from _check(named, packed, list(sdks.values()), models)
 
 
 def _check(

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import shutil
 
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.machine import cpu_count, memory_limit, total_memory
 from tflibs.plan import Plan
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
 
 _KIND = "build-resources-exhausted"

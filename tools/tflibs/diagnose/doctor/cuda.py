@@ -9,11 +9,10 @@ from pathlib import Path
 
 from tflibs.binary.fatbin import DeviceCode
 from tflibs.diagnose.doctor.device import NO_CARD, judge_card, judge_driver
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.gpu import find_cards
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.versions import major
 from tflibs.workspace.machine_check import CUDA_SETUP
 from tflibs.workspace.toolkit import toolkit_folders

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from tflibs.binary.fatbin import DeviceCode
-from tflibs.diagnose.doctor.report import Note
 from tflibs.host.gpu import Card
 from tflibs.releases.toolkits import Toolkit, load_toolkits
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, parse_version, within
 

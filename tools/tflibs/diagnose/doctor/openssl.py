@@ -10,10 +10,10 @@ from tflibs.binary import Binary, Symbol, SymbolTable, symbol_tables
 from tflibs.diagnose.loader import Loaded, Process
 from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
+from tflibs.support.text import listed
 
 _KIND = "openssl-takeover"
 _OPENSSL_NAME = re.compile(r"(SSL|D?TLS|EVP|X509|CRYPTO|OPENSSL|BIO|ERR|PEM|RSA|BN|RAND|HMAC)_")
-_MOST_SHOWN = 3
 
 
 def check_openssl(process: Process, is_tensorflow: Callable[[Binary], bool]) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def check_openssl(process: Process, is_tensorflow: Callable[[Binary], bool]) -> 
             _KIND,
             f"the BoringSSL in {provider.name} shadows libssl and libcrypto, which crashes callers",
             load_table("explain/kinds")[_KIND]["fix"],
-            tuple(f"{user.name} gets {_listed(names)} from it" for user, names in users.items()),
+            tuple(f"{user.name} gets {listed(names, 3)} from it" for user, names in users.items()),
         )
 
 
@@ -62,8 +62,3 @@ def _is_part_of(user: Loaded, tensorflow: Loaded) -> bool:
     path, folder = user.binary.path.resolve(), tensorflow.binary.path.resolve().parent
     in_wheel = folder.name.startswith("tensorflow") and folder in path.parents
     return not user.linkage.interpreter and (in_wheel or path.name.startswith("libtensorflow"))
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_SHOWN
-    return ", ".join(names[:_MOST_SHOWN]) + (f" and {more} more" if more > 0 else "")

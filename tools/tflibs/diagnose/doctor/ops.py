@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tflibs.binary import Binary
 from tflibs.binary.blob import text_of
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.diagnose.doctor.sdk import Sdk
 from tflibs.model import read_model
 from tflibs.oplist import (
@@ -18,7 +17,7 @@ from tflibs.oplist import (
     merge,
     parse_op_list,
 )
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 
 _KIND = "op-not-in-build"
 # Starts the op list that every lean build holds as a string.

@@ -9,15 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tflibs.config.choices import DEBIAN
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.process import output_of
+from tflibs.host.process import probe
 from tflibs.plan import Plan
 from tflibs.plan.plan import Download
 from tflibs.plan.toolchain import toolchain_downloads
 from tflibs.routes import route_of
-from tflibs.support.errors import TflibsError
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
+from tflibs.support.text import listed
 
 _PIP = "pip"
 _HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"
@@ -43,8 +42,9 @@ def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
     lacking = [each for each in downloads if not is_cached(each)]
     text = f"{len(downloads) - len(lacking)} of {len(downloads)} are cached"
     if lacking:
-        more = f" and {len(lacking) - 1} more" if lacking[1:] else ""
-        text += f"; the build downloads {lacking[0].file}{more}, as far as it needs them"
+        text += (
+            f"; the build downloads {listed([x.file for x in lacking], 1)}, as far as it needs them"
+        )
     if plan.needs.configures:
         text += "; those that TensorFlow itself names are not counted"
     yield Note("Sources", text)
@@ -58,17 +58,10 @@ def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
 def _broken_registries(needed: set[str], rc: RcFlags) -> Iterator[tuple[str, str, str]]:
     """The network itself is not tried."""
     if DEBIAN in needed and not rc.variable("TFLIBS_DEBIAN_MIRROR") and not _knows_debian():
-        fix = "name one with `tflibs gen --debian-mirror`"
-        yield (
-            DEBIAN,
-            "apt knows no Debian mirror here, so only the fall-backs are left",
-            fix,
-        )
-    if _PIP in needed:
-        try:
-            output_of(["python3", "-c", _HAS_PIP], fix="", timeout=10)
-        except TflibsError:
-            yield _PIP, "the build downloads a wheel, and `python3` has no pip", "install it"
+        cause = "apt knows no Debian mirror here, so only the fall-backs are left"
+        yield DEBIAN, cause, "name one with `tflibs gen --debian-mirror`"
+    if _PIP in needed and probe("python3", "-c", _HAS_PIP) is None:
+        yield _PIP, "the build downloads a wheel, and `python3` has no pip", "install it"
 
 
 def _knows_debian() -> bool:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tflibs.config.choices import LINUX, WINDOWS
-from tflibs.diagnose.doctor.report import Check, Note
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.process import output_of
+from tflibs.host.process import output_of, probe
 from tflibs.plan import Plan
 from tflibs.plan.compilers import CLANG, GCC
 from tflibs.support.errors import TflibsError
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, PYTHON_SETUP
 
@@ -55,7 +55,7 @@ def check_toolchain(plan: Plan, rc: RcFlags) -> Check:
 
 
 def _compiler(program: str, source: Path, plan: Plan) -> Finding | Note:
-    text = _output(program, "-dM", "-E", str(source))
+    text = output_of([program, "-dM", "-E", str(source)], fix=_INSTALL, timeout=_SECONDS)
     macros = dict(re.findall(r"^#define (\w+) (\d{1,3})$", text, re.MULTILINE))
     for macro, family in _FAMILIES.items():
         if macro in macros:
@@ -74,12 +74,9 @@ def _compiler(program: str, source: Path, plan: Plan) -> Finding | Note:
 
 def _linker(program: str, source: Path, plan: Plan) -> Note:
     flags = ["-o", str(source.with_suffix("")), "-lstdc++" if plan.os == LINUX else "-lc++"]
-    version = _output(program, str(source), *flags, "-Wl,-v").partition("\n")[0]
+    output = output_of([program, str(source), *flags, "-Wl,-v"], fix=_INSTALL, timeout=_SECONDS)
+    version = output.partition("\n")[0]
     return Note("Linker", f"{version or 'it'} links a C++ program")
-
-
-def _output(*command: str) -> str:
-    return output_of(command, fix="", timeout=_SECONDS)
 
 
 def check_python(plan: Plan, rc: RcFlags) -> Check:
@@ -99,16 +96,15 @@ def check_python(plan: Plan, rc: RcFlags) -> Check:
             yield Finding(PYTHON_SETUP, f"this machine has no {names[-1]}", f"install it, {other}")
         return
     # Releases differ in which name they try first, so either will do.
+    run = partial(probe, timeout=_SECONDS)
     lacks = {
-        x: [name for name in plan.needs.python_modules if not _runs(x, f"import {name}")]
+        x: [name for name in plan.needs.python_modules if run(x, "-c", f"import {name}") is None]
         for x in programs
     }
     for program, lacking in lacks.items():
-        if not lacking and (printed := _runs(program, _VERSION)):
-            version = printed.strip()
-            tested = (
-                "" if version in release.pythons else f"; upstream tested {release.pythons[-1]}"
-            )
+        if not lacking and (printed := run(program, "-c", _VERSION)) is not None:
+            version, newest = printed.strip(), release.pythons[-1]
+            tested = "" if version in release.pythons else f"; upstream tested {newest}"
             yield Note("Python", f"{program} is {version}{tested}")
             return
     if not (lacking := lacks[programs[0]]):
@@ -117,11 +113,3 @@ def check_python(plan: Plan, rc: RcFlags) -> Check:
     packages = " ".join(lacking).replace("distutils", "setuptools")
     cause = f"{programs[0]} cannot import {', '.join(lacking)}"
     yield Finding(PYTHON_SETUP, cause, f"run `{programs[0]} -m pip install {packages}`, {other}")
-
-
-def _runs(python: str, code: str) -> str:
-    """What the code prints and a line break, or nothing if it fails."""
-    try:
-        return _output(python, "-c", code) + "\n"
-    except TflibsError:
-        return ""

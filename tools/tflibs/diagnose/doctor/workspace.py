@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 from tflibs.config import CONFIG_NAME
 from tflibs.diagnose.doctor.bazel import check_bazel
 from tflibs.diagnose.doctor.capacity import check_disk, check_memory
 from tflibs.diagnose.doctor.cuda import check_cards, check_toolkit
-from tflibs.diagnose.doctor.report import Check, Note, Report
 from tflibs.diagnose.doctor.sources import check_sources
 from tflibs.diagnose.doctor.toolchain import check_python, check_toolchain
 from tflibs.host.bazelrc import RcFlags
 from tflibs.routes import make_plan
 from tflibs.support.errors import InputError
-from tflibs.support.findings import Finding
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.machine_check import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
 from tflibs.workspace.stored import read_stored
 
 
-def check_workspace(start: Path) -> Report:
+def check_workspace(start: Path) -> Check:
     """`start` is the workspace or a folder in it. Nothing is written or downloaded."""
     for root in (start, *start.parents):
         if read_file(root / CONFIG_NAME) is not None:
@@ -34,8 +34,9 @@ def check_workspace(start: Path) -> Report:
         )
     plan, rc = make_plan(read_stored(root).choices), RcFlags(root)
     basics = list(machine_findings(root, plan))
+    yield from basics
     if any(each.kind == WRONG_SYSTEM for each in basics):
-        return Report.of(basics)
+        return
     checks = [_check_docker()]
     if not plan.docker:
         checks = [
@@ -49,8 +50,7 @@ def check_workspace(start: Path) -> Report:
     checks += [check_memory(plan, rc), check_cards(plan)]
     # Most of the time goes into waiting for other programs.
     with ThreadPoolExecutor(len(checks)) as pool:
-        results: list[list[Finding | Note]] = list(pool.map(list, checks))
-    return Report.of([*basics, *(each for result in results for each in result)])
+        yield from chain.from_iterable(pool.map(list, checks))
 
 
 def _check_docker() -> Check:

@@ -20,8 +20,7 @@ from tflibs.diagnose.symbols.causes import (
 )
 from tflibs.diagnose.symbols.lookup import look_up
 from tflibs.diagnose.symbols.wanted import Wanted
-from tflibs.host.process import output_of
-from tflibs.support.errors import TflibsError
+from tflibs.host.process import probe
 from tflibs.support.findings import Finding
 
 # The linker defines these, or Python does for its extensions.
@@ -139,9 +138,6 @@ def _runtimes(loader: Loader) -> Iterator[Binary]:
     shared = [file.binary for file in map(loader.find, _SHARED_RUNTIMES) if file]
     yield from (file.binary for file in loader.load(shared).files)
     for name in _STATIC_RUNTIMES:
-        try:
-            path = output_of(["cc", f"-print-file-name={name}"], fix="", timeout=10).strip()
-        except TflibsError:
-            return
+        path = (probe("cc", f"-print-file-name={name}") or "").strip()
         if os.sep in path:
             yield Binary(Path(path), path)
