@@ -19,8 +19,10 @@ if __name__ == "__main__":
     import atheris
 
 with atheris.instrument_imports(include=["tflibs"]) if __name__ == "__main__" else nullcontext():
-    from tflibs.binary import binaries_in, read_linkage, symbol_tables
     from tflibs.binary.fatbin import device_code
+    from tflibs.binary.files import binaries_in
+    from tflibs.binary.linkage import read_linkage
+    from tflibs.binary.symbols import symbol_tables
     from tflibs.diagnose.doctor.ops import embedded_ops
     from tflibs.diagnose.symbols.causes import SearchedFiles, why_undefined
     from tflibs.diagnose.symbols.lookup import look_up
@@ -72,7 +74,7 @@ def exercise(data, path):
                     list(table.undefined())
                     list(table.defined_among({b"run"}))
             embedded_ops(binary)
-        for wanted, relatives in look_up(WANTED, binaries).relatives.items():
+        for wanted, relatives in look_up(WANTED, binaries).items():
             assert why_undefined(wanted, relatives, SearchedFiles((), ()))
         return True
     return False

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from tests.binary.support import synthetic_object
-from tflibs.binary import demangle, demangler, unguarded
+from tflibs.binary import demangler, unguarded
+from tflibs.binary.demangler import demangle
 
 DIGITS = string.digits + string.ascii_uppercase
 

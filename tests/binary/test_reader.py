@@ -15,11 +15,14 @@ from tests.binary.support import (
     synthetic_object,
     without_sections,
 )
-from tflibs.binary import Elf, binaries_in, demangle, read_linkage, symbol_tables
 from tflibs.binary.blob import Blob
 from tflibs.binary.cxa import cxa_demangle
+from tflibs.binary.demangler import demangle
+from tflibs.binary.elf import Elf
 from tflibs.binary.fatbin import DeviceCode, device_code
-from tflibs.binary.linkage import Version
+from tflibs.binary.files import binaries_in
+from tflibs.binary.linkage import Version, read_linkage
+from tflibs.binary.symbols import symbol_tables
 
 
 def elf_of(data):

@@ -4,8 +4,9 @@ import random
 import subprocess
 from contextlib import suppress
 
-from tflibs.binary import demangle, symbol_tables
 from tflibs.binary.cxa import cxa_demangle
+from tflibs.binary.demangler import demangle
+from tflibs.binary.symbols import symbol_tables
 from tflibs.diagnose.loader import Loader
 from tflibs.diagnose.symbols.causes import is_exported
 from tflibs.diagnose.symbols.declaration import Declaration, parse_declaration
@@ -28,7 +29,7 @@ def test_a_symbol_is_found_by_the_name_that_binutils_prints():
     sample = random.Random(1).sample(names, 250)
     texts = subprocess.check_output(["c++filt", *sample], text=True).splitlines()
     wanted = [*map(Wanted.of_text, texts), *(Wanted.of_text(cxa_demangle(x)) for x in sample)]
-    found = look_up(set(wanted), [runtime]).relatives
+    found = look_up(set(wanted), [runtime])
     assert [str(each.declaration) for each in wanted if not is_exported(each, found[each])] == []
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tflibs.binary import constants as c
 from tflibs.binary.blob import CHUNK_BYTES, Blob, text_of
 from tflibs.binary.elf import Elf
+from tflibs.binary.files import Binary
 from tflibs.binary.linkage import Version, dynamic_strings, read_versions
 
 # A search marks the stretches of names that hold a hit, 2**this bytes each.
@@ -137,6 +138,11 @@ def symbol_tables(elf: Elf) -> list[SymbolTable]:
         SymbolTable(elf, elf.content(section), elf.linked(section), dynamic=kind == c.SHT_DYNSYM)
         for kind, section in sorted(found.items(), reverse=True)
     ]
+
+
+def linking_tables(binary: Binary) -> Iterator[SymbolTable]:
+    """The table of each ELF file that a linker or a loader goes by."""
+    return (table for elf in binary.elves() for table in symbol_tables(elf)[:1])
 
 
 def _entry_size(elf: Elf) -> int:

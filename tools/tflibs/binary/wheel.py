@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import lzma
-import shutil
 import struct
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from tflibs.support.errors import InputError
 
@@ -63,10 +62,5 @@ def _unpack(zipped: zipfile.ZipFile, wanted: Callable[[str, bytes], bool], folde
             "unpack it yourself, and name the folder",
         )
     for member in chosen:
-        parts = PurePosixPath(member.filename.replace("\\", "/").replace(":", "_")).parts
-        path = folder.joinpath(*(part for part in parts if part.strip("/") not in ("", "..")))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with zipped.open(member) as stream, path.open("wb") as copy:
-            shutil.copyfileobj(stream, copy, 1 << 20)
         # A folder's programs are known by this bit.
-        path.chmod(0o700)
+        Path(zipped.extract(member, folder)).chmod(0o700)

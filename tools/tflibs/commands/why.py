@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.binary import binaries_in
+    from tflibs.binary.files import binaries_in
     from tflibs.diagnose.symbols.unresolved import explain_symbol, explain_unresolved
     from tflibs.diagnose.symbols.wanted import Wanted
 

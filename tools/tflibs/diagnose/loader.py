@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from tflibs.binary import Binary, Linkage, read_linkage
+from tflibs.binary.files import Binary
+from tflibs.binary.linkage import Linkage, read_linkage
 from tflibs.host.process import probe
 from tflibs.support.errors import InputError
 

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from tflibs.binary import Binary
+from tflibs.binary.files import Binary
 from tflibs.diagnose.loader import Loaded, Process, searched_folders
 from tflibs.support.findings import Finding
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from tflibs.binary import Binary, binaries_in
 from tflibs.binary.fatbin import device_code
+from tflibs.binary.files import Binary, binaries_in
 from tflibs.diagnose.doctor.device import NO_CARD, RUNTIME_MISMATCH, judge_card, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from tflibs.binary import Binary, Symbol, SymbolTable, symbol_tables
+from tflibs.binary.files import Binary
+from tflibs.binary.symbols import Symbol, linking_tables
 from tflibs.diagnose.loader import Loaded, Process
 from tflibs.support.findings import Finding
 from tflibs.support.tables import load_table
@@ -38,19 +39,15 @@ def check_openssl(process: Process, is_tensorflow: Callable[[Binary], bool]) -> 
         )
 
 
-def _dynamic_table(file: Loaded) -> Iterator[SymbolTable]:
-    return (table for elf in file.binary.elves() for table in symbol_tables(elf) if table.dynamic)
-
-
 @cache
 def _openssl_uses(file: Loaded) -> dict[bytes, Symbol]:
-    undefined = (symbol for table in _dynamic_table(file) for symbol in table.undefined())
-    return {each.name.encode(): each for each in undefined if _OPENSSL_NAME.match(each.name)}
+    undefined = (symbol for table in linking_tables(file.binary) for symbol in table.undefined())
+    return {x.name.encode(): x for x in undefined if x.linkable and _OPENSSL_NAME.match(x.name)}
 
 
 def _bound_to(provider: Loaded, uses: dict[bytes, Symbol]) -> Iterator[str]:
     """A definition without a version satisfies a use of any version."""
-    for table in _dynamic_table(provider) if uses else ():
+    for table in linking_tables(provider.binary) if uses else ():
         for symbol in table.defined_among(uses):
             versions = (symbol.version, uses[symbol.name.encode()].version)
             if symbol.linkable and len({each.name for each in versions if each}) < 2:

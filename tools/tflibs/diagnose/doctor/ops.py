@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tflibs.binary import Binary
 from tflibs.binary.blob import text_of
+from tflibs.binary.files import Binary
 from tflibs.diagnose.doctor.sdk import Sdk
 from tflibs.model import read_model
 from tflibs.oplist import (

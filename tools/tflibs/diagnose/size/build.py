@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.binary import Binary, Elf
+from tflibs.binary.elf import Elf
+from tflibs.binary.files import Binary
 from tflibs.support.errors import InputError
 from tflibs.support.userfiles import reporting_os_errors
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from tflibs.binary import Binary
 from tflibs.binary import constants as c
 from tflibs.binary.archive import THIN_MAGIC
 from tflibs.binary.elf import Section
+from tflibs.binary.files import Binary
 from tflibs.diagnose.size import parts
 from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.owners import Owners

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tflibs.binary import Binary
+from tflibs.binary.files import Binary
+from tflibs.binary.symbols import symbol_tables
 from tflibs.diagnose.loader import host_architecture
 from tflibs.diagnose.loading import holds_runtime
 from tflibs.diagnose.symbols.declaration import Declaration
@@ -35,20 +36,29 @@ _AFTER = "on the link line, after the objects and archives that use it"
 
 @dataclass(frozen=True)
 class SearchedFiles:
-    binaries: Sequence[Binary]
-    # The names of those that have lost their local symbols.
-    stripped: Sequence[str]
+    given: Sequence[Binary]
+    # The libraries that those need.
+    needed: Sequence[Binary]
 
     @cached_property
     def have_runtime(self) -> bool:
-        return any(x.path.name.startswith(_FRAMEWORK) or holds_runtime(x) for x in self.binaries)
+        files = (*self.given, *self.needed)
+        return any(x.path.name.startswith(_FRAMEWORK) or holds_runtime(x) for x in files)
+
+    @cached_property
+    def stripped(self) -> list[str]:
+        """The given files that have lost their local symbols."""
+        elves = (elf for binary in self.given if not binary.is_archive for elf in binary.elves())
+        linked = (elf for elf in elves if not elf.is_object)
+        return [elf.name for elf in linked if all(x.dynamic for x in symbol_tables(elf))]
 
 
 def why_undefined(
     wanted: Wanted, relatives: Sequence[Relative], files: SearchedFiles
 ) -> list[Finding]:
     """At least one finding. Causes do not name the symbol, so that equal ones can be grouped."""
-    defined = sorted((x for x in relatives if x.symbol.defined), key=_unlinkable_last)
+    defined = [each for each in relatives if each.symbol.defined]
+    defined.sort(key=lambda each: not each.symbol.linkable)
     if exact := [each for each in defined if _is_exact(wanted, each)]:
         return [_exported(exact) if exact[0].symbol.linkable else _hidden(exact)]
     ours = wanted.declaration
@@ -63,7 +73,7 @@ def why_undefined(
     # Inline overloads are weak, and every file that uses one has its own copy.
     lone = users and all(each.symbol.weak for each in overloads)
     if lone and _TENSORFLOW.match("::".join(ours.path)) and not files.have_runtime:
-        return [_no_framework(ours, users)]
+        return [_no_framework(users)]
     if overloads:
         nearest = max(overloads, key=lambda each: likeness(ours, each.declaration))
         return [_other_declaration(wanted, nearest)]
@@ -72,10 +82,6 @@ def why_undefined(
 
 def is_exported(wanted: Wanted, relatives: Sequence[Relative]) -> bool:
     return any(x.symbol.defined and x.symbol.linkable and _is_exact(wanted, x) for x in relatives)
-
-
-def _unlinkable_last(relative: Relative) -> bool:
-    return not relative.symbol.linkable
 
 
 def _seen_as(wanted: Wanted, relative: Relative) -> Declaration:
@@ -176,12 +182,12 @@ def _other_declaration(wanted: Wanted, found: Relative) -> Finding:
     )
 
 
-def _no_framework(ours: Declaration, users: Sequence[Relative]) -> Finding:
+def _no_framework(users: Sequence[Relative]) -> Finding:
     return Finding(
         NO_FRAMEWORK,
         "used but not defined, and none of these files has TensorFlow's framework",
         f"put {_FRAMEWORK} {_AFTER}, or use a library of `tflibs gen`, which stands alone",
-        tuple(_listed("used", users)) or (f"wanted: {ours}",),
+        tuple(_listed("used", users)),
     )
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from tflibs.binary import Binary, Symbol, demangle, symbol_tables
+from tflibs.binary.demangler import demangle
+from tflibs.binary.files import Binary
+from tflibs.binary.symbols import Symbol, symbol_tables
 from tflibs.diagnose.symbols.declaration import Declaration, parse_declaration
 from tflibs.diagnose.symbols.difference import stem
 from tflibs.diagnose.symbols.wanted import Wanted
@@ -24,35 +26,22 @@ class Relative:
     static: bool
 
 
-@dataclass(frozen=True)
-class Lookup:
-    relatives: dict[Wanted, list[Relative]]
-    # The files that have lost their local symbols.
-    stripped: list[str]
-
-
-def look_up(wanted: Collection[Wanted], binaries: Iterable[Binary]) -> Lookup:
-    result = Lookup({each: [] for each in wanted}, [])
+def look_up(wanted: Collection[Wanted], binaries: Iterable[Binary]) -> dict[Wanted, list[Relative]]:
+    relatives: dict[Wanted, list[Relative]] = {each: [] for each in wanted}
     queries = {query for each in wanted for query in each.queries}
     index = _Index(wanted)
     for binary in binaries:
         for elf in binary.elves():
-            tables = symbol_tables(elf)
-            if not elf.is_object and all(table.dynamic for table in tables):
-                result.stripped.append(elf.name)
+            origin = (binary, elf.name, elf.architecture, elf.is_object)
             # The full table repeats the dynamic one, which alone says what is exported.
             seen: set[str] = set()
-            for symbol in (symbol for table in tables for symbol in table.search(queries)):
+            for symbol in (x for table in symbol_tables(elf) for x in table.search(queries)):
                 if symbol.name in seen:
                     continue
                 for each, declaration in index.related_to(symbol.name):
                     seen.add(symbol.name)
-                    result.relatives[each].append(
-                        Relative(
-                            symbol, declaration, binary, elf.name, elf.architecture, elf.is_object
-                        )
-                    )
-    return result
+                    relatives[each].append(Relative(symbol, declaration, *origin))
+    return relatives
 
 
 class _Index:

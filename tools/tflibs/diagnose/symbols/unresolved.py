@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tflibs.binary import Binary, Symbol, demangle, symbol_tables
+from tflibs.binary.demangler import demangle
+from tflibs.binary.files import Binary
+from tflibs.binary.symbols import Symbol, linking_tables
 from tflibs.diagnose.loader import Loader, Process
 from tflibs.diagnose.loading import missing_library, missing_versions
 from tflibs.diagnose.symbols.causes import (
@@ -38,12 +40,11 @@ _Uses = dict[str, tuple[Symbol, Binary]]
 
 def explain_symbol(wanted: Wanted, binaries: Sequence[Binary]) -> list[Finding]:
     """Looks in the files, and unless they export it, in the libraries that they need."""
-    found = look_up([wanted], binaries)
-    relatives, needed = found.relatives[wanted], []
+    relatives, needed = look_up([wanted], binaries)[wanted], []
     if not is_exported(wanted, relatives):
         needed = _dependencies(Loader(binaries).load(binaries), binaries)
-        relatives += look_up([wanted], needed).relatives[wanted]
-    findings = why_undefined(wanted, relatives, SearchedFiles([*binaries, *needed], found.stripped))
+        relatives += look_up([wanted], needed)[wanted]
+    findings = why_undefined(wanted, relatives, SearchedFiles(binaries, needed))
     return [replace(each, cause=f"the symbol is {each.cause}") for each in findings]
 
 
@@ -51,7 +52,8 @@ def explain_unresolved(binaries: Sequence[Binary]) -> list[Finding]:
     """Takes the files for one link. The cause with the most symbols comes first."""
     loader = Loader(binaries)
     process = loader.load(binaries)
-    files = [*binaries, *_dependencies(process, binaries)]
+    searched = SearchedFiles(binaries, _dependencies(process, binaries))
+    files = [*binaries, *searched.needed]
     uses = _uses(binaries)
     findings, explained = _loading_findings(process, binaries, uses)
     uses = {name: use for name, use in uses.items() if name not in explained}
@@ -64,11 +66,9 @@ def explain_unresolved(binaries: Sequence[Binary]) -> list[Finding]:
         groups[finding].append((f"used: {demangle(name)}",))
     wanted = [Wanted.of_symbol(name) for name in sorted(uses)]
     found = look_up(wanted, files if wanted else ())
-    given = {binary.name for binary in binaries}
-    searched = SearchedFiles(files, [name for name in found.stripped if name in given])
     for each in wanted:
         lacking = [pair for pair in process.missing.items() if pair[1].binary == uses[each.name][1]]
-        for finding in why_undefined(each, found.relatives[each], searched):
+        for finding in why_undefined(each, found[each], searched):
             # What no file has is most likely in the library that is missing.
             blamed = lacking and finding.kind in (ABSENT, NO_FRAMEWORK)
             key = missing_library(*lacking[0]) if blamed else replace(finding, evidence=())
@@ -115,22 +115,20 @@ def _uses(binaries: Iterable[Binary]) -> _Uses:
     """Each undefined symbol that is neither optional nor local, and the first file to use it."""
     uses: _Uses = {}
     for binary in binaries:
-        for elf in binary.elves():
-            for table in symbol_tables(elf)[:1]:
-                for symbol in table.undefined():
-                    if symbol.linkable and not symbol.weak and not _PROVIDED.fullmatch(symbol.name):
-                        uses.setdefault(symbol.name, (symbol, binary))
+        for table in linking_tables(binary):
+            for symbol in table.undefined():
+                if symbol.linkable and not symbol.weak and not _PROVIDED.fullmatch(symbol.name):
+                    uses.setdefault(symbol.name, (symbol, binary))
     return uses
 
 
 def _drop_defined(uses: _Uses, binaries: Iterable[Binary]) -> None:
     names = {name.encode() for name in uses}
     for binary in binaries:
-        for elf in binary.elves() if uses else ():
-            for table in symbol_tables(elf)[:1]:
-                for symbol in table.defined_among(names):
-                    if symbol.linkable:
-                        uses.pop(symbol.name, None)
+        for table in linking_tables(binary) if uses else ():
+            for symbol in table.defined_among(names):
+                if symbol.linkable:
+                    uses.pop(symbol.name, None)
 
 
 def _runtimes(loader: Loader) -> Iterator[Binary]:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from tflibs.binary import demangle
+from tflibs.binary.demangler import demangle
 from tflibs.diagnose.symbols.declaration import Declaration, bare, parse_declaration
 from tflibs.diagnose.symbols.difference import moved_paths
 from tflibs.support.errors import InputError
