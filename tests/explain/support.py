@@ -4,16 +4,14 @@ import json
 import re
 from pathlib import Path
 
-from tflibs.diagnose.log import LogReader
+from tflibs.diagnose.log.reader import explain
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "logs"
 CASES = SAMPLES.with_name("cases")
 
 
 def findings(log):
-    reader = LogReader()
-    reader.feed(log if isinstance(log, bytes) else log.encode())
-    return reader.finish().findings
+    return explain([log if isinstance(log, bytes) else log.encode()]).findings
 
 
 def kinds(log):

@@ -14,7 +14,7 @@ import pytest
 
 from tests.generator.support import checkout_env
 from tflibs.cli import main
-from tflibs.diagnose.log import LogReader, text
+from tflibs.diagnose.log import reader, text
 
 LOG = b"cc main.c\n/usr/bin/ld: cannot find -ltensorflow\n"
 
@@ -119,14 +119,15 @@ def test_paths_and_streams_that_hold_no_log(tmp_path, capsys, monkeypatch):
 def test_memory_does_not_grow_with_the_log(monkeypatch, line_end):
     monkeypatch.setattr(text, "BLOCK_CHARS", 20_000)
 
-    def peak(parts):
-        reader = LogReader()
-        tracemalloc.start()
+    def log_of(parts):
         for part in range(parts):
             lines = (f"[{part} / {n}] Compiling tensorflow/{n}.cc{line_end}" for n in range(99))
-            reader.feed("".join(lines).encode())
-        reader.feed(b"\n" + LOG)
-        assert reader.finish().findings
+            yield "".join(lines).encode()
+        yield b"\n" + LOG
+
+    def peak(parts):
+        tracemalloc.start()
+        assert reader.explain(log_of(parts)).findings
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size

@@ -1,5 +1,6 @@
 """The right kinds for whole logs, in whatever state they arrive."""
 
+import io
 import random
 import re
 
@@ -7,7 +8,8 @@ import pytest
 
 from tests.explain.disguises import DISGUISES
 from tests.explain.support import CASES, composed_logs, findings, kinds, sample_logs
-from tflibs.diagnose.log import LogReader, text
+from tflibs.diagnose.log import text
+from tflibs.diagnose.log.reader import explain
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.support.findings import as_text
 
@@ -55,10 +57,9 @@ def test_the_cut_into_reads_and_blocks_changes_nothing(monkeypatch):
         expected = findings(data)
         with monkeypatch.context() as patch:
             patch.setattr(text, "BLOCK_CHARS", 4000)
-            reader, at = LogReader(), 0
-            while at < len(data):
-                reader.feed(data[at : (at := at + rng.randint(1, 99))])
-            assert reader.finish().findings == expected
+            stream = io.BytesIO(data)
+            parts = iter(lambda stream=stream: stream.read(rng.randint(1, 99)), b"")
+            assert explain(parts).findings == expected
 
 
 def test_evidence_is_quoted_with_the_numbers_that_grep_gives():

@@ -17,7 +17,7 @@ from tests.explain.support import composed_logs
 from tests.model import protos
 from tests.model.test_inspect import MODEL as SIGNED
 from tflibs.config.file import format_config, parse_config
-from tflibs.diagnose.log import LogReader
+from tflibs.diagnose.log.reader import explain
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.diagnose.log.source import read_stream
 from tflibs.model import read_interface, read_model
@@ -107,10 +107,7 @@ def check_block(data):
 
 
 def check_log(data):
-    reader = LogReader()
-    for part in read_stream(BytesIO(data), "log"):
-        reader.feed(part)
-    answer = reader.finish()
+    answer = explain(read_stream(BytesIO(data), "log"))
     assert answer.as_text().replace("\n", "").isprintable()
     for finding in json.loads(as_json(answer.findings))["findings"]:
         assert finding["kind"] in load_rules().kinds

@@ -49,12 +49,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _explain(log: IO[bytes]) -> None:
-    from tflibs.diagnose.log import LogReader
+    from tflibs.diagnose.log.reader import explain
 
-    reader = LogReader()
-    while data := log.read(_READ_BYTES):
-        reader.feed(data)
-    answer = reader.finish()
+    answer = explain(iter(lambda: log.read(_READ_BYTES), b""))
     hint = _ONLY_THE_LOG if os.isatty(2) and not answer.findings else ""
     explanation = f"\ntflibs explain: {answer.as_text()}{hint}\n"
     os.write(2, explanation.encode(sys.stderr.encoding, errors="backslashreplace"))

@@ -17,14 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.diagnose.log import LogReader
+    from tflibs.diagnose.log.reader import explain
     from tflibs.diagnose.log.source import read_log
     from tflibs.support.findings import as_json
 
-    reader = LogReader()
-    for data in read_log(args.log):
-        reader.feed(data)
-    answer = reader.finish()
+    answer = explain(read_log(args.log))
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A quoted line may hold characters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tflibs.diagnose.log.causes import findings_of
 from tflibs.diagnose.log.record import Record
 from tflibs.diagnose.log.search import find_signs
-from tflibs.diagnose.log.text import Blocks
+from tflibs.diagnose.log.text import blocks_of
 from tflibs.support.findings import Finding, as_text
 
 
@@ -24,24 +25,13 @@ class Answer:
         return "No known cause."
 
 
-class LogReader:
-    def __init__(self) -> None:
-        self._blocks = Blocks()
-        self._record = Record()
-        self._last_line = 0
-
-    def feed(self, data: bytes) -> None:
-        """Takes the next bytes, which may end anywhere."""
-        self._read(data, final=False)
-
-    def finish(self) -> Answer:
-        self._read(b"", final=True)
-        signs = self._record.signs()
-        return Answer(findings_of(signs, self._last_line), "undefined" in signs)
-
-    def _read(self, data: bytes, *, final: bool) -> None:
-        for block in self._blocks.feed(data, final=final):
-            for hit in find_signs(block, self._record.has_enough):
-                self._record.add(hit)
-            if text := block.text.rstrip():
-                self._last_line = block.number(text.count("\n"))
+def explain(log: Iterable[bytes]) -> Answer:
+    """The log's parts may end anywhere."""
+    record, last_line = Record(), 0
+    for block in blocks_of(log):
+        for hit in find_signs(block, record.has_enough):
+            record.add(hit)
+        if text := block.text.rstrip():
+            last_line = block.number(text.count("\n"))
+    signs = record.signs()
+    return Answer(findings_of(signs, last_line), "undefined" in signs)

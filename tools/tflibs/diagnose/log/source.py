@@ -38,9 +38,8 @@ def read_stream(stream: BinaryIO, name: str) -> Iterator[bytes]:
     """The log's bytes, a part at a time."""
     data = stream.read(_READ_BYTES)
     _check_start(data, name)
-    while data:
-        yield data
-        data = stream.read(_READ_BYTES)
+    yield data
+    yield from iter(lambda: stream.read(_READ_BYTES), b"")
 
 
 def _check_start(data: bytes, name: str) -> None:

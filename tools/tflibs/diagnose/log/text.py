@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
 
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.support.userfiles import encoding_of
@@ -109,36 +109,20 @@ def _parts(line: str) -> list[str]:
     return [line[at : at + _LONGEST_LINE] for at in range(0, len(line), _LONGEST_LINE)]
 
 
-class Blocks:
+def blocks_of(log: Iterable[bytes]) -> Iterator[Block]:
     """Cuts a stream into blocks, so that memory does not grow with the log."""
-
-    def __init__(self) -> None:
-        self._head = b""
-        self._decoder: codecs.IncrementalDecoder | None = None
-        self._pending: list[str] = []
-        self._pending_chars = 0
-        self._number = 1
-
-    def feed(self, data: bytes, *, final: bool = False) -> Iterator[Block]:
-        decoded = self._decode(data, final)
-        self._pending.append(decoded)
-        self._pending_chars += len(decoded)
-        if self._pending_chars < BLOCK_CHARS and not final:
-            return
-        text = "".join(self._pending)
-        end = len(text) if final else _last_boundary(text)
-        self._pending, self._pending_chars = [text[end:]], len(text) - end
-        yield Block(text[:end], self._number)
-        self._number += text.count("\n", 0, end)
-
-    def _decode(self, data: bytes, final: bool) -> str:
-        if self._decoder is None:
-            data = self._head = self._head + data
-            if len(data) < len(codecs.BOM_UTF32) and not final:
-                return ""
-            # The words that matter are nearly all ASCII, so a legacy code page does no harm.
-            self._decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
-        return self._decoder.decode(data, final)
+    parts, head = iter(log), b""
+    while len(head) < len(codecs.BOM_UTF32) and (part := next(parts, None)) is not None:
+        head += part
+    text, number = "", 1
+    # The words that matter are nearly all ASCII, so a legacy code page does no harm.
+    for decoded in codecs.iterdecode(chain([head], parts), encoding_of(head), errors="replace"):
+        text += decoded
+        if len(text) >= BLOCK_CHARS:
+            end = _last_boundary(text)
+            yield Block(text[:end], number)
+            text, number = text[end:], number + text.count("\n", 0, end)
+    yield Block(text, number)
 
 
 def _last_boundary(text: str) -> int:
