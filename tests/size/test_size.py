@@ -12,12 +12,11 @@ from tests.size import miniature
 from tests.size.miniature import EXPECTED, KIB
 from tests.workspaces import run
 from tflibs.cli import main
-from tflibs.diagnose.size import Report
-from tflibs.diagnose.size.build import Build
+from tflibs.diagnose.size.build import objects_of
 from tflibs.diagnose.size.chart import chart
 from tflibs.diagnose.size.measure import measure
 from tflibs.diagnose.size.owners import Owners
-from tflibs.diagnose.size.parts import RUNTIME_CODE, part_of_ops
+from tflibs.diagnose.size.parts import RUNTIME_CODE, Report, part_of_ops
 from tflibs.support.errors import InputError
 
 ARCHIVE = "bazel-bin/tf_targets/libtensorflow.a"
@@ -125,9 +124,9 @@ def test_bars_are_as_long_as_their_parts(workspace, monkeypatch, encoding, block
     assert max(map(len, lines)) <= 110
 
 
-def test_small_sets_of_ops_share_a_row_and_long_ones_are_cut(tmp_path):
+def test_small_sets_of_ops_share_a_row_and_long_ones_are_cut():
     sets = {part_of_ops([f"Op{n}", *(f"Other{m}" for m in range(9))]): n for n in range(1, 31)}
-    lines = list(chart(Report.of(tmp_path, {RUNTIME_CODE: 535, **sets}), 80, blocks=False))
+    lines = list(chart(Report({RUNTIME_CODE: 535, **sets}), 80, blocks=False))
     rows = [(line[:36].strip(), int(line[36:].split()[0])) for line in lines[5:]]
     assert rows[:2] == [("Shared between ops", 465), ("Op30, Other0, Other1, Other2 +6", 30)]
     assert rows[-1] == ("21 smaller sets of ops", 231)
@@ -176,7 +175,7 @@ def test_workspaces_that_lack_the_build(built, tmp_path, refusal):
 
 
 def test_a_damaged_file_is_refused_or_still_adds_up(built, tmp_path):
-    owners = Owners(Build.of(built / ARCHIVE, built))
+    owners = Owners(objects_of(built / ARCHIVE, built))
     good, file, chance = (built / ARCHIVE).read_bytes(), tmp_path / "damaged.a", random.Random(0)
     refused = 0
     for _ in range(200):

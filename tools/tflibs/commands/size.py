@@ -31,18 +31,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.diagnose.size import default_library, size_report
+    from tflibs.diagnose.size.build import default_library, objects_of
     from tflibs.diagnose.size.chart import chart
+    from tflibs.diagnose.size.measure import measure, require_lean
+    from tflibs.diagnose.size.owners import Owners
+    from tflibs.diagnose.size.parts import Report
     from tflibs.support.text import printable
 
-    report = size_report(args.file or default_library(args.workspace), args.workspace)
+    file = args.file or default_library(args.workspace)
+    require_lean(file)
+    report = Report(measure(file, Owners(objects_of(file, args.workspace))))
     if args.json:
         parts = [{**part._asdict(), "bytes": size} for part, size in report.sizes.items()]
-        totals = {"file": str(report.file), "bytes": report.total, "loaded_bytes": report.loaded}
+        totals = {"file": str(file), "bytes": report.total, "loaded_bytes": report.loaded}
         print(json.dumps({**totals, "parts": parts}, indent=2))
         return 0
     encoding = sys.stdout.encoding or "ascii"
     lines = chart(report, shutil.get_terminal_size().columns, blocks="utf" in encoding.lower())
-    name = printable(str(report.file)).encode(encoding, "backslashreplace").decode(encoding)
+    name = printable(file).encode(encoding, "backslashreplace").decode(encoding)
     print(f"{name}:", "\n".join(lines))
     return 0

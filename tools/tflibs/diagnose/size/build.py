@@ -37,40 +37,35 @@ class Object:
     sources: frozenset[str]
 
 
-@dataclass(frozen=True)
-class Build:
-    # The real path of bazel-bin/tf_targets.
-    package: Path
-    # Archives and objects, in the linker's order.
-    inputs: tuple[Path, ...]
+def objects_of(file: Path, workspace: Path) -> Iterator[Object]:
+    """Each can be read until the next is drawn. A file among Bazel's outputs needs no workspace."""
+    package = _package(file, workspace)
+    inputs = _inputs(file, package)
+    # An archive knows its members only by the last part of their paths.
+    units = {(p.name, p.stat().st_size): p for p in package.glob("_units/**/*.o")}
+    for path in inputs:
+        repository = _REPOSITORY.search(path.as_posix().rpartition("/bazel-out/")[2])
+        for elf in Binary(path, path.name).elves():
+            unit = units.get((elf.name.removesuffix(")").rpartition("(")[2], elf.blob.size))
+            sources = _SOURCE.findall(_text(unit.with_suffix(".cc"))) if unit else ()
+            yield Object(elf, repository[1] if repository else None, frozenset(sources))
 
-    @classmethod
-    def of(cls, file: Path, workspace: Path) -> Build:
-        package = _package(file, workspace)
-        root = next((p.parent for p in package.parents if p.name == "bazel-out"), None)
-        lists = [path for pattern in _INPUT_LISTS for path in package.glob(pattern)]
-        if root is None or not lists:
-            raise InputError(f"{package} holds no finished lean build", _BUILD)
-        own = (f"_archive/{file.stem}_static/*", f"{file.resolve().name}-*")
-        chosen = max(lists, key=lambda path: (any(map(path.match, own)), path.stat().st_mtime_ns))
-        inputs = tuple(root / word for word in dict.fromkeys(_INPUT.findall(_text(chosen))))
-        if missing := next((path for path in inputs if not path.is_file()), None):
-            raise InputError(
-                f"the build's object {missing} is missing",
-                "build again; with a remote cache, add --remote_download_all",
-            )
-        return cls(package, inputs)
 
-    def objects(self) -> Iterator[Object]:
-        """Each can be read until the next is drawn."""
-        # An archive knows its members only by the last part of their paths.
-        units = {(p.name, p.stat().st_size): p for p in self.package.glob("_units/**/*.o")}
-        for path in self.inputs:
-            repository = _REPOSITORY.search(path.as_posix().rpartition("/bazel-out/")[2])
-            for elf in Binary(path, path.name).elves():
-                unit = units.get((elf.name.removesuffix(")").rpartition("(")[2], elf.blob.size))
-                sources = _SOURCE.findall(_text(unit.with_suffix(".cc"))) if unit else ()
-                yield Object(elf, repository[1] if repository else None, frozenset(sources))
+def _inputs(file: Path, package: Path) -> list[Path]:
+    """Archives and objects, in the linker's order."""
+    root = next((p.parent for p in package.parents if p.name == "bazel-out"), None)
+    lists = [path for pattern in _INPUT_LISTS for path in package.glob(pattern)]
+    if root is None or not lists:
+        raise InputError(f"{package} holds no finished lean build", _BUILD)
+    own = (f"_archive/{file.stem}_static/*", f"{file.resolve().name}-*")
+    chosen = max(lists, key=lambda path: (any(map(path.match, own)), path.stat().st_mtime_ns))
+    inputs = [root / word for word in dict.fromkeys(_INPUT.findall(_text(chosen)))]
+    if missing := next((path for path in inputs if not path.is_file()), None):
+        raise InputError(
+            f"the build's object {missing} is missing",
+            "build again; with a remote cache, add --remote_download_all",
+        )
+    return inputs
 
 
 def default_library(workspace: Path) -> Path:
@@ -83,6 +78,7 @@ def default_library(workspace: Path) -> Path:
 
 
 def _package(file: Path, workspace: Path) -> Path:
+    """The real path of bazel-bin/tf_targets."""
     beside = file.resolve().parent
     package = beside if (beside / "_units").is_dir() else _outputs_of(workspace).resolve()
     if not (package / "_units").is_dir():

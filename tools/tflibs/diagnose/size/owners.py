@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Iterable
 
-from tflibs.diagnose.size.build import Build, Object
+from tflibs.diagnose.size.build import Object
 from tflibs.diagnose.size.kernels import KernelGraph
 from tflibs.diagnose.size.layout import Layout, Symbol
 from tflibs.diagnose.size.parts import DEPENDENCIES, FOREIGN, MESSAGES, RUNTIME_CODE, Part
 from tflibs.diagnose.size.registrations import registered_kernels
 from tflibs.oplist import catalog_versions
 from tflibs.support.resources import lean_dir
-from tflibs.support.rule_data import evaluate
+from tflibs.support.rule_data import literal
 
 # Among the copies of an inline function or a template, the runtime's counts first.
 _CLAIMS = {RUNTIME_CODE: 2, MESSAGES: 1}
@@ -22,14 +21,19 @@ _FFT = b"rdft.cc"
 
 
 class Owners:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, objects: Iterable[Object]) -> None:
         self._local: dict[tuple[bytes | None, bytes], Part] = {}
         self._global: dict[bytes, tuple[int, Part]] = {}
-        maps, graph = _Maps(), KernelGraph()
-        for each in build.objects():
+        folder, graph = lean_dir(catalog_versions()[-1]), KernelGraph()
+        # The files that are compiled only for some ops, and the files with each op's kernels.
+        selectable = frozenset(literal("FILES", folder / "file_map.bzl"))
+        op_map = literal("OPS", folder / "op_map.bzl")
+        kernels = {op: frozenset(entry.get("kernels", ())) for op, entry in op_map.items()}
+        for each in objects:
             layout = Layout(each.elf)
-            if each.sources & maps.selectable:
-                graph.add(layout, registered_kernels(layout, maps.ops_in(each.sources)))
+            if each.sources & selectable:
+                ops = {op for op, files in kernels.items() if files & each.sources}
+                graph.add(layout, registered_kernels(layout, ops))
                 continue
             part = _part_of(each, layout)
             for symbol in layout.symbols:
@@ -51,21 +55,6 @@ class Owners:
         claim = _ONLY_DEFINITION if symbol.strong else _CLAIMS.get(part, 0)
         if claim > self._global.get(symbol.name, (-1,))[0]:
             self._global[symbol.name] = (claim, part)
-
-
-class _Maps:
-    """What the survey found out about TensorFlow's files."""
-
-    def __init__(self) -> None:
-        folder = lean_dir(catalog_versions()[-1])
-        # The files that are compiled only for some ops.
-        self.selectable = frozenset(evaluate("list(FILES)", folder / "file_map.bzl"))
-        ops: dict[str, Any] = evaluate("OPS", folder / "op_map.bzl")
-        self._kernels = {op: frozenset(entry.get("kernels", ())) for op, entry in ops.items()}
-
-    def ops_in(self, sources: Collection[str]) -> set[str]:
-        """The ops that have a kernel in one of the files."""
-        return {op for op, files in self._kernels.items() if not files.isdisjoint(sources)}
 
 
 def _part_of(each: Object, layout: Layout) -> Part:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 RUNTIME, OPS, SHARED, DEPENDENCIES = "runtime", "ops", "shared", "dependencies"
@@ -48,25 +46,14 @@ def part_of_ops(ops: Sequence[str]) -> Part:
     return Part(OPS if len(ops) == 1 else SHARED, ", ".join(ops), tuple(ops))
 
 
-@dataclass(frozen=True)
 class Report:
-    file: Path
-    # By group, and then the largest first. Together they are the file's size.
-    sizes: Mapping[Part, int]
-
-    @classmethod
-    def of(cls, file: Path, sizes: Mapping[Part, int]) -> Report:
+    def __init__(self, sizes: Mapping[Part, int]) -> None:
         groups = list(HEADINGS)
         parts = sorted(sizes, key=lambda part: (groups.index(part.group), -sizes[part], part.name))
-        return cls(file, {part: sizes[part] for part in parts if sizes[part]})
-
-    @property
-    def total(self) -> int:
-        return sum(self.sizes.values())
-
-    @property
-    def loaded(self) -> int:
-        return self.total - sum(self.group(NOT_LOADED).values())
+        # By group, and then the largest first. Together they are the file's size.
+        self.sizes = {part: sizes[part] for part in parts if sizes[part]}
+        self.total = sum(sizes.values())
+        self.loaded = self.total - sum(self.group(NOT_LOADED).values())
 
     def group(self, name: str) -> dict[Part, int]:
         return {part: size for part, size in self.sizes.items() if part.group == name}
