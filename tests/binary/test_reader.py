@@ -163,15 +163,15 @@ def test_device_code_from_nvcc(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("code", "cards"),
+    ("code", "gpus"),
     [
         (DeviceCode((8, 0), ptx=False), [(8, 0), (8, 6)]),
         (DeviceCode((8, 6), ptx=True), [(8, 6), (9, 0), (12, 0)]),
         (DeviceCode((9, 0), ptx=True, exact=True), [(9, 0)]),
     ],
 )
-def test_which_cards_run_which_code(code, cards):
-    assert list(filter(code.runs_on, [(7, 5), (8, 0), (8, 6), (9, 0), (12, 0)])) == cards
+def test_which_gpus_run_which_code(code, gpus):
+    assert list(filter(code.runs_on, [(7, 5), (8, 0), (8, 6), (9, 0), (12, 0)])) == gpus
 
 
 def test_both_demanglers():

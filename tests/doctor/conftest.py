@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Puts a shell script of the given name first on PATH. At first, no card answers."""
+    """Puts a shell script of the given name first on PATH. At first, no GPU answers."""
     folder = tmp_path / "bin"
     folder.mkdir()
     monkeypatch.setenv("PATH", str(folder), prepend=":")

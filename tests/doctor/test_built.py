@@ -145,7 +145,7 @@ def with_device_code(folder, source):
 
 def test_device_code_against_the_gpu(capsys, tmp_path, install):
     library = with_device_code(tmp_path, "")
-    assert "no driver and card to compare with sm_70, sm_80" in ask(capsys, "doctor", library).err
+    assert "no driver and GPU to compare with sm_70, sm_80" in ask(capsys, "doctor", library).err
     install("nvidia-smi", "echo 'NVIDIA A10, 550.54.14, 8.6'; echo 'NVIDIA H100, 550.54.14, 9.0'")
     answer = ask(capsys, "doctor", library)
     assert "runs the sm_80" in answer.err

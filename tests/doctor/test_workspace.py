@@ -31,11 +31,11 @@ def gcc(major):
 @pytest.fixture
 def machine(tmp_path, monkeypatch, install):
     """A fit machine, whose figures a test may change."""
-    state = SimpleNamespace(memory=32 * GIB, limit=None, processors=4, free=500 * GIB)
+    state = SimpleNamespace(memory=32 * GIB, limit=None, cpus=4, free=500 * GIB)
     capacity = "tflibs.diagnose.doctor.capacity"
     monkeypatch.setattr(f"{capacity}.total_memory", lambda: state.memory)
     monkeypatch.setattr(f"{capacity}.memory_limit", lambda: state.limit)
-    monkeypatch.setattr(f"{capacity}.cpu_count", lambda: state.processors)
+    monkeypatch.setattr(f"{capacity}.cpu_count", lambda: state.cpus)
     monkeypatch.setattr("shutil.disk_usage", lambda _: state)
     monkeypatch.setattr("tflibs.diagnose.doctor.sources._knows_debian", lambda: True)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
@@ -178,13 +178,13 @@ def test_what_the_build_downloads_is_not_looked_for(doctor, install):
         ("Unheard Of, 535.54.03, [N/A]", []),
     ],
 )
-def test_the_driver_and_the_card(doctor, cuda, install, row, expected):
+def test_the_driver_and_the_gpu(doctor, cuda, install, row, expected):
     install("nvidia-smi", f"echo '{row}'")
     assert kinds(doctor(cuda)) == expected
 
 
 def test_memory_for_each_job(doctor, machine):
-    machine.processors, machine.limit = 32, 8 * GIB
+    machine.cpus, machine.limit = 32, 8 * GIB
     (finding,) = doctor(FULL).findings
     assert "container has 8.0 GiB of memory for 32 jobs" in finding["cause"]
     assert finding["fix"] == "add `build --jobs=4` to .bazelrc"
@@ -193,7 +193,7 @@ def test_memory_for_each_job(doctor, machine):
 
 
 def test_a_lean_build_needs_bazel_to_know_the_limit(doctor, machine):
-    machine.processors, machine.limit = 32, 4 * GIB
+    machine.cpus, machine.limit = 32, 4 * GIB
     assert kinds(doctor(LEAN)) == [RESOURCES]
     assert doctor(LEAN, {".bazelrc": "build --local_ram_resources=2744\n"}).findings == []
     machine.limit = 2 * GIB

@@ -186,11 +186,11 @@ def test_nvcc(shell):
     assert kinds(log) == ["cuda-compute-capability"]
 
 
-def test_a_build_that_fails_and_is_mended(shell):
+def test_a_build_that_fails_and_is_fixed(shell):
     if not shutil.which("make"):
         pytest.skip("make is not installed")
     shell("printf 'all:\\n\\tg++ $(O).o $(L) -o program\\n' > Makefile", fails=False)
     failed = shell(f"make O=abi L='{BOTH}'")
-    mended = shell(f"make O=good L='{BOTH}'", fails=False)
+    fixed = shell(f"make O=good L='{BOTH}'", fails=False)
     assert kinds(failed) == ["cxx11-abi-mismatch"]
-    assert kinds(failed + b"$" + mended.removeprefix(b"+")) == []
+    assert kinds(failed + b"$" + fixed.removeprefix(b"+")) == []

@@ -180,7 +180,7 @@ def test_a_damaged_file_is_refused_or_still_adds_up(built, tmp_path):
     refused = 0
     for _ in range(200):
         content = bytearray(good)
-        # The headers lie at both ends.
+        # The headers are at both ends.
         for _ in range(8):
             content[chance.randrange(-12000, 400)] = chance.choice([0, 1, 255])
         file.write_bytes(content)

@@ -124,7 +124,7 @@ def test_the_framework_is_found_through_the_library_that_needs_it(capsys, files,
     assert finding["fix"].startswith(f"put {tmp_path}/libtensorflow_framework.so on the link line")
 
 
-def test_another_processor_is_named(capsys, tmp_path):
+def test_another_architecture_is_named(capsys, tmp_path):
     (path := tmp_path / "a.o").write_bytes(synthetic_object(["f"], machine=22, order=">"))
     assert "for s390" in ask(capsys, "why", "f", path).findings[0]["evidence"][0]
 

@@ -1,4 +1,4 @@
-"""This machine's NVIDIA cards and their driver."""
+"""This machine's NVIDIA GPUs and their driver."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from tflibs.support.versions import parse_version
 
 
 @dataclass(frozen=True)
-class Card:
+class Gpu:
     name: str
     driver: str
     # Empty where neither the driver nor the table knows it.
@@ -21,15 +21,15 @@ class Card:
         return f"{self.name} (capability {'.'.join(map(str, self.capability)) or 'unknown'})"
 
 
-def find_cards() -> list[Card]:
-    """One card of each model; none without a working driver."""
+def find_gpus() -> list[Gpu]:
+    """One GPU of each model; none without a working driver."""
     # Drivers before 510 do not know the last field.
     rows = _query("name,driver_version,compute_cap") or _query("name,driver_version")
-    cards = (
-        Card(name, driver, parse_version("".join(more)) or _by_name(name))
+    gpus = (
+        Gpu(name, driver, parse_version("".join(more)) or _by_name(name))
         for name, driver, *more in rows
     )
-    return list(dict.fromkeys(cards))
+    return list(dict.fromkeys(gpus))
 
 
 def _query(fields: str) -> list[list[str]]:
@@ -40,6 +40,6 @@ def _query(fields: str) -> list[list[str]]:
 
 def _by_name(name: str) -> tuple[int, ...]:
     for capability, row in load_table("cuda")["capabilities"].items():
-        if any(re.search(rf"\b{card}\b", name, re.IGNORECASE) for card in row.get("gpus", ())):
+        if any(re.search(rf"\b{gpu}\b", name, re.IGNORECASE) for gpu in row.get("gpus", ())):
             return parse_version(capability)
     return ()

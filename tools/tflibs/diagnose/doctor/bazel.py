@@ -45,7 +45,7 @@ def check_bazel(root: Path, plan: Plan, rc: RcFlags) -> Check:
     fix = f"put Bazel {wanted} or Bazelisk first on PATH"
     fix += ", or build with `tflibs bazel`" if tool else ""
     if program:
-        yield from _judge(program, wanted, plan, fix)
+        yield from _check_program(program, wanted, plan, fix)
     elif tool:
         verb = "has" if tool.prefix.is_dir() else "will install"
         yield Note("Bazel", f"none on PATH; `tflibs bazel` {verb} {wanted}")
@@ -53,7 +53,7 @@ def check_bazel(root: Path, plan: Plan, rc: RcFlags) -> Check:
         yield Finding(_KIND, f"no Bazel is on PATH, and tflibs pins no {wanted} for here", fix)
 
 
-def _judge(program: str, wanted: str, plan: Plan, fix: str) -> Check:
+def _check_program(program: str, wanted: str, plan: Plan, fix: str) -> Check:
     # Bazelisk is not asked, since it would first download Bazel.
     if _is_bazelisk(Path(program)):
         yield Note("Bazel", f"{program} is Bazelisk, which runs {wanted}")

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary, binaries_in
-from tflibs.diagnose.doctor.device import NO_CARD, RUNTIME_MISMATCH, judge_card, listed
+from tflibs.diagnose.doctor.device import NO_GPU, RUNTIME_MISMATCH, check_device_code, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops
 from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
-from tflibs.host.gpu import find_cards
+from tflibs.host.gpu import find_gpus
 from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.workspace.machine_check import WRONG_SYSTEM
@@ -66,7 +66,7 @@ def _check(
         yield from _system_notes(processes, given)
     loaded = dict.fromkeys([*given, *(x.binary for process in processes for x in process.files)])
     ours = [binary for binary in loaded if binary in given or is_tensorflow(binary)]
-    yield from _check_device_code(ours)
+    yield from _check_gpus(ours)
     if models:
         yield from check_models(models, ours, sdks, has_runtime=any(map(has_runtime, ours)))
 
@@ -125,15 +125,15 @@ def _system_notes(processes: Sequence[Process], given: Sequence[Binary]) -> Iter
             )
 
 
-def _check_device_code(binaries: Sequence[Binary]) -> Check:
-    cards = cache(find_cards)
+def _check_gpus(binaries: Sequence[Binary]) -> Check:
+    gpus = cache(find_gpus)
     for binary in binaries:
         if not (codes := {code for elf in binary.elves() for code in device_code(elf)}):
             continue
-        if not cards():
-            yield Note("GPU", f"{NO_CARD} to compare with {listed(codes)} of {binary.name}")
+        if not gpus():
+            yield Note("GPU", f"{NO_GPU} to compare with {listed(codes)} of {binary.name}")
             continue
-        yield from (judge_card(card, codes, binary.name) for card in cards())
+        yield from (check_device_code(gpu, codes, binary.name) for gpu in gpus())
         yield from _check_opened_libraries(binary)
 
 

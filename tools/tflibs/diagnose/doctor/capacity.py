@@ -24,8 +24,8 @@ def check_memory(plan: Plan, rc: RcFlags) -> Check:
         return
     gibibytes, least, per_job = available / _GIB, _need(plan, "memory"), _need(plan, "per_job")
     has = f"this {'container' if limit else 'machine'} has {gibibytes:.1f} GiB"
-    processors = rc.resource("cpu", "--local_cpu_resources") or cpu_count()
-    jobs = min(processors, rc.number("--jobs", "-j") or processors)
+    cpus = rc.resource("cpu", "--local_cpu_resources") or cpu_count()
+    jobs = min(cpus, rc.number("--jobs", "-j") or cpus)
     granted = rc.resource("memory", "--local_ram_resources")
     if gibibytes < least * _SLACK:
         cause = f"{has} of memory, and a {plan.build.kernels} build needs {least}"

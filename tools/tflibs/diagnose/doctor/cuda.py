@@ -1,4 +1,4 @@
-"""The toolkit, cuDNN, the driver and the cards, against a plan."""
+"""The toolkit, cuDNN, the driver and the GPUs, against a plan."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tflibs.binary.fatbin import DeviceCode
-from tflibs.diagnose.doctor.device import NO_CARD, judge_card, judge_driver
-from tflibs.host.gpu import find_cards
+from tflibs.diagnose.doctor.device import NO_GPU, check_device_code, check_driver
+from tflibs.host.gpu import find_gpus
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
 from tflibs.support.findings import Check, Finding, Note
@@ -42,10 +42,10 @@ def check_toolkit(plan: Plan) -> Check:
         yield Note("cuDNN", f"the build downloads {cuda.cudnn}")
     else:
         named = choices.cudnn_path or os.environ.get("CUDNN_INSTALL_PATH")
-        yield _judge_cudnn(cuda, [named] if named else [*folders, "/usr", "/usr/local/cudnn"])
+        yield _check_cudnn(cuda, [named] if named else [*folders, "/usr", "/usr/local/cudnn"])
 
 
-def _judge_cudnn(cuda: Cuda, folders: Sequence[str]) -> Finding | Note:
+def _check_cudnn(cuda: Cuda, folders: Sequence[str]) -> Finding | Note:
     wanted = major(cuda.cudnn)
     found = dict(_cudnn_headers(folders))
     for header, version in found.items():
@@ -68,19 +68,19 @@ def _cudnn_headers(folders: Iterable[str]) -> Iterator[tuple[Path, str]]:
                 yield header, f"{match[1].decode()}.{match[2].decode()}"
 
 
-def check_cards(plan: Plan) -> Check:
+def check_gpus(plan: Plan) -> Check:
     if not plan.cuda:
         return
-    cards = find_cards()
-    if not cards:
-        yield Note("GPU", f"{NO_CARD}; the build needs neither")
+    gpus = find_gpus()
+    if not gpus:
+        yield Note("GPU", f"{NO_GPU}; the build needs neither")
     # A wheel's device code is not the plan's to choose.
     chosen = plan.cuda.capabilities if plan.needs.compiles else ()
     codes = {code for name in chosen for code in _built_for(name)}
-    for card in cards:
-        yield judge_driver(card, plan.cuda.toolkit, codes)
+    for gpu in gpus:
+        yield check_driver(gpu, plan.cuda.toolkit, codes)
         if codes:
-            yield judge_card(card, codes, "this plan")
+            yield check_device_code(gpu, codes, "this plan")
 
 
 def _built_for(name: str) -> Iterator[DeviceCode]:

@@ -1,49 +1,49 @@
-"""Whether a card and its driver can run some device code."""
+"""Whether a GPU and its driver can run some device code."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
 from tflibs.binary.fatbin import DeviceCode
-from tflibs.host.gpu import Card
+from tflibs.host.gpu import Gpu
 from tflibs.releases.toolkits import Toolkit, load_toolkits
 from tflibs.support.findings import Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, parse_version, within
 
-NO_CARD = "nvidia-smi shows no driver and card"
+NO_GPU = "nvidia-smi shows no driver and GPU"
 RUNTIME_MISMATCH = "cuda-runtime-mismatch"
 
 
-def judge_card(card: Card, codes: Collection[DeviceCode], owner: str) -> Finding | Note:
-    if not card.capability:
-        return Note("GPU", f"{card} cannot be compared with {owner}")
-    if usable := [code for code in codes if code.runs_on(card.capability)]:
+def check_device_code(gpu: Gpu, codes: Collection[DeviceCode], owner: str) -> Finding | Note:
+    if not gpu.capability:
+        return Note("GPU", f"{gpu} cannot be compared with {owner}")
+    if usable := [code for code in codes if code.runs_on(gpu.capability)]:
         best = max(usable, key=lambda code: (not code.ptx, code.capability))
         slow = ", which the driver must first compile" if best.ptx else ""
-        return Note("GPU", f"{card} runs the {best} of {owner}{slow}")
-    number = ".".join(map(str, card.capability))
+        return Note("GPU", f"{gpu} runs the {best} of {owner}{slow}")
+    number = ".".join(map(str, gpu.capability))
     return Finding(
         "cuda-compute-capability",
-        f"{owner} has no device code for this machine's {card}",
+        f"{owner} has no device code for this machine's {gpu}",
         f"run `tflibs gen --compute {number}`, and build",
         (f"it has {listed(codes)}",),
     )
 
 
-def judge_driver(card: Card, toolkit: Toolkit, codes: Collection[DeviceCode]) -> Finding | Note:
+def check_driver(gpu: Gpu, toolkit: Toolkit, codes: Collection[DeviceCode]) -> Finding | Note:
     """Only a driver as new as the toolkit compiles its PTX; machine code asks for less."""
-    usable = [code for code in codes if code.runs_on(card.capability)]
+    usable = [code for code in codes if code.runs_on(gpu.capability)]
     needs_ptx = bool(usable) and all(code.ptx for code in usable)
     least = toolkit.min_driver
     if within(toolkit.version, load_table("doctor")["minor_compatibility"]) and not needs_ptx:
         series = major(toolkit.version)
         least = next(each for each in load_toolkits() if within(each.version, series)).min_driver
-    if parse_version(card.driver) >= parse_version(least):
-        return Note("Driver", f"{card.driver} serves CUDA {toolkit.version}")
+    if parse_version(gpu.driver) >= parse_version(least):
+        return Note("Driver", f"{gpu.driver} serves CUDA {toolkit.version}")
     return Finding(
         RUNTIME_MISMATCH,
-        f"the driver {card.driver} is too old for CUDA {toolkit.version}",
+        f"the driver {gpu.driver} is too old for CUDA {toolkit.version}",
         f"install {toolkit.min_driver} or newer, or give `tflibs gen --cuda` an older toolkit",
     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from tflibs.config import CONFIG_NAME
 from tflibs.diagnose.doctor.bazel import check_bazel
 from tflibs.diagnose.doctor.capacity import check_disk, check_memory
-from tflibs.diagnose.doctor.cuda import check_cards, check_toolkit
+from tflibs.diagnose.doctor.cuda import check_gpus, check_toolkit
 from tflibs.diagnose.doctor.sources import check_sources
 from tflibs.diagnose.doctor.toolchain import check_python, check_toolchain
 from tflibs.host.bazelrc import RcFlags
@@ -47,7 +47,7 @@ def check_workspace(start: Path) -> Check:
             check_sources(root, plan, rc),
             check_disk(plan, rc),
         ]
-    checks += [check_memory(plan, rc), check_cards(plan)]
+    checks += [check_memory(plan, rc), check_gpus(plan)]
     # Most of the time goes into waiting for other programs.
     with ThreadPoolExecutor(len(checks)) as pool:
         yield from chain.from_iterable(pool.map(list, checks))
