@@ -42,17 +42,16 @@ def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
     lacking = [each for each in downloads if not is_cached(each)]
     text = f"{len(downloads) - len(lacking)} of {len(downloads)} are cached"
     if lacking:
-        text += (
-            f"; the build downloads {listed([x.file for x in lacking], 1)}, as far as it needs them"
-        )
+        files = listed([each.file for each in lacking], most=1)
+        text += f"; the build downloads {files}, as far as it needs them"
     if plan.needs.configures:
         text += "; those that TensorFlow itself names are not counted"
     yield Note("Sources", text)
     # A registry that has served before is not blamed for files that few kernels need.
     served = {each.registry for each in downloads if each not in lacking}
     for registry, cause, fix in _broken_registries({x.registry for x in lacking} - served, rc):
-        files = tuple(each.file for each in lacking if each.registry == registry)
-        yield Finding("dependency-download", cause, f"{fix}, {_OR_COPY}", files)
+        evidence = tuple(each.file for each in lacking if each.registry == registry)
+        yield Finding("dependency-download", cause, f"{fix}, {_OR_COPY}", evidence)
 
 
 def _broken_registries(needed: set[str], rc: RcFlags) -> Iterator[tuple[str, str, str]]:
