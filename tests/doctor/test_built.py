@@ -15,6 +15,8 @@ from tests.binary.support import (
     synthetic_fatbin,
     synthetic_object,
 )
+from tests.model import protos
+from tests.model.test_problems import model_with
 from tflibs.support.tables import load_table
 
 pytestmark = pytest.mark.usefixtures("install")
@@ -22,6 +24,7 @@ pytestmark = pytest.mark.usefixtures("install")
 MAIN = "int main() {}"
 KEEP = "-Wl,--no-as-needed"
 RUNTIME = 'const char* message = "Op type not registered";'
+CONTROLS = ["Const", "NoOp", "Identity", "Placeholder", "PlaceholderWithDefault"]
 MODEL = """
 node { name: "a" op: "Abs" attr { key: "T" value { type: DT_DOUBLE } } }
 node { name: "b" op: "Relu" attr { key: "T" value { type: DT_FLOAT } } }
@@ -41,11 +44,11 @@ def starts(program):
     return subprocess.run([program], capture_output=True, check=False).returncode == 0
 
 
-def sdk_with(folder, library, ops):
+def sdk_with(folder, library, ops, version="2.14.1"):
     for name in ("include", "lib"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     shutil.copy(library, folder / "lib")
-    manifest = {"format": 1, "version": "2.14.1", "ops": ops}
+    manifest = {"format": 1, "version": version, "ops": ops}
     (folder / "manifest.json").write_text(json.dumps(manifest))
     return folder
 
@@ -189,9 +192,33 @@ def test_an_sdks_manifest(capsys, libraries, tmp_path, model):
 
 
 def test_a_full_library_is_checked_by_its_strings(capsys, tmp_path, model):
-    names = ["Const", "NoOp", "Identity", "Placeholder", "PlaceholderWithDefault", "Abs", "Relu"]
+    names = [*CONTROLS, "Abs", "Relu"]
     sdk = sdk_with(tmp_path / "sdk", c_file(tmp_path / "a.so", RUNTIME + strings(*names)), None)
     assert ask(capsys, "doctor", sdk, "--model", model).findings[0]["evidence"] == ["ZeroOut"]
+
+
+def test_a_newer_attribute_is_a_finding_unless_the_library_has_it(capsys, caplog, tmp_path, model):
+    attr = 'attr { key: "bad_indices_policy" value { s: "IGNORE" } }'
+    model.write_text(f'node {{ name: "a" op: "GatherNd" {attr} }}')
+    names, declared = [*CONTROLS, "GatherNd"], "bad_indices_policy: string = ''"
+    old = c_file(tmp_path / "old", RUNTIME + MAIN + strings(*names))
+    new = c_file(tmp_path / "new.so", RUNTIME + strings(*names, declared))
+    # In these two, the release is known, so the string must be another op's.
+    lean = c_file(tmp_path / "lean.so", RUNTIME + strings("tflibs-ops:1\nGatherNd\n", declared))
+    old_sdk = sdk_with(tmp_path / "old_sdk", new, None)
+    for path in (old, lean, old_sdk):
+        answer = ask(capsys, "doctor", path, "--model", model)
+        assert (answer.code, kinds(answer)) == (1, ["newer-attribute"])
+        assert "GatherNd bad_indices_policy=IGNORE" in str(answer.findings)
+    for path in (new, sdk_with(tmp_path / "new_sdk", new, None, "2.18.0")):
+        assert ask(capsys, "doctor", path, "--model", model).findings == []
+    assert "warning" not in caplog.text
+
+
+def test_a_variable_that_nothing_restores_is_a_finding(capsys, libraries, tmp_path):
+    (tmp_path / "saved_model.pb").write_bytes(protos.binary(model_with()))
+    answer = ask(capsys, "doctor", libraries / "libone.so", "--model", tmp_path)
+    assert (answer.code, kinds(answer)) == (1, ["variable-not-restored"])
 
 
 @pytest.mark.parametrize("name", ["libinner.so", "libone.so"])

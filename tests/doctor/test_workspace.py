@@ -136,6 +136,28 @@ def test_bazel_is_not_run_where_its_file_tells(doctor, install):
     assert kinds(doctor(OLD, {".bazelversion": "7.0.0\n"})) == ["bazel-version"]
 
 
+@pytest.mark.parametrize(("name", "words"), [("a b", "a space"), ("bücher", "outside ASCII")])
+def test_a_path_in_which_bazel_cannot_run(capsys, machine, install, tmp_path, name, words):
+    install("bazel", "exit 1 # bazelbuild/bazelisk/core")
+    root = tmp_path / name
+    write_files(root, {"tflibs.yaml": f"format: 1\n{LEAN}\n", ".bazelversion": "6.5.0\n"})
+    (finding,) = ask(capsys, "doctor", "--out", root).findings
+    assert finding["kind"] == "unsupported-path"
+    assert words in finding["cause"]
+    write_files(root, {".bazelversion": "8.1.0\n"})
+    assert ask(capsys, "doctor", "--out", root).findings == []
+
+
+def test_a_bzlmod_repository_whose_bazel_has_that_off(doctor, install):
+    install("bazel", "exit 1 # bazelbuild/bazelisk/core")
+    files = {"MODULE.bazel": 'module(name = "product")\n', ".bazelversion": "6.5.0\n"}
+    (finding,) = doctor(LEAN, files).findings
+    assert finding["kind"] == "bazel-version"
+    assert "uses Bzlmod, and Bazel 6.5.0 runs here with that off" in finding["cause"]
+    assert "`common --enable_bzlmod`" in finding["fix"]
+    assert doctor(LEAN, {".bazelrc": "common --enable_bzlmod\n"}).findings == []
+
+
 def test_the_toolkit_and_cudnn(doctor, cuda, tmp_path, install):
     assert doctor(cuda).findings == []
     write_files(

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         type=Path,
-        help="list the ops of this model that PATH lacks; it may repeat",
+        help="check that PATH can run this model; it may repeat",
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="the workspace (default: here)")
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")

@@ -38,6 +38,8 @@ class Problem:
 class Examined:
     needs: Needs
     problems: tuple[Problem, ...]
+    # What the `newer-attribute` problem lists, each as `OP NAME=VALUE`.
+    newer_attrs: tuple[str, ...]
 
 
 def read_model(path: Path, catalog: Catalog) -> Needs:
@@ -70,7 +72,7 @@ def examine_model(path: Path, catalog: Catalog) -> Examined:
         )
         fix = f"export it without them, or {instead('wheel', f'--tf {catalog.defs.newest}')}"
         problems.append(Problem(NEWER_ATTRIBUTE, cause, fix))
-    return Examined(collector.needs, tuple(problems))
+    return Examined(collector.needs, tuple(problems), tuple(attrs))
 
 
 def lean_refusal(catalog: Catalog, needs: Needs, name: str) -> InputError | None:

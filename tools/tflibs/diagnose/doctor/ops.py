@@ -1,14 +1,15 @@
-"""The ops and types of a model that a library lacks."""
+"""What a library lacks to run a model: ops, types and attributes."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tflibs.binary.blob import text_of
 from tflibs.binary.files import Binary
 from tflibs.diagnose.doctor.sdk import Sdk
-from tflibs.model import read_model
+from tflibs.model.examine import NEWER_ATTRIBUTE, examine_model
 from tflibs.oplist import (
     Needs,
     catalog_versions,
@@ -18,6 +19,7 @@ from tflibs.oplist import (
     parse_op_list,
 )
 from tflibs.support.findings import Check, Finding, Note
+from tflibs.support.versions import parse_version
 
 _KIND = "op-not-in-build"
 # Starts the op list that every lean build holds as a string.
@@ -48,8 +50,11 @@ def check_models(
     catalog = load_catalog(catalog_versions()[-1])
     embedded = {binary: ops for binary in binaries if (ops := embedded_ops(binary)) is not None}
     lists = [*embedded.values()] or [sdk.ops for sdk in sdks if sdk.ops is not None]
+    # The catalog knows which attributes its own release lacks, and so every older one.
+    is_old = lists or any((0,) < sdk.release <= parse_version(catalog.version) for sdk in sdks)
     for model in models:
-        needs = read_model(model, catalog)
+        examined = examine_model(model, catalog)
+        needs = examined.needs
         if lists:
             lacking = _beyond(needs, merge(*lists))
             # An op that TensorFlow does not know is the user's own, and in no list.
@@ -58,6 +63,21 @@ def check_models(
             yield _by_list(model, needs, lacking)
         else:
             yield _by_names(model, needs, binaries, has_runtime)
+        for problem in examined.problems:
+            if problem.kind != NEWER_ATTRIBUTE or is_old:
+                yield Finding(problem.kind, f"{model} {problem.cause}", problem.fix)
+            elif has_runtime and (uses := _undeclared(examined.newer_attrs, binaries)):
+                cause = f"{model} sets attributes that the library lacks, and would ignore"
+                yield Finding(problem.kind, cause, problem.fix, uses)
+
+
+def _undeclared(uses: Sequence[str], binaries: Sequence[Binary]) -> tuple[str, ...]:
+    """Registering an op takes each attribute as a string such as `transpose_a: bool = false`."""
+    if not _named_in(binaries, _CONTROLS).issuperset(_CONTROLS):
+        return ()
+    names = {use: re.split("[ =]", use)[1] for use in uses}
+    declared = _named_in(binaries, names.values(), end=b":")
+    return tuple(use for use, name in names.items() if name not in declared)
 
 
 def _beyond(needs: Needs, built: Needs) -> Needs:
@@ -102,12 +122,12 @@ def _by_names(
     )
 
 
-def _named_in(binaries: Iterable[Binary], ops: Iterable[str]) -> set[str]:
-    """The ops whose name ends a string. Linkers store a string inside one that ends with it."""
-    wanted = set(ops)
+def _named_in(binaries: Iterable[Binary], names: Iterable[str], end: bytes = b"\0") -> set[str]:
+    """The names that stand before `end`. Linkers store a string inside one that ends with it."""
+    wanted = set(names)
     unseen = set(wanted)
     for binary in binaries:
         for elf in binary.elves() if unseen else ():
             for part in elf.constants():
-                unseen -= {op for op in unseen if part.holds(op.encode() + b"\0")}
+                unseen -= {name for name in unseen if part.holds(name.encode() + end)}
     return wanted - unseen

@@ -10,6 +10,7 @@ from pathlib import Path
 from tflibs.oplist import Needs, parse_op_list
 from tflibs.support.errors import InputError
 from tflibs.support.userfiles import open_regular
+from tflibs.support.versions import parse_version
 
 _MANIFEST = "manifest.json"
 _FORMAT = 1
@@ -19,6 +20,8 @@ _MAX_BYTES = 64 << 20
 @dataclass(frozen=True)
 class Sdk:
     summary: str
+    # Empty where the manifest states none.
+    release: tuple[int, ...]
     # None for every op of its release.
     ops: Needs | None
 
@@ -43,7 +46,5 @@ def read_sdk(folder: Path) -> Sdk | None:
         raise damaged
     ops = None if lines is None else parse_op_list("\n".join(lines), str(path))
     count = "every op" if ops is None else f"{len(ops)} ops"
-    return Sdk(
-        f"{folder} is TensorFlow {manifest.get('version', 'of no stated version')}, with {count}",
-        ops,
-    )
+    version = str(manifest.get("version", "of no stated version"))
+    return Sdk(f"{folder} is TensorFlow {version}, with {count}", parse_version(version), ops)
