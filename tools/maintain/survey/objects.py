@@ -8,7 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.binary import Binary, symbol_tables
+from tflibs.binary.files import Binary
+from tflibs.binary.symbols import symbol_tables
 from tflibs.host.process import output_of
 from tflibs.oplist.dtypes import TYPE_NAMES
 
