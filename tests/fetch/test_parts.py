@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from tests.generator.support import write_files
-from tflibs.bazel.fetch.resolved import uncached_repositories
-from tflibs.bazel.fetch.script import render_script
-from tflibs.bazel.files import staging_in
+from tflibs.bazel.fetch.entries import uncached_repositories
+from tflibs.bazel.fetch.folder import render_script
 from tflibs.cli import main
+from tflibs.support.files import staging_in
 
 # It "downloads" one file for each target, as does another build, and fails at //bad.
 BAZEL = """#!/bin/sh

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from tflibs.bazel.download import unpack_package
-from tflibs.bazel.files import sha256_of
 from tflibs.bazel.pinned import load_tools
 from tflibs.host.mirrors import conda_default, conda_mirror
 from tflibs.host.process import output_of
 from tflibs.support.errors import TflibsError
+from tflibs.support.files import sha256_of
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate, interpreter_with
 

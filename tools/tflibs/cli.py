@@ -16,6 +16,7 @@ from typing import IO, Any, NoReturn
 
 from tflibs import __version__, commands
 from tflibs.support.errors import InputError, TflibsError, nearest
+from tflibs.support.text import printable
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 _INTERRUPTED = 130
@@ -113,7 +114,7 @@ def _report(error: TflibsError) -> int:
     text = re.sub(r"(?<=://)\S*[^/\s]@", "...@", str(error))
     text = re.sub(r"(://[^?\s]*\?)[^\s']+", r"\1...", text)
     # A path or a key may hold a line break, and the message must stay one line.
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    line = printable(text)
     try:
         print(f"tflibs: {line}", file=sys.stderr)
     except OSError:

@@ -13,10 +13,10 @@ from pathlib import Path, PurePosixPath
 from rattler import Client
 from rattler.package_streaming import download_to_path, extract
 
-from tflibs.bazel.files import sha256_of
 from tflibs.host.mirrors import conda_default, conda_mirror
 from tflibs.host.process import output_of
 from tflibs.support.errors import TflibsError
+from tflibs.support.files import sha256_of
 
 _DOWNLOAD_SECONDS = 3600
 _STALL_SECONDS = 30

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.bazel.files import staging_in
 from tflibs.host.machine import cache_dir
 from tflibs.support.errors import TflibsError
+from tflibs.support.files import staging_in
 from tflibs.support.tables import load_table
 
 _SUBDIRS = {("Linux", "x86_64"): "linux-64"}

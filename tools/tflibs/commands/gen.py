@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tflibs.config.flags import add_choices, given_choices
 from tflibs.plan import Plan
-from tflibs.plan.tiers import tier_of
+from tflibs.plan.build import tier_of
 from tflibs.workspace.generate import Outcome, generate
 
 HELP = "write or update the Bazel workspace"

@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from tflibs.plan.tiers import is_trial, tier_of
+from tflibs.plan.build import is_trial, tier_of
 from tflibs.releases import Release, load_releases
 from tflibs.releases.platforms import system
 from tflibs.releases.wheels import wheel_only_releases

@@ -1,7 +1,7 @@
 # The lines of the rc file. An entry applies where all of its conditions hold.
 #
 #   releases  a range such as 2.5..2.17, which includes both ends
-#   when      facts that must hold (`not x`: must not); plan/facts.py lists them
+#   when      facts that must hold (`not x`: must not); plan/settings.py lists them
 #   config    the name for --config; without it the lines apply to every build
 #   command   `common` for a flag that queries need too; the default is `build`
 #   flags     Bazel's flags; each item is one line
@@ -61,13 +61,13 @@ prebuilt:
   - &conflicts
     why: Warns of a program that links cc_api beside another Abseil or protobuf. It changes no action.
     flags: ["--aspects={rules}:conflicts.bzl%tflibs_conflicts"]
-  - why: A compile has thousands of headers, so a new sandbox for each one is slow.
+  - &sandboxes
+    why: A compile has thousands of headers, so a new sandbox for each one is slow.
     flags: [--experimental_reuse_sandbox_directories]
 
 lean:
   - *conflicts
-  - why: A compile has thousands of headers, so a new sandbox for each one is slow.
-    flags: [--experimental_reuse_sandbox_directories]
+  - *sandboxes
   - why: The compiles share thousands of headers, which are then hashed once for the cache.
     flags: [--experimental_remote_merkle_tree_cache]
   - why: Debian's source packages come from here.

@@ -1,9 +1,10 @@
-"""This machine's cache folder and memory limit."""
+"""This machine's cache folder, memory limit and CPU."""
 
 from __future__ import annotations
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,9 @@ from pathlib import Path, PurePosixPath
 import platformdirs
 
 from tflibs.host.mirrors import conda_default, conda_mirror
-from tflibs.support.errors import InputError
+from tflibs.host.process import output_of
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import text_or_empty
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,14 @@ def memory_limit(root: Path = Path("/")) -> int | None:
     total = total_memory(root)
     if not total:
         return None
-    texts = (_read(file).strip() for file in _limit_files(root))
+    texts = (text_or_empty(file).strip() for file in _limit_files(root))
     limits = (int(text) for text in texts if text.isdigit())
     return min((limit for limit in limits if limit < total), default=None)
 
 
 def total_memory(root: Path = Path("/")) -> int | None:
     """In bytes; None on a system that has no /proc."""
-    total = re.search(r"^MemTotal:\s*(\d+) kB", _read(root / "proc/meminfo"), re.MULTILINE)
+    total = re.search(r"^MemTotal:\s*(\d+) kB", text_or_empty(root / "proc/meminfo"), re.MULTILINE)
     return int(total[1]) * 1024 if total else None
 
 
@@ -74,9 +77,22 @@ def cpu_count() -> int:
     return os.cpu_count() or 1
 
 
+def native_macros() -> frozenset[str]:
+    """The macros defined under `-march=native` by the compiler that Bazel would choose."""
+    compiler = os.environ.get("CC") or shutil.which("gcc") or "cc"
+    try:
+        output = output_of(
+            [compiler, "-march=native", "-dM", "-E", "-x", "c", "-"],
+            fix="set CC to GCC or Clang, or name the CPU, as in --march x86-64-v3",
+        )
+    except TflibsError as error:
+        raise InputError(f"--march native needs the compiler: {error.cause}", error.fix) from None
+    return frozenset(re.findall(r"^#define (\w+)", output, re.MULTILINE))
+
+
 def _limit_files(root: Path) -> Iterator[Path]:
     """The limits of each group and its ancestors; in a container the topmost is its own."""
-    for line in _read(root / "proc/self/cgroup").splitlines():
+    for line in text_or_empty(root / "proc/self/cgroup").splitlines():
         _, controllers, group = line.split(":", 2)
         if not controllers:
             mount, name = root / "sys/fs/cgroup", "memory.max"
@@ -86,10 +102,3 @@ def _limit_files(root: Path) -> Iterator[Path]:
             continue
         path = PurePosixPath(group.lstrip("/"))
         yield from (mount / folder / name for folder in (path, *path.parents))
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return ""

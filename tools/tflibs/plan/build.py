@@ -1,8 +1,9 @@
-"""The kind of build, and whether each choice applies to it."""
+"""The kind of build, whether each choice applies to it, and how far it is proven."""
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, astuple, dataclass
 
 from tflibs.config.choices import (
     CUDA,
@@ -93,3 +94,17 @@ def _check_servers(choices: Choices, release: Release) -> None:
             f"Bazel {release.bazel} cannot use a gRPC cache beside the disk cache",
             "give --remote-cache an http or https URL",
         )
+
+
+def tier_of(release: Release, build: Build) -> str:
+    return str(_tier_row(release, build).get("tier", load_table("tiers")["default"]))
+
+
+def is_trial(release: Release, build: Build) -> bool:
+    """Whether its tier comes from a one-off trial."""
+    return "trial" in _tier_row(release, build)
+
+
+def _tier_row(release: Release, build: Build) -> Mapping[str, str]:
+    rows = (row for row in load_table("tiers")["proven"] if asdict(build).items() <= row.items())
+    return next((row for row in rows if within(release.version, row["releases"])), {})

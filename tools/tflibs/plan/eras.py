@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tflibs.plan.source import GITHUB, TENSORFLOW, Source, declare, with_mirrors
-from tflibs.plan.statements import Call, Code, Entries, Load, Statement, Value
+from tflibs.plan.statements import Call, Code, Load, Statement
 from tflibs.releases import Release
 from tflibs.support.tables import load_table
-from tflibs.support.versions import within
+from tflibs.support.versions import by_range, within
 
 
 def era_steps(
@@ -23,7 +23,7 @@ def era_steps(
     values = {
         "python": python,
         "lock": lock(python or ""),
-        "locks": Entries(tuple((version, lock(version)) for version in release.pythons)),
+        "locks": {version: lock(version) for version in release.pythons},
     }
     return tuple(_expand(load_table("eras")["eras"][release.era], release, values, mirrors))
 
@@ -48,26 +48,20 @@ def _expand(
                 yield Load(row["from"].format_map(values), symbols, why)
                 why = ""
             if "call" in row:
-                arguments = _entries(row.get("with", {}), values)
+                arguments = _value(row.get("with", {}), values)
                 yield Call(row["call"], arguments, result=row.get("as", ""), why=why)
 
 
-def _entries(
-    mapping: Mapping[str, Any], values: Mapping[str, Any]
-) -> tuple[tuple[str, Value], ...]:
-    def value(item: Any) -> Any:
-        if isinstance(item, dict):
-            return Entries(_entries(item, values))
-        if item.startswith("{"):
-            return values[item.strip("{}")]
-        return Code(item[1:]) if item.startswith("=") else item
-
-    return tuple((key, value(item)) for key, item in mapping.items())
+def _value(item: Any, values: Mapping[str, Any]) -> Any:
+    if isinstance(item, dict):
+        return {key: _value(each, values) for key, each in item.items()}
+    if item.startswith("{"):
+        return values[item.strip("{}")]
+    return Code(item[1:]) if item.startswith("=") else item
 
 
 def _archive(name: str, release: Release, mirrors: Sequence[str]) -> Source:
-    pins = load_table("eras")["archives"][name]
-    pin = next(pin for span, pin in pins.items() if within(release.version, span))
+    pin = by_range(release.version, load_table("eras")["archives"][name])
     project = f"{GITHUB}/{pin['project']}"
     if commit := pin.get("commit"):
         url, prefix = f"{project}/archive/{commit}.tar.gz", f"{project.rpartition('/')[2]}-{commit}"

@@ -73,7 +73,7 @@ class Plan:
     repositories: tuple[str, ...] = ()
     # Paths among its route's rules that it does without, each with flags of `gen` that bring it.
     unused_rules: Mapping[str, str] = field(default_factory=dict)
-    # What flags.yaml can ask, beside what facts.py knows of every plan.
+    # What flags.yaml can ask, beside what settings.py knows of every plan.
     facts: frozenset[str] = frozenset()
     values: Mapping[str, str | None] = field(default_factory=dict)
     # The values that describe one machine, which only `gen` gives.
@@ -109,7 +109,7 @@ class Plan:
     @property
     def archives(self) -> list[Download]:
         """What the WORKSPACE file names by URL."""
-        calls = (dict(each.arguments) for each in self.workspace if isinstance(each, Call))
+        calls = (each.arguments for each in self.workspace if isinstance(each, Call))
         return [
             Download(url.rpartition("/")[2], str(arguments["sha256"]))
             for arguments in calls

@@ -1,20 +1,26 @@
-"""The lines of the rc files, from `flags.yaml`."""
+"""The lines of the rc files, from `flags.yaml`, and the facts and values that it asks for."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from tflibs.config.choices import is_absolute
-from tflibs.plan.facts import facts_of, values_of
+from tflibs.config.choices import LINUX, is_absolute
+from tflibs.plan.compilers import CLANG, named_compiler
+from tflibs.plan.cuda import NVCC
 from tflibs.plan.plan import Plan
 from tflibs.releases import Release
+from tflibs.releases.toolkits import has_feature
 from tflibs.support.tables import load_table
-from tflibs.support.versions import within
+from tflibs.support.versions import by_range, within
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# MSVC has no switch for an older standard.
+_OLDEST_MSVC_STANDARD = 14
+# The folder of programs in each kind of pinned part.
+_ON_PATH = {"gcc": "bin", "python": "shim"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Setting:
 
 def settings_of(plan: Plan) -> Iterator[Setting]:
     """The entries whose conditions hold, with the values filled in, and then the user's flags."""
-    yield from _from_table(plan.release, plan.build.kernels, facts_of(plan), values_of(plan))
+    yield from _from_table(plan.release, plan.build.kernels, _facts(plan), _values(plan))
     # Our own rules give the CPU's flags to TensorFlow's files alone.
     for_all = plan.cpu_copts if plan.needs.configures else ()
     for why, copts in (("The CPU.", for_all), ("Your --copt flags.", plan.choices.copts)):
@@ -66,7 +72,63 @@ def _lines(entry: Mapping[str, Any], release: Release) -> Iterator[list[str]]:
     command = f"build:{entry['config']}" if "config" in entry else entry.get("command", "build")
     for flags in entry.get("flags", ()):
         yield [command, *flags.split()]
-    ways = load_table("flags")["environment"].items()
-    way = next(way for span, way in ways if within(release.version, span))
+    way = by_range(release.version, load_table("flags")["environment"])
     for name, value in entry.get("env", {}).items():
         yield f"{way}={name}={value}".split()
+
+
+def _facts(plan: Plan) -> frozenset[str]:
+    """The words that hold: the build's own (`cuda`, `linux`, ...), its route's, and those below."""
+    choices, cuda = plan.choices, plan.cuda
+    host = named_compiler(choices.host_compiler) if choices.host_compiler else cuda and cuda.host
+    facts = {
+        "clang_host": host and host.family == CLANG,
+        "cuda_clang": cuda and cuda.compiler != NVCC,
+        "downloaded_cuda": cuda and cuda.hermetic,
+        "downloader_config": plan.rewritten_mirrors,
+        "labels": choices.labels,
+        "nccl": cuda and cuda.nccl,
+        "nvcc": cuda and cuda.compiler == NVCC,
+        "onednn": choices.onednn,
+        "pinned": plan.toolchain,
+        "pinned_python": "python" in plan.toolchain,
+        "remote": choices.remote_cache or choices.remote_executor,
+        "tensorrt": cuda and cuda.tensorrt,
+        "xla": choices.xla,
+    }
+    return plan.build.words | plan.facts | {name for name, holds in facts.items() if holds}
+
+
+def _values(plan: Plan) -> dict[str, str | None]:
+    """What each `{name}` stands for: a choice, one of these, or its route's. None is not set."""
+    choices, cuda = plan.choices, plan.cuda
+    root = plan.machine.get("toolchains")
+    parts = {kind: f"{root}/{part}" for kind, part in plan.toolchain.items() if root}
+    # Where TensorFlow does not search, it would take cuDNN from /usr/local/cuda.
+    beside = None if has_feature(plan.release, "searches") else choices.cuda_path
+    cudnn_path = choices.cudnn_path or parts.get("cudnn") or beside
+    path = [f"{parts[kind]}/{folder}" for kind, folder in _ON_PATH.items() if kind in parts]
+    # Packages put cuDNN, and some versions of cuBLAS, under /usr.
+    folders = (choices.cuda_path, cudnn_path, "/usr" if plan.os == LINUX else None)
+    return {
+        **asdict(choices),
+        "abi": plan.release.wheel_cxx11_abi if choices.cxx11_abi == "wheel" else choices.cxx11_abi,
+        "capabilities": ",".join(cuda.capabilities) if cuda else None,
+        "chosen_capabilities": ",".join(cuda.capabilities) if cuda and choices.compute else None,
+        "cuda_compiler": cuda.compiler if cuda else None,
+        "cuda_search_path": choices.cuda_path and ",".join(dict.fromkeys(filter(None, folders))),
+        "cuda_version": cuda.version if cuda else None,
+        "conda_channel": plan.machine.get("conda_channel") or None,
+        "cudnn_path": cudnn_path,
+        "cudnn_version": cuda.cudnn_request if cuda else None,
+        "msvc_std": plan.cxx_standard if int(plan.cxx_standard) >= _OLDEST_MSVC_STANDARD else None,
+        "pinned_gcc": parts.get("gcc"),
+        "pinned_path": root and ":".join([*path, plan.machine["path"]]),
+        "pinned_python": parts.get("python"),
+        "rules": plan.rules_package,
+        "toolchains": root,
+        "nccl_version": cuda.toolkit.nccl if cuda else None,
+        "nvshmem_version": cuda.toolkit.nvshmem if cuda else None,
+        "std": plan.cxx_standard,
+        **plan.values,
+    }

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 _REPOSITORY_RULES = {
@@ -28,13 +28,6 @@ class Joined:
 
 
 @dataclass(frozen=True)
-class Entries:
-    """A Starlark dict."""
-
-    items: tuple[tuple[str, Value], ...]
-
-
-@dataclass(frozen=True)
 class Load:
     file: str
     symbols: tuple[str, ...]
@@ -44,22 +37,21 @@ class Load:
 @dataclass(frozen=True)
 class Call:
     function: str
-    arguments: tuple[tuple[str, Value], ...] = ()
+    arguments: Mapping[str, Value] = field(default_factory=dict)
     positional: tuple[str, ...] = ()
     # The variable that takes the result.
     result: str = ""
     why: str = ""
 
 
-Value = bool | str | Code | Joined | Entries | tuple["Value", ...]
+Value = bool | str | Code | Joined | Mapping[str, "Value"] | tuple["Value", ...]
 Statement = Load | Call
 
 
 def call(function: str, why: str = "", **arguments: Any) -> Call:
     """A call with the arguments that are not empty, in buildifier's order."""
     names = sorted(arguments, key=lambda name: (name not in ("name", "module_name"), name))
-    given = tuple((name, value) for name in names if (value := arguments[name]))
-    return Call(function, given, why=why)
+    return Call(function, {name: arguments[name] for name in names if arguments[name]}, why=why)
 
 
 def with_loads(statements: Iterable[Statement]) -> Iterator[Statement]:

@@ -9,7 +9,7 @@ from functools import cache
 from tflibs.releases import Release
 from tflibs.support.errors import InputError
 from tflibs.support.tables import load_table
-from tflibs.support.versions import major, parse_version, within
+from tflibs.support.versions import by_range, major, parse_version, within
 
 _ARCHIVE = "https://developer.nvidia.com/cuda-toolkit-archive"
 
@@ -114,7 +114,7 @@ def how_to_install(version: str) -> str:
     """How to get a toolkit without root, and without its driver."""
     table = load_table("images")
     runfile = table["cuda"].get(version, {}).get("runfile", {"url": _ARCHIVE})
-    option = next(row["option"] for span, row in table["runfiles"].items() if within(version, span))
+    option = by_range(version, table["runfiles"])["option"]
     return (
         f"get NVIDIA's runfile from {runfile['url']}, unpack it without root or driver by "
         f"`sh FILE --silent --override --toolkit {option}=$HOME/cuda-{version}`, "

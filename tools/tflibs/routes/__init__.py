@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -17,21 +17,14 @@ from tflibs.routes import full, lean, wheel
 class Route(Protocol):
     """What a route's module has."""
 
-    @property
-    def KERNELS(self) -> str:
-        """Its word in the tables under `data/`, in a choice's `needs` and in JSON."""
-
-    @property
-    def FLAGS(self) -> str:
-        """Flags of `gen` that choose it."""
-
-    @property
-    def RULES(self) -> Sequence[str]:
-        """The starts of the paths in tf_targets/ that a route without them is not given."""
-
-    @property
-    def COLUMNS(self) -> Mapping[str, tuple[str, Build]]:
-        """Its builds in `tflibs releases`: by their keys in the JSON, with their headings."""
+    # Its word in the tables under `data/`, in a choice's `needs` and in JSON.
+    KERNELS: str
+    # Flags of `gen` that choose it.
+    FLAGS: str
+    # The starts of the paths in tf_targets/ that a route without them is not given.
+    RULES: tuple[str, ...]
+    # Its builds in `tflibs releases`: by their keys in the JSON, with their headings.
+    COLUMNS: dict[str, tuple[str, Build]]
 
     def is_chosen(self, choices: Choices) -> bool: ...
 

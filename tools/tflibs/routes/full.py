@@ -22,7 +22,7 @@ from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
 from tflibs.plan.plan import Download, Plan
 from tflibs.plan.source import TENSORFLOW, declare
-from tflibs.plan.statements import Call, Entries, Joined, Load, Statement, call
+from tflibs.plan.statements import Call, Joined, Load, Statement, call
 from tflibs.plan.toolchain import other_parts, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
@@ -35,7 +35,7 @@ from tflibs.support.versions import within
 
 KERNELS = "full"
 FLAGS = "--tf 2.21 --from upstream --full"
-RULES = ("private/full/", "rc/1.14-")
+RULES: tuple[str, ...] = ("private/full/", "rc/1.14-")
 COLUMNS = {
     "cpu": ("Full, CPU", Build(UPSTREAM, CPU, KERNELS, LINUX)),
     "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, KERNELS, LINUX)),
@@ -209,9 +209,7 @@ def _libraries(plan: Plan) -> Iterator[Statement]:
         os=plan.os != LINUX and plan.os,
         # What the SDK's manifest says of CUDA.
         toolkit=cuda
-        and Entries(
-            (("capabilities", cuda.capabilities), ("cudnn", cuda.cudnn), ("version", cuda.version))
-        ),
+        and {"capabilities": cuda.capabilities, "cudnn": cuda.cudnn, "version": cuda.version},
         version=plan.release.version,
         xla=choices.xla,
     )

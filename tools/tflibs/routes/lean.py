@@ -24,7 +24,7 @@ from tflibs.support.versions import major, within
 
 KERNELS = "lean"
 FLAGS = "--tf 2.14 --from debian --lean"
-RULES = (
+RULES: tuple[str, ...] = (
     "private/lean/",
     "private/cuda/instantiation_filter",
     "private/cuda/toolkit.",

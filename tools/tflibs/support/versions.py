@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 _VERSION = re.compile(r"v?(\d{1,6}(?:\.\d{1,6}){0,2})", re.ASCII)
 
@@ -27,3 +29,8 @@ def within(version: str, span: str) -> bool:
     first, dots, last = span.partition("..")
     low, high = parse_version(first), parse_version(last if dots else first)
     return (*numbers, 0, 0) >= low and numbers[: len(high)] <= high
+
+
+def by_range(version: str, table: Mapping[str, Any]) -> Any:
+    """The value of the first range that has the version."""
+    return next(value for span, value in table.items() if within(version, span))

@@ -1,4 +1,7 @@
-"""The file `.bazelversion`. Only one that tflibs wrote, and that still says the same, changes."""
+"""The workspace's Bazel: whether it can work there, and the file `.bazelversion`.
+
+Only a file that tflibs wrote, and that still says the same, changes.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,11 @@ from tflibs.workspace.manifest import CREATED, Manifest
 # A comment in the rc block, because some programs read all of .bazelversion as the version.
 _RECORD = "# `tflibs gen` wrote {} into .bazelversion, and updates that file until you change it."
 _RECORDED = re.compile(re.escape(_RECORD).replace(r"\{\}", r"(\S+)").encode())
+# What a path may not have, and the first Bazel that takes it.
+_PATH_LIMITS = (
+    (re.compile(" "), "a space", "7.4"),
+    (re.compile(r"[^\x00-\x7f]"), "a character outside ASCII", "8.1"),
+)
 
 
 @dataclass(frozen=True)
@@ -89,3 +97,15 @@ def check_bazel_version(version: str, release: Release, tested: str = "") -> lis
         f"{BAZEL_VERSION_FILE} keeps your Bazel {version[:40]!r}; "
         f"TensorFlow {release.version} is tested with {release.bazel}"
     ]
+
+
+def path_problem(root: Path, version: str) -> InputError | None:
+    """Why that version of Bazel cannot run in the workspace, as `cause` and `fix`."""
+    path = str(root.resolve())  # Bazel resolves links too.
+    for pattern, what, fixed_in in _PATH_LIMITS:
+        if pattern.search(path) and (0,) < parse_version(version) < parse_version(fixed_in):
+            return InputError(
+                f"Bazel {version} cannot run in {path!r}, which has {what}",
+                "move the workspace to a path of ASCII characters without spaces",
+            )
+    return None

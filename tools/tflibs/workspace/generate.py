@@ -10,8 +10,7 @@ from typing import Any
 
 from tflibs.config import format_config
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
-from tflibs.host.compiler import native_macros
-from tflibs.host.machine import download_values, inspect_machine
+from tflibs.host.machine import download_values, inspect_machine, native_macros
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
 from tflibs.releases.wheels import version_of_wheel

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import lzma
 import re
 import tarfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from tflibs.config.choices import NAMED_ORIGINS, is_wheel
 from tflibs.plan.source import ARCHIVE_SUFFIXES, is_archive
 from tflibs.support.errors import InputError, nearest
+from tflibs.support.files import sha256_of, text_or_empty
 
 _BUILD_MACROS = "tensorflow/tensorflow.bzl"
 # The version moved from the first file to the second.
@@ -27,9 +27,9 @@ def pin_local_source(path: Path, name: str) -> dict[str, str]:
     try:
         if path.exists() and is_wheel(name):
             zipfile.ZipFile(path).close()
-            return {"sha256": _sha256(path)}
+            return {"sha256": sha256_of(path)}
         if path.is_file() and is_archive(name):
-            return {"strip_prefix": _top_folder(path, name), "sha256": _sha256(path)}
+            return {"strip_prefix": _top_folder(path, name), "sha256": sha256_of(path)}
         if (path / _BUILD_MACROS).is_file() and not is_archive(name):
             return {}
         exists = path.exists()
@@ -50,21 +50,9 @@ def pin_local_source(path: Path, name: str) -> dict[str, str]:
 def checkout_minor(folder: Path) -> tuple[int, ...]:
     """The major and minor version that a checkout states; empty if it states none."""
     for name in _VERSION_FILES:
-        try:
-            match = _VERSION.search((folder / name).read_text(encoding="utf-8", errors="replace"))
-        except OSError:
-            continue
-        if match:
+        if match := _VERSION.search(text_or_empty(folder / name)):
             return tuple(int(number) for number in match.groups() if number)
     return ()
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
 
 
 def _top_folder(path: Path, name: str) -> str:

@@ -15,17 +15,21 @@ from tflibs.plan import Plan
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.toolchain import pinned_flags
 from tflibs.releases.platforms import this_system
-from tflibs.releases.toolkits import how_to_install, newest_glibc
+from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.support.errors import TflibsError
+from tflibs.support.files import text_or_empty
 from tflibs.support.findings import Finding
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import interpreter_with
 from tflibs.support.versions import parse_version
 from tflibs.workspace.local_source import checkout_minor
-from tflibs.workspace.toolkit import toolkit_folders
 
 WRONG_SYSTEM, NO_TOOLCHAIN = "wrong-system", "toolchain-missing"
 CUDA_SETUP, PYTHON_SETUP = "cuda-setup", "python-setup"
 
 _DOCKER = "or use --docker"
+# With these, a user names the toolkit to TensorFlow's own rules.
+_OF_TENSORFLOW = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS")
 
 
 def machine_warnings(root: Path, plan: Plan) -> Iterator[str]:
@@ -74,6 +78,27 @@ def _source(root: Path, plan: Plan) -> Iterator[Finding]:
         found = ".".join(map(str, minor))
         cause = f"{plan.source.path} holds TensorFlow {found}"
         yield Finding("source-setup", cause, f"give --tf {found}")
+
+
+def toolkit_folders(plan: Plan, cuda: Cuda) -> dict[str, str]:
+    """Each place where the build looks for CUDA, in order, and the version there, if any."""
+    full, chosen = plan.needs.configures, plan.choices.cuda_path
+    given = [os.environ.get(name, "") for name in _OF_TENSORFLOW] if full else []
+    if full and not has_feature(plan.release, "searches"):
+        given = [given[0] or "/usr/local/cuda"]
+    nvcc = shutil.which("nvcc")
+    search = interpreter_with(rules_dir() / "private/cuda/search.bzl")
+    search.set(
+        named=[chosen] if chosen else ",".join(given).split(","),
+        environ={"CUDA_PATH": os.environ.get("CUDA_PATH", "")},
+        nvcc=os.path.realpath(nvcc) if nvcc else "",
+    )
+    folders = search.eval(
+        f"toolkit_folders(named, {cuda.toolkit.version!r}, environ, nvcc, {full})"
+    )
+    search.set(headers=[text_or_empty(Path(folder, "include", "cuda.h")) for folder in folders])
+    versions = search.eval("[toolkit_version(text) for text in headers]")
+    return dict(zip(folders, versions, strict=True))
 
 
 def _toolkit(plan: Plan, cuda: Cuda) -> Iterator[Finding]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tflibs.config import CONFIG_NAME, format_config, parse_config
 from tflibs.support.errors import InputError
 from tflibs.support.resources import data_file
 from tflibs.workspace.blocks import SPACED, split_block
-from tflibs.workspace.changes import TEMPORARY_SUFFIX, read_file
+from tflibs.workspace.changes import TEMPORARY_SUFFIX, Change, needed, read_file
 from tflibs.workspace.edits import is_saved_edit
 from tflibs.workspace.layout import (
     BAZEL_VERSION_FILE,
@@ -45,7 +45,28 @@ def read_owned(root: Path) -> Manifest:
     return shared | {name: words or known.get(name, words) for name, words in owned.items()}
 
 
-def require_our_folder(root: Path, owned: Manifest, names: Collection[str] = ()) -> None:
+def folder_changes(root: Path, owned: Manifest, wanted: Sequence[Change]) -> list[Change]:
+    """The changes that leave `wanted` in the folder, and nothing else of ours."""
+    names = {change.name for change in wanted}
+    _require_our_folder(root, owned, names)
+    writes = needed(root, wanted)
+    for change in writes:
+        if change.name not in owned and (root / change.name).exists():
+            raise InputError(
+                f"{change.name} was not written by tflibs, which now needs that name",
+                "move the file elsewhere",
+            )
+    stale = (name for name in sorted(owned.keys() - names) if name.startswith(f"{FOLDER}/"))
+    return [*writes, *(Change(name, None) for name in stale)]
+
+
+def master_changes(root: Path, generated: Sequence[Change]) -> list[Change]:
+    """In the master copy of the rules, only generated files ever change."""
+    stale = set(OPTIONAL) - {change.name for change in generated}
+    return needed(root, [*generated, *(Change(name, None) for name in sorted(stale))])
+
+
+def _require_our_folder(root: Path, owned: Manifest, names: Collection[str]) -> None:
     """Refuses a folder of the user's, and links in the place of what is ours or is in `names`."""
     folder = root / FOLDER
     known = (root / MANIFEST).exists() or BUILD_FILE in owned

@@ -13,8 +13,7 @@ from tflibs.workspace.edits import edit_warning, save_edits, save_machine_edit
 from tflibs.workspace.layout import BLOCK_FILES, FOLDER, MACHINE_CONFIG, MACHINE_RC, MANIFEST
 from tflibs.workspace.lock import locked
 from tflibs.workspace.manifest import CREATED, Manifest, manifest_change
-from tflibs.workspace.ownership import holds_master, read_owned
-from tflibs.workspace.rules_folder import folder_changes
+from tflibs.workspace.ownership import folder_changes, holds_master, read_owned
 from tflibs.workspace.update import Update
 
 

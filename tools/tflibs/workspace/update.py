@@ -13,7 +13,7 @@ from tflibs.plan import Plan
 from tflibs.plan.statements import Call
 from tflibs.routes import left_out
 from tflibs.support.errors import TflibsError
-from tflibs.workspace.bazel_version import read_bazel_version, update_bazel_version
+from tflibs.workspace.bazel_version import path_problem, read_bazel_version, update_bazel_version
 from tflibs.workspace.blocks import (
     END,
     SPACED,
@@ -22,7 +22,6 @@ from tflibs.workspace.blocks import (
     merge_block,
     split_block,
 )
-from tflibs.workspace.bzlmod import bazel_for_bzlmod, uses_bzlmod
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
 from tflibs.workspace.config_file import update_config
 from tflibs.workspace.edits import edit_warning, our_part, save_edits, save_machine_edit, sealed
@@ -35,13 +34,11 @@ from tflibs.workspace.layout import (
     RC_FILE,
 )
 from tflibs.workspace.manifest import CREATED, Manifest, checksum, manifest_change
-from tflibs.workspace.ownership import holds_master, read_owned
-from tflibs.workspace.path_check import path_problem
+from tflibs.workspace.ownership import folder_changes, holds_master, master_changes, read_owned
 from tflibs.workspace.render import Rendered, render_plan
 from tflibs.workspace.rule_files import rule_files
-from tflibs.workspace.rules_folder import folder_changes, master_changes
 from tflibs.workspace.syntax import is_starlark, syntax_error
-from tflibs.workspace.workspace_files import choose_workspace_files
+from tflibs.workspace.workspace_files import bazel_for_bzlmod, choose_workspace_files, uses_bzlmod
 
 _NOTES = frozenset({CREATED, SPACED, TERMINATED})
 _NAME = re.compile(rb"""^[^#\n]*\bname\s*=\s*["'](\w+)["']""", re.MULTILINE)
@@ -81,14 +78,8 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
         return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
 
     if plan.rules is None:
-        generated = "".join(
-            [
-                rendered.workspace_block,
-                rendered.module_block,
-                rendered.rc_block,
-                *rendered.folder_files.values(),
-            ]
-        )
+        blocks = (rendered.workspace_block, rendered.module_block, rendered.rc_block)
+        generated = "".join([*blocks, *rendered.folder_files.values()])
         files = [*rule_files(master, generated, left_out(plan)), *files]
     owned = read_owned(root)
     changes = folder_changes(root, owned, files)
@@ -172,15 +163,13 @@ def _shared_files(
 
 
 def _declared_twice_warnings(name: str, content: bytes, plan: Plan) -> list[str]:
-    calls = (each for each in plan.workspace if isinstance(each, Call))
-    ours = (dict(x.arguments) for x in calls)
+    calls = (each.arguments for each in plan.workspace if isinstance(each, Call))
+    ours = (each.get("name") for each in calls if "urls" in each or "path" in each)
     theirs = {match.decode() for match in _NAME.findall(split_block(name, content)[1])}
     return [
         f"your {name} also declares {repository}, and Bazel keeps only one of the two; "
         "remove yours unless you mean it to replace ours"
-        for repository in (
-            each["name"] for each in ours if "name" in each and ("urls" in each or "path" in each)
-        )
+        for repository in ours
         if repository in theirs
     ]
 

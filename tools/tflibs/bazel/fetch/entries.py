@@ -1,10 +1,12 @@
-"""Names the entries of the repository cache that one run of Bazel asked for, as ALGORITHM/HASH.
+"""What one run of Bazel downloaded, from its own records.
 
-Other builds share that cache, so nothing in it, such as a file's time, can tell.
+An entry of the repository cache is named ALGORITHM/HASH. Other builds share that cache, so nothing
+in it, such as a file's time, can tell.
 """
 
 from __future__ import annotations
 
+import ast
 import base64
 import io
 import json
@@ -26,6 +28,10 @@ from tflibs.support.errors import TflibsError
 _HASH_FIELDS = {4: (3, 5), 5: (3, 6)}
 _SHA256 = re.compile(r"[0-9a-fA-F]{64}")
 _INTEGRITY = re.compile(r"(sha\d+)-([\w+/]+=*)")
+# They run git or pip. What they leave holds no path of this machine.
+_OWN_DOWNLOADERS = {"git_repository", "new_git_repository", "whl_library"}
+# The cache finds their files only by a hash.
+_HASHED = {"http_archive", "http_file", "http_jar"}
 
 
 def logged_entries(log: Path) -> list[str]:
@@ -33,10 +39,7 @@ def logged_entries(log: Path) -> list[str]:
     try:
         return list(filter(None, map(_entry, _logged_hashes(log))))
     except (OSError, DecodeError, ValueError):
-        raise TflibsError(
-            "this Bazel left no readable log of its downloads",
-            "use the Bazel that `tflibs releases` names",
-        ) from None
+        raise _unreadable("log of its downloads") from None
 
 
 def registry_entries(root: Path) -> list[str]:
@@ -45,6 +48,32 @@ def registry_entries(root: Path) -> list[str]:
         hashes = json.loads((root / "MODULE.bazel.lock").read_bytes())["registryFileHashes"]
         return list(filter(None, map(_entry, hashes.values())))
     return []
+
+
+def uncached_repositories(resolved: Path) -> list[str]:
+    """Those whose downloads bypass the cache, from `--experimental_repository_resolved_file`."""
+    try:
+        tree = ast.parse(resolved.read_text(encoding="latin-1"))
+    except (OSError, SyntaxError, ValueError):
+        raise _unreadable("list of the repositories that it fetched") from None
+    names = set()
+    for entry in map(_items, ast.walk(tree)):
+        rule = _text(entry.get("original_rule_class")).rpartition("%")[2]
+        attributes = _items(entry.get("original_attributes"))
+        hashed = _text(attributes.get("sha256")) or _text(attributes.get("integrity"))
+        if rule in _OWN_DOWNLOADERS or (rule in _HASHED and not hashed):
+            names.add(_text(attributes.get("name")))
+    return sorted(names - {""})
+
+
+def _items(node: ast.AST | None) -> dict[str, ast.expr]:
+    if not isinstance(node, ast.Dict):
+        return {}
+    return {_text(key): value for key, value in zip(node.keys, node.values, strict=True)}
+
+
+def _text(node: ast.AST | None) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
 
 
 def _logged_hashes(log: Path) -> Iterator[str]:
@@ -66,3 +95,8 @@ def _entry(checksum: str) -> str | None:
     if match := _INTEGRITY.fullmatch(checksum):
         return f"{match[1]}/{base64.b64decode(match[2]).hex()}"
     return f"sha256/{checksum.lower()}" if _SHA256.fullmatch(checksum) else None
+
+
+def _unreadable(what: str) -> TflibsError:
+    fix = "use the Bazel that `tflibs releases` names"
+    return TflibsError(f"this Bazel left no readable {what}", fix)

@@ -1,4 +1,4 @@
-"""The folder that `fetch` fills.
+"""The folder that `fetch` fills, with the script that stands in for `bazel` without network.
 
 It holds only plain files, so it survives any way of copying, and may be inside the workspace.
 Each part appears by one rename, and the script that uses them comes last.
@@ -7,20 +7,22 @@ Each part appears by one rename, and the script that uses them comes last.
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import tarfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.bazel.fetch.script import render_script
-from tflibs.bazel.files import sha256_of, staging_in
 from tflibs.bazel.launcher import pinned_command
 from tflibs.bazel.pinned import Tool
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import sha256_of, staging_in
+from tflibs.support.templates import renderer
 
 SCRIPT = "bazel"
 CACHE = "repository_cache"
+_render = renderer(Path(__file__).parent, word=shlex.quote)
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,22 @@ def write_folder(
             f"cannot copy {error.filename or 'a file'} into {folder} ({error.strerror})",
             "check the free space there, and run this again",
         ) from None
+
+
+def render_script(
+    prefix: Path | None, command: Sequence[str], repositories: Mapping[str, str]
+) -> str:
+    """`command` runs the Bazel at `prefix`; `repositories` maps names to their archives' hashes."""
+    return _render(
+        "bazel.sh",
+        tools=[prefix.name] if prefix else [],
+        command=[_relocated(word, str(prefix)) for word in command] or ["bazel"],
+        repositories=repositories,
+    )
+
+
+def _relocated(word: str, prefix: str) -> str:
+    return '"$tool"'.join(shlex.quote(part) if part else "" for part in word.split(prefix))
 
 
 def _copy_entry(entry: Path, staged: Path, target: Path) -> None:

@@ -16,9 +16,8 @@ from tflibs.plan import Plan
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.versions import within
-from tflibs.workspace.bazel_version import check_bazel_version, read_bazel_version
-from tflibs.workspace.bzlmod import uses_bzlmod, uses_workspace
-from tflibs.workspace.path_check import path_problem
+from tflibs.workspace.bazel_version import check_bazel_version, path_problem, read_bazel_version
+from tflibs.workspace.workspace_files import uses_bzlmod, uses_workspace
 
 _KIND = "bazel-version"
 _BAZELISK_MARK = b"bazelbuild/bazelisk/core"

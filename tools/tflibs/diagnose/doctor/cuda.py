@@ -14,8 +14,7 @@ from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
 from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.versions import major
-from tflibs.workspace.machine_check import CUDA_SETUP
-from tflibs.workspace.toolkit import toolkit_folders
+from tflibs.workspace.machine_check import CUDA_SETUP, toolkit_folders
 
 _CUDNN_HEADERS = [f"{x}/cudnn*.h" for x in ("include", ".", "include/*-linux-gnu", "include/cuda")]
 _CUDNN_VERSION = re.compile(rb"#define CUDNN_MAJOR (\d+)\s+#define CUDNN_MINOR (\d+)")

@@ -1,9 +1,9 @@
-"""Chooses the base image and the packages for a plan, from `images.yaml`."""
+"""Chooses the base image, its packages and the commands that install them, from `images.yaml`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,13 @@ from tflibs.plan import Plan
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler
 from tflibs.support.errors import InputError
 from tflibs.support.tables import load_table
-from tflibs.support.versions import major, parse_version, within
+from tflibs.support.versions import by_range, major, parse_version, within
 
 _Row = Mapping[str, Any]
 _IMAGE = re.compile(r"[A-Za-z0-9][\w./:@-]*", re.ASCII)
 _PACKAGE_STEMS = {GCC: "g++", CLANG: "clang"}
+# Only apt has a package for each version of a compiler.
+_COMPILER_VERSION = re.compile(r"(?<=g\+\+)-[\d.]+$|(?<=clang)-[\d.]+$")
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,10 @@ def _cuda_source(plan: Plan, table: _Row, systems: list[_Row]) -> _CudaSource:
     cudnn = row and row["cudnn"].get(major(wanted))
     if not cudnn or not within(cudnn.get("version", wanted), wanted):
         raise _no_image(f"CUDA {version} and cuDNN {wanted}")
-    ubuntus = [f"ubuntu:{each}" for each in row["ubuntu"]]
+    ubuntus = [f"ubuntu:{each}" for each in by_range(version, table["ubuntus"])]
     systems = [system for system in systems if system["image"] in ubuntus]
     if "runfile" in row:
-        kind = next(kind for span, kind in table["runfiles"].items() if within(version, span))
+        kind = by_range(version, table["runfiles"])
         runfile = Runfile(row["runfile"], cudnn, kind["option"])
         return _CudaSource(systems, kind["packages"], runfile)
     images: list[_Row] = [
@@ -140,3 +142,28 @@ def _no_image(need: str) -> InputError:
     return InputError(
         f"no default Docker image for this build has {need}", "give --docker-base one that does"
     )
+
+
+def installations(image: str, packages: Collection[str]) -> list[_Row]:
+    """The row of the image's package manager, with `packages`; all, if its name does not tell."""
+    table = load_table("images")
+    # A registry's host says nothing about the system.
+    name = re.sub(r"^[^/]*[.:][^/]*/", "", image).lower()
+    managers = table["package_managers"]
+    if any(re.search(pattern, name) for pattern in table["no_package_manager"]):
+        raise InputError(
+            f"{image[:80]} has neither {' nor '.join(row['program'] for row in managers)}, "
+            "with which the Dockerfile installs the build's tools",
+            "give --docker-base an image such as ubuntu:22.04 or rockylinux:9",
+        )
+    # A tag may join the system to its version, as in 12.2.2-devel-rockylinux8.
+    words = set(re.findall(r"[a-z]+", name))
+    named = [row for row in managers if words & set(row["words"])]
+    return [_installation(row, packages) for row in (named if len(named) == 1 else managers)]
+
+
+def _installation(manager: _Row, packages: Collection[str]) -> _Row:
+    if renamed := manager.get("renamed"):
+        plain = (_COMPILER_VERSION.sub("", package) for package in packages)
+        packages = [name for package in plain for name in renamed.get(package, [package])]
+    return {**manager, "packages": sorted({*packages, *manager.get("extra", ())})}

@@ -1,5 +1,80 @@
 """Prints a plan as the text of Bazel's files."""
 
-from tflibs.workspace.render.files import Rendered, render_machine_rc, render_plan
+from __future__ import annotations
 
-__all__ = ["Rendered", "render_machine_rc", "render_plan"]
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflibs.host.machine import Machine
+from tflibs.plan import Plan
+from tflibs.plan.draft import module_overrides
+from tflibs.plan.settings import Setting, settings_of
+from tflibs.plan.statements import with_loads
+from tflibs.support.templates import renderer
+from tflibs.workspace.render.layout import as_paragraphs, format_call
+from tflibs.workspace.render.quoting import rc_word, starlark_value
+
+# Bazel's own default gives actions this share of the machine's memory.
+_ACTIONS_MEMORY_SHARE = 0.67
+
+_render = renderer(Path(__file__).with_name("templates"), starlark=starlark_value, rc_word=rc_word)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """The generated text that is the same on every machine."""
+
+    workspace_block: str
+    module_block: str
+    rc_block: str
+    # By their names inside tf_targets/.
+    folder_files: Mapping[str, str]
+
+
+def render_plan(plan: Plan) -> Rendered:
+    files = {
+        ".gitattributes": _render("gitattributes"),
+        ".gitignore": _render("gitignore"),
+        "BUILD.bazel": _render("BUILD.bazel", statements=as_paragraphs(plan.libraries)),
+    }
+    if plan.rewritten_mirrors:
+        files["downloader.cfg"] = _render("downloader.cfg", mirrors=plan.rewritten_mirrors)
+    if plan.docker:
+        from tflibs.workspace.docker import render_dockerfile
+
+        files.update(render_dockerfile(plan, plan.choices.docker_base))
+    settings = [setting for setting in settings_of(plan) if not setting.local]
+    if plan.release.bazel_has("try_import"):
+        why = "This machine's disk cache, memory limit and paths. Git ignores the file."
+        settings.append(Setting(why, (("try-import", "%workspace%/tf_targets/machine.bazelrc"),)))
+    return Rendered(
+        workspace_block=_render("WORKSPACE", statements=as_paragraphs(with_loads(plan.workspace))),
+        module_block=_module_block(plan),
+        rc_block=_render("bazelrc", settings=settings),
+        folder_files=files,
+    )
+
+
+def render_machine_rc(machine: Machine, plan: Plan) -> str:
+    """The rc file that git ignores."""
+    why = "Compiled files outlive `bazel clean`, and serve every workspace."
+    settings = [Setting(why, (("build", f"--disk_cache={machine.disk_cache.as_posix()}"),))]
+    if machine.memory_limit and plan.release.bazel_has("local_ram_resources"):
+        mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
+        why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
+        settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
+    settings += [setting for setting in settings_of(plan) if setting.local]
+    return _render("machine.bazelrc", settings=settings)
+
+
+def _module_block(plan: Plan) -> str:
+    if plan.tag is None:
+        return _render("MODULE.full.bazel", version=plan.release.version)
+    return _render(
+        "MODULE.bazel",
+        overrides=as_paragraphs(module_overrides(plan.rules)),
+        extensions=f"{plan.rules_package}:extensions.bzl",
+        source=format_call(plan.tag),
+        repositories=plan.repositories,
+    )

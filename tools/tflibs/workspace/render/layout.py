@@ -35,7 +35,7 @@ def _order(load: tuple[str, str]) -> tuple[bool, str]:
 def format_call(call: Call) -> str:
     items = [
         *map(starlark_string, call.positional),
-        *(f"{name} = {starlark_value(value)}" for name, value in call.arguments),
+        *(f"{name} = {starlark_value(value)}" for name, value in call.arguments.items()),
     ]
     inside = "".join(items)
     if len(items) > 1 or not inside.startswith("name = "):

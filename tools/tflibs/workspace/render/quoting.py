@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from tflibs.plan.statements import Code, Entries, Joined, Value
+from tflibs.plan.statements import Code, Joined, Value
 from tflibs.support.errors import InputError
 
 _INDENT = "    "
@@ -31,8 +31,8 @@ def starlark_value(value: Value | list[str]) -> str:
         return value.text
     if isinstance(value, Joined):
         return f"{value.code} + {starlark_string(value.text)}"
-    if isinstance(value, Entries):
-        pairs = [f"{starlark_string(key)}: {starlark_value(item)}" for key, item in value.items]
+    if isinstance(value, Mapping):
+        pairs = [f"{starlark_string(key)}: {starlark_value(item)}" for key, item in value.items()]
         return _bracket("{}", pairs)
     return _bracket("[]", [starlark_value(item) for item in value])
 

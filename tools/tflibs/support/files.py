@@ -1,4 +1,4 @@
-"""What installing a tool and filling a folder of downloads share."""
+"""Hashing, reading and staging files."""
 
 from __future__ import annotations
 
@@ -11,6 +11,22 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _PARTIAL = ".partial-"
+
+
+def sha256_of(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while chunk := stream.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def text_or_empty(file: Path) -> str:
+    """For a file that only gives a hint, and may be missing or unreadable."""
+    try:
+        return file.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
 
 
 @contextmanager
@@ -29,11 +45,3 @@ def staging_in(folder: Path) -> Iterator[Path]:
                     shutil.rmtree(left, ignore_errors=True)
             fcntl.flock(lock, fcntl.LOCK_SH)
         yield Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=folder)))
-
-
-def sha256_of(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while chunk := stream.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
