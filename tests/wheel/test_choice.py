@@ -67,7 +67,7 @@ def test_ones_own_wheel_must_fit_the_machine():
     ("flags", "arguments"),
     [
         ("--tf 2.12 --from wheel --cpu", {"version": "2.12.1"}),
-        ("--tf 2.22 --from wheel", {"version": "2.22.0", "cuda": True}),
+        ("--tf 2.22 --from wheel", {"version": "2.22.1", "cuda": True}),
         (
             f"--cpu --from https://example.org/{wheel_name('2.30.0rc1')} --sha256 {HASH}",
             {

@@ -44,4 +44,7 @@ WHEELS = {
     "tensorflow-2.22.0-cp311-cp311-manylinux_2_27_aarch64.whl": "582a6dce72f9dc1b6f9e975ecc95244535ad430aa424b4355f8e972d8d9d24ed",
     "tensorflow-2.22.0-cp311-cp311-manylinux_2_27_x86_64.whl": "846a8605257ec92fb951298715e93c56def5c098eaedb79a9b0656f448c4c163",
     "tensorflow_cpu-2.22.0-cp311-cp311-manylinux_2_27_x86_64.whl": "8650f30f7d78344c8d0169dd3f3e27dc918970c27f74fe6b73c71dd54fe3d73e",
+    "tensorflow-2.22.1-cp311-cp311-manylinux_2_27_aarch64.whl": "60fed101f0930b8a751e49922ff20d9735c2df70c0870204ce5e29bca3ad72c9",
+    "tensorflow-2.22.1-cp311-cp311-manylinux_2_27_x86_64.whl": "9fcc027f029c4b319be79367f0e261bd8ee5b9e3e5857b15c7352ff2590de2e8",
+    "tensorflow_cpu-2.22.1-cp311-cp311-manylinux_2_27_x86_64.whl": "4fa674e99660b3e0d875560f340700d984a2310bedfd6c7c1f025e958669588c",
 }

@@ -8,6 +8,7 @@ releases: 2.12..
 # releases.yaml.
 newer:
   - {version: 2.22.0, cuda: 12.5, cudnn: 9.10, pythons: [3.10, 3.11, 3.12, 3.13, 3.14]}
+  - {version: 2.22.1, cuda: 12.5, cudnn: 9.10, pythons: [3.10, 3.11, 3.12, 3.13, 3.14]}
 
 # Nothing of TensorFlow is compiled, so one Bazel serves every release.
 bazel: {bazel: 6.5.0, bazel_min: 6.2.0}

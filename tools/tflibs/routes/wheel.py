@@ -97,10 +97,12 @@ def _release(choices: Choices) -> Release:
         return replace(closest_release(wanted, releases), version=str(name))
     pinned = (each for each in releases if each.numbers[: len(wanted)] == wanted)
     if wanted[1:] and not any(pinned):
+        project = "tensorflow-cpu" if choices.device == CPU else "tensorflow"
+        version = ".".join(map(str, wanted))
         raise InputError(
-            f"no wheel of TensorFlow {'.'.join(map(str, wanted))} is pinned",
+            f"no wheel of TensorFlow {version} is pinned",
             f"use --tf {closest_release(wanted, releases).version}, "
-            "or get the wheel with `pip download` and give --from its path",
+            f"or run `pip download --no-deps {project}=={version}` and give --from that file",
         )
     return find_release(name, releases)
 
