@@ -4,7 +4,7 @@ load("//tf_targets/private:repositories.bzl", "declare_repositories")
 load("//tf_targets/private/fetch:bazel_stand_ins.bzl", "bazel_stand_ins")
 
 # buildifier: disable=unnamed-macro
-def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = ""):
+def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = "", embed = []):
     """Declares TensorFlow and its dependencies. The build fetches each when it needs it.
 
     Args:
@@ -17,6 +17,7 @@ def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", stri
       cuda: For "wheel", whether to take the one with CUDA.
       cuda_version: For a lean build with CUDA, the toolkit. Default: "12.2".
       toolchain: For a lean build, "gcc-12.4" declares @tflibs_toolchain//:toolchain, with glibc 2.17.
+      embed: For a lean build, the folders of SavedModels to put into the libraries, relative to the workspace.
     """
     bazel_stand_ins()
-    declare_repositories(version = version, origin = origin, cuda = cuda, cuda_version = cuda_version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix, toolchain = toolchain)
+    declare_repositories(version = version, origin = origin, embed = embed, cuda = cuda, cuda_version = cuda_version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix, toolchain = toolchain)

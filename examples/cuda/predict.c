@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tensorflow/c/c_api.h"
-#include "tflibs/options.h"
+#include "tflibs/model.h"
 
 static void fail_if(int failed, const char* message) {
   if (!failed) return;
@@ -32,28 +31,25 @@ int main(int argc, char** argv) {
   char** arguments = argv + 1 + required;
 
   TF_Status* status = TF_NewStatus();
-  TF_SessionOptions* options = TF_NewSessionOptions();
-  tflibs_set_options(options, &(tflibs_options){.memory_growth = 1}, status);
-  fail_if(TF_GetCode(status), TF_Message(status));
-  TF_Graph* graph = TF_NewGraph();
-  TF_Session* session = TF_LoadSessionFromSavedModel(
-      options, NULL, arguments[0], (const char*[]){"serve"}, 1, graph, NULL, status);
-  fail_if(TF_GetCode(status), TF_Message(status));
-
-  const int on_gpu = has_gpu(session, status);
+  tflibs_model* model = tflibs_open(arguments[0], &(tflibs_options){.memory_growth = 1}, status);
+  fail_if(!model, TF_Message(status));
+  const int on_gpu = has_gpu(model->session, status);
   fail_if(required && !on_gpu, "There is no usable GPU.");
   fprintf(stderr, "The model runs on the %s.\n", on_gpu ? "GPU" : "CPU");
 
-  const TF_Output input = {TF_GraphOperationByName(graph, "serving_default_x"), 0};
-  const TF_Output output = {TF_GraphOperationByName(graph, "StatefulPartitionedCall"), 0};
-  fail_if(!input.oper || !output.oper, "The model's tensors have other names.");
-  TF_Tensor *x = TF_AllocateTensor(TF_FLOAT, shape, 2, shape[1] * sizeof(float)), *y;
-  for (int i = 0; i < shape[1]; ++i) ((float*)TF_TensorData(x))[i] = strtof(arguments[i + 1], NULL);
-  TF_SessionRun(session, NULL, &input, &x, 1, &output, &y, 1, NULL, 0, NULL, status);
-  fail_if(TF_GetCode(status), TF_Message(status));
-  const float* values = TF_TensorData(y);
-  for (int64_t i = 0; i < TF_TensorElementCount(y); ++i) printf("%s%.4f", i ? " " : "", values[i]);
+  float values[shape[1]];
+  for (int i = 0; i < shape[1]; ++i) values[i] = strtof(arguments[i + 1], NULL);
+  tflibs_value x = {NULL, tflibs_tensor(TF_FLOAT, shape, 2, values, shape[1], status)}, y = {0};
+  tflibs_run(model, NULL, &x, 1, &y, 1, status);
+  fail_if(!y.tensor, TF_Message(status));
+  fail_if(TF_TensorType(y.tensor) != TF_FLOAT, "The output is not float.");
+  const float* result = TF_TensorData(y.tensor);
+  for (size_t i = 0; i < tflibs_count(y.tensor); ++i) printf(i ? " %.4f" : "%.4f", result[i]);
   puts("");
-  TF_DeleteSession(session, status);
+
+  TF_DeleteTensor(x.tensor);
+  TF_DeleteTensor(y.tensor);
+  tflibs_close(model);
+  TF_DeleteStatus(status);
   return 0;
 }

@@ -5,57 +5,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tensorflow/c/c_api.h"
-
-/* `saved_model_cli show --all --dir MODEL_FOLDER` lists these names. */
-static const char kInput[] = "serving_default_x";
-static const char kOutput[] = "StatefulPartitionedCall";
-
-static void check(const TF_Status* status) {
-  if (TF_GetCode(status) == TF_OK) return;
-  fprintf(stderr, "%s\n", TF_Message(status));
-  exit(1);
-}
-
-static TF_Output first_output(TF_Graph* graph, const char* name) {
-  TF_Output output = {TF_GraphOperationByName(graph, name), 0};
-  if (output.oper) return output;
-  fprintf(stderr, "The model has no operation %s.\n", name);
-  exit(1);
-}
+#include "tflibs/model.h"
 
 int main(int argc, char** argv) {
-  if (argc < 3) {
-    fprintf(stderr, "usage: %s MODEL_FOLDER VALUE...\n", argv[0]);
-    return 2;
-  }
+  if (argc < 3) return fputs("usage: predict MODEL_FOLDER VALUE...\n", stderr), 2;
+  const int64_t shape[] = {1, argc - 2};
+  float values[argc - 2];
+  for (int i = 2; i < argc; ++i) values[i - 2] = strtof(argv[i], NULL);
+
+  /* NULL stands for the default signature, and for the key of its only input or output. */
   TF_Status* status = TF_NewStatus();
-  TF_Graph* graph = TF_NewGraph();
-  TF_SessionOptions* options = TF_NewSessionOptions();
-  const char* tag = "serve";
-  TF_Session* session =
-      TF_LoadSessionFromSavedModel(options, NULL, argv[1], &tag, 1, graph, NULL, status);
-  check(status);
-
-  const int count = argc - 2;
-  const int64_t shape[] = {1, count};
-  TF_Tensor* x = TF_AllocateTensor(TF_FLOAT, shape, 2, count * sizeof(float));
-  for (int i = 0; i < count; ++i) ((float*)TF_TensorData(x))[i] = strtof(argv[i + 2], NULL);
-
-  const TF_Output input = first_output(graph, kInput), output = first_output(graph, kOutput);
-  TF_Tensor* y = NULL;
-  TF_SessionRun(session, NULL, &input, &x, 1, &output, &y, 1, NULL, 0, NULL, status);
-  check(status);
-  for (int64_t i = 0; i < TF_TensorElementCount(y); ++i) {
-    printf(i ? " %.4f" : "%.4f", ((float*)TF_TensorData(y))[i]);
+  tflibs_value x = {NULL, tflibs_tensor(TF_FLOAT, shape, 2, values, argc - 2, status)}, y = {0};
+  tflibs_model* model = tflibs_open(argv[1], NULL, status);
+  if (!tflibs_run(model, NULL, &x, 1, &y, 1, status)) {
+    return fprintf(stderr, "%s\n", TF_Message(status)), 1;
   }
+  if (TF_TensorType(y.tensor) != TF_FLOAT) return fputs("The output is not float.\n", stderr), 1;
+  const float* result = TF_TensorData(y.tensor);
+  for (size_t i = 0; i < tflibs_count(y.tensor); ++i) printf(i ? " %.4f" : "%.4f", result[i]);
   printf("\n");
 
-  TF_DeleteTensor(x);
-  TF_DeleteTensor(y);
-  TF_DeleteSession(session, status);
-  TF_DeleteSessionOptions(options);
-  TF_DeleteGraph(graph);
+  TF_DeleteTensor(x.tensor);
+  TF_DeleteTensor(y.tensor);
+  tflibs_close(model);
   TF_DeleteStatus(status);
   return 0;
 }

@@ -7,4 +7,6 @@ c_api = dependency('tensorflow' + suffix)
 cc_api = dependency('tensorflow_cc' + suffix, include_type: 'system')
 
 executable('predict_c', 'predict.c', dependencies: [c_api, threads])
-executable('predict_cc', 'predict.cc', dependencies: [cc_api, threads])
+# tflibs/model.hpp needs only the C library.
+executable('predict_cc', 'predict.cc', dependencies: [c_api, threads])
+executable('bundle_cc', 'bundle.cc', dependencies: [cc_api, threads])

@@ -63,13 +63,15 @@ def pkg_config(sdk, *arguments):
 
 
 def build_examples(tool, sdk, folder, *, static=False, sources=None):
-    """Builds a copy of examples/sdk, and returns its C and its C++ program.
+    """Builds a copy of examples/sdk, and returns its programs.
 
-    `sources` gives other texts for predict.c and predict.cc.
+    `sources` gives other texts for its sources. Only their programs are then returned.
     """
     project = folder / f"{tool}-{'static' if static else 'shared'}"
-    shutil.copytree(EXAMPLES / "sdk", project, ignore=shutil.ignore_patterns("build", "predict_*"))
-    for name, text in (sources or {}).items():
+    shutil.copytree(
+        EXAMPLES / "sdk", project, ignore=shutil.ignore_patterns("build", "*_c", "*_cc")
+    )
+    for name, text in ({"predict.cc": "int main() {}", **sources} if sources else {}).items():
         (project / name).write_text(text)
     commands = {
         "cmake": [
@@ -85,7 +87,8 @@ def build_examples(tool, sdk, folder, *, static=False, sources=None):
     for command in commands[tool]:
         run(*command, cwd=project, env=_environment(sdk))
     outputs = project if tool == "make" else project / "build"
-    return outputs / "predict_c", outputs / "predict_cc"
+    names = sources or ("predict.c", "predict.cc", "bundle.cc")
+    return [outputs / name.replace(".", "_") for name in names]
 
 
 def assert_predicts(program, model, rows, expected):

@@ -200,7 +200,7 @@ PROGRAMS = {
 #include "tensorflow/c/c_api.h"
 int main(void) { printf("%d op", TF_Registered()); }
 """,
-    "predict.cc": """#include <cstdio>
+    "bundle.cc": """#include <cstdio>
 #include "tensorflow/c/c_api.h"
 #if ALIGN != 64 || !defined(MOBILE)
 #error the build system gave no defines

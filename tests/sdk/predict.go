@@ -1,4 +1,4 @@
-// The same as examples/sdk/predict.cc, through TensorFlow's Go binding.
+// The same as examples/sdk/bundle.cc, through TensorFlow's Go binding.
 package main
 
 import (

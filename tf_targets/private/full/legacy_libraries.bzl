@@ -2,6 +2,7 @@
 
 load("//tf_targets/private:shared_files.bzl", "link_with_cc_binary", "shared_files")
 load("//tf_targets/private/archive:legacy_archive.bzl", "legacy_archive")
+load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
 load("//tf_targets/private/sdk:legacy_sdk.bzl", "legacy_sdk")
 load(":labels.bzl", "PUBLIC", "full_labels")
 load(":sdk.bzl", "full_sdk")
@@ -41,4 +42,4 @@ def legacy_libraries(name, version, cuda = False, os = "linux", xla = False, lab
         )
         if os == "linux":
             legacy_archive(**api.archive)
-        native.cc_library(name = api.name, data = api.checks, deps = api.deps, visibility = PUBLIC)
+        native.cc_library(name = api.name, data = api.checks, deps = api.deps + [MODEL_API], visibility = PUBLIC)

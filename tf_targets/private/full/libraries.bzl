@@ -4,6 +4,7 @@ load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
+load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk")
 load(":headers.bzl", "api_headers")
 load(":labels.bzl", "PUBLIC", "full_labels")
@@ -67,7 +68,8 @@ def full_libraries(name, version, cuda = False, os = "linux", xla = False, label
     apis = full_labels(name, version, cuda, os, xla, labels, op_libraries)
     headers = {api.name: "%s_%s_headers" % (name, api.name) for api in apis}
     for api in apis:
-        api_headers(name = headers[api.name], c_only = api.is_c, deps = api.deps, **INTERNAL)
+        api_headers(name = headers[api.name] + "_own", c_only = api.is_c, deps = api.deps, **INTERNAL)
+        with_model_api(headers[api.name], headers[api.name] + "_own")
         define = _DEFINE[os]
         define(api, version, headers[api.name])
     plan = {"labels": labels, "op_libraries": op_libraries, "origin": origin, "xla": xla}

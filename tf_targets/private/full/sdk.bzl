@@ -1,6 +1,7 @@
 """The SDK of a full build, for every Bazel. The callers bring the macro."""
 
 load("//tf_targets/private:unavailable.bzl", "unavailable")
+load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
 load("//tf_targets/private/sdk:components.bzl", "component")
 load("//tf_targets/private/sdk:labels.bzl", "sdk_api")
 
@@ -32,7 +33,7 @@ def full_sdk(name, macro, version, os, apis, plan, cuda, headers = {}):
         **{
             api.name: sdk_api(
                 graph = api.deps,
-                headers = [headers[api.name]] if headers else api.deps,
+                headers = [headers[api.name]] if headers else api.deps + [MODEL_API],
                 shared = [api.stem + ".so"],
                 static = api.archive["out"],
             )

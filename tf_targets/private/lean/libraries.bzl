@@ -11,6 +11,8 @@ load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
+load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
+load("//tf_targets/private/runtime/api:embed.bzl", "embedded_models")
 load(":compiles.bzl", "lean_compiles")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
@@ -24,7 +26,7 @@ _PUBLIC = ["//visibility:public"]
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
 # buildifier: disable=unused-variable
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = ""):
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -36,6 +38,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       cuda: Has no effect. The SDK's manifest has the version of the toolkit that the build uses.
       origin: For the SDK's manifest, where the source comes from.
       version: The release, as `tflibs_repositories` has it. Default: 2.14.1.
+      embed: Whether the libraries hold the models that `tflibs_repositories` has as `embed`.
     """
     if not ops and not portable:
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
@@ -75,20 +78,21 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
 
     probe = name + "_probe"
     cc_units(name = probe, srcs = [Label("//tf_targets/private/sdk:probe.cc")], **INTERNAL)
-    header_tree(name = name + "_c_headers", folder = "include", library = "@tflibs_lean//:c_headers", **INTERNAL)
+    header_tree(name = name + "_c_headers", folder = "include", library = with_model_api(name + "_c_sources", "@tflibs_lean//:c_headers"), **INTERNAL)
     header_tree(
         name = name + "_cc_headers",
         flags = ["-std=c++17"],
         flags_file = "libtensorflow_cc.flags",
         folder = "include_cc",
         language = "cc",
-        library = "@tflibs_lean//:headers",
+        library = with_model_api(name + "_cc_sources", "@tflibs_lean//:headers"),
         probe = probe,
         **INTERNAL
     )
     with_cxx_standard(name = name + "_cc_standard", headers = name + "_cc_headers", year = 17, **INTERNAL)
-    common = {"checks": [name + "_kernel_check"], "deps": code, "visibility": _PUBLIC}
-    c_api = dict(common, exports = ["TF_*"], hdrs = name + "_c_headers")
+    models = [embedded_models(name + "_models")] if embed else []
+    common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC}
+    c_api = dict(common, exports = ["TF_*"] + (["tflibs_embedded_files"] if embed else []), hdrs = name + "_c_headers")
     cc_api = dict(common, hdrs = name + "_cc_standard")
     gpu = "_gpu" if compute else ""
     static_archive(

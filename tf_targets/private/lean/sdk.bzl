@@ -1,5 +1,6 @@
 """The SDK of a lean build."""
 
+load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
 def lean_sdk(name, release, code, ops, plan, probe, compute = []):
@@ -16,7 +17,7 @@ def lean_sdk(name, release, code, ops, plan, probe, compute = []):
     """
     archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
     c_api, cc_api = [
-        sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers], public = ["tflibs/options.h"], shared = [stem + ".so"], static = archives[stem] + ".a")
+        sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers, MODEL_API], shared = [stem + ".so"], static = archives[stem] + ".a")
         for stem, headers in [("libtensorflow", "c_headers"), ("libtensorflow_cc", "headers")]
     ]
     sdk(

@@ -25,7 +25,8 @@ C_HEADERS = (
     _below("c", "c_api c_api_experimental env kernels logging ops") +
     _below("c", "tf_attrtype tf_buffer tf_datatype tf_shape tf_status tf_tensor tf_tstring") +
     _below("c/eager", "c_api c_api_experimental dlpack") +
-    _below("c/experimental/stream_executor", "stream_executor")
+    _below("c/experimental/stream_executor", "stream_executor") +
+    ["tflibs/model.h", "tflibs/model.hpp"]
 )
 
 CC_HEADERS = (

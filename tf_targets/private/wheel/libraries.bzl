@@ -4,6 +4,7 @@ load("//tf_targets/private:cxx_standard.bzl", "with_cxx_standard")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:unavailable.bzl", "unavailable")
+load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
 load("//tf_targets/private/sdk:sdk.bzl", "component", "sdk", "sdk_api")
 load(":c_library.bzl", "wheel_c_library")
 load(":import.bzl", "wheel_api", "wheel_import")
@@ -19,7 +20,7 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
       source_version: The release to offer for a static library, where the wheel's has no source.
       cuda_version: The CUDA that the wheel runs on, for the SDK's manifest.
     """
-    files = wheel.files
+    files = wheel.files | {key: with_model_api("%s_wheel_%s" % (name, key), wheel.files[key]) for key in ["c_headers", "cc_headers"]}
     wheel_import(name = name + "_import", libraries = files["libraries"], **INTERNAL)
     header_tree(name = name + "_c_headers", folder = "include", library = files["c_headers"], **INTERNAL)
     header_tree(

@@ -11,6 +11,7 @@ from tflibs.plan.build import Build
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
+from tflibs.plan.embedding import embedded_folders
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.plan.statements import call
 from tflibs.releases.table import Release, nearest_lean
@@ -50,11 +51,13 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     _check(choices, release)
     plan = draft(choices, release, KERNELS, _cuda)
     portable = choices.kernels.portable
+    embedded = embedded_folders(choices)
     libraries = call(
         "tflibs_lean_libraries",
         name="tflibs",
         compute=plan.cuda and plan.cuda.capabilities,
         cpu_copts=plan.cpu_copts,
+        embed=bool(embedded),
         ops=tuple(ops),
         origin=plan.build.origin,
         portable=portable,
@@ -67,6 +70,8 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         with_repositories(
             plan,
             *names,
+            *(["tflibs_models"] if embedded else []),
+            embed=embedded,
             cuda_version=cuda and cuda.version,
             origin=plan.build.origin,
             toolchain=gcc,

@@ -18,6 +18,7 @@ from tflibs.routes import make_plan
 from tflibs.routes.carry import carry_over
 from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
+from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.lock import locked
 from tflibs.workspace.machine_check import machine_warnings
@@ -51,6 +52,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
     plan = make_plan(choices)
     ops, problems = _read_ops(root, old, plan)
+    check_embedded(root, choices)
     new = old.updated(root, choices, given, plan.release)
     machine = download_values() if plan.needs.conda else {}
     # The files that git has must be the same on every machine.

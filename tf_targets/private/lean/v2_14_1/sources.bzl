@@ -188,7 +188,7 @@ SOURCES = {
             "tensorflow-2.14.1",
         ],
         add = {
-            "//tf_targets/private/runtime:api/options.h": "tflibs/options.h",
+            "//tf_targets/private/runtime/api:options.h": "tflibs/options.h",
             "shims/cuda_config.h": "third_party/gpus/cuda/cuda_config.h",
             "shims/options.h": "tensorflow/core/framework/registration/options.h",
             "shims/proto_text.h": "tensorflow/core/framework/attr_value.pb_text.h",

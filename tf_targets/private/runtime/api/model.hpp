@@ -1,0 +1,216 @@
+// tflibs/model.h for C++11. Failures are thrown as tflibs::Error, and nothing needs freeing.
+//
+//   tflibs::Model model("model");
+//   tflibs::Tensor y = model.Run(tflibs::Tensor({1, 4}, std::vector<float>{1, 2, 3, 4}));
+//   for (float value : y.Values<float>()) std::cout << value << "\n";
+//
+// It calls only TensorFlow's C API, so any compiler, standard and C++ library will do.
+#ifndef TFLIBS_MODEL_HPP_
+#define TFLIBS_MODEL_HPP_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "tflibs/model.h"
+
+namespace tflibs {
+// A static library has names of its own in `tflibs`.
+inline namespace api {
+
+class Error : public std::runtime_error {
+ public:
+  Error(TF_Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  TF_Code code() const { return code_; }
+
+ private:
+  TF_Code code_;
+};
+
+namespace internal {
+
+// Calls a C function with a new status as its last argument.
+template <typename Function, typename... Arguments>
+auto Checked(Function function, Arguments... arguments)
+    -> decltype(function(arguments..., nullptr)) {
+  const std::unique_ptr<TF_Status, void (*)(TF_Status*)> status(TF_NewStatus(), TF_DeleteStatus);
+  const auto result = function(arguments..., status.get());
+  if (!result) throw Error(TF_GetCode(status.get()), TF_Message(status.get()));
+  return result;
+}
+
+template <typename T>
+constexpr TF_DataType TypeOf() {
+  static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8,
+                "A tensor holds numbers, bool or std::string. For other types, use tflibs_tensor.");
+  return std::is_same<T, bool>::value       ? TF_BOOL
+         : std::is_floating_point<T>::value ? (sizeof(T) == 4 ? TF_FLOAT : TF_DOUBLE)
+         : sizeof(T) == 1                   ? (std::is_signed<T>::value ? TF_INT8 : TF_UINT8)
+         : sizeof(T) == 2                   ? (std::is_signed<T>::value ? TF_INT16 : TF_UINT16)
+         : sizeof(T) == 4                   ? (std::is_signed<T>::value ? TF_INT32 : TF_UINT32)
+                                            : (std::is_signed<T>::value ? TF_INT64 : TF_UINT64);
+}
+
+}  // namespace internal
+
+// Copies share the values.
+class Tensor {
+ public:
+  // Takes over a tensor of the C API.
+  explicit Tensor(TF_Tensor* tensor) : tensor_(tensor, TF_DeleteTensor) {}
+
+  template <typename T>
+  Tensor(const std::vector<int64_t>& shape, const T* values, size_t count)
+      : Tensor(internal::Checked(tflibs_tensor, internal::TypeOf<T>(), shape.data(),
+                                 static_cast<int>(shape.size()), values, count)) {}
+
+  template <typename T>
+  Tensor(const std::vector<int64_t>& shape, const std::vector<T>& values)
+      : Tensor(shape, values.data(), values.size()) {}
+
+  Tensor(const std::vector<int64_t>& shape, const std::vector<bool>& values)
+      : Tensor(internal::Checked(
+            tflibs_tensor, TF_BOOL, shape.data(), static_cast<int>(shape.size()),
+            std::vector<char>(values.begin(), values.end()).data(), values.size())) {}
+
+  Tensor(const std::vector<int64_t>& shape, const std::vector<std::string>& values)
+      : Tensor(FromStrings(shape, values)) {}
+
+  TF_DataType type() const { return TF_TensorType(get()); }
+  size_t size() const { return tflibs_count(get()); }
+  TF_Tensor* get() const { return tensor_.get(); }
+
+  std::vector<int64_t> shape() const {
+    std::vector<int64_t> sizes;
+    for (int i = 0; i < TF_NumDims(get()); ++i) sizes.push_back(TF_Dim(get(), i));
+    return sizes;
+  }
+
+  // The values in place, for as long as the tensor lives.
+  template <typename T>
+  const T* Data() const {
+    Require(internal::TypeOf<T>());
+    return static_cast<const T*>(TF_TensorData(get()));
+  }
+
+  // A copy of the values. T may be std::string.
+  template <typename T>
+  std::vector<T> Values() const {
+    return std::vector<T>(Data<T>(), Data<T>() + size());
+  }
+
+ private:
+  static TF_Tensor* FromStrings(const std::vector<int64_t>& shape,
+                                const std::vector<std::string>& values) {
+    std::vector<const char*> strings;
+    std::vector<size_t> sizes;
+    for (const std::string& value : values) {
+      strings.push_back(value.data());
+      sizes.push_back(value.size());
+    }
+    return internal::Checked(tflibs_strings, shape.data(), static_cast<int>(shape.size()),
+                             strings.data(), sizes.data(), values.size());
+  }
+
+  void Require(TF_DataType wanted) const {
+    if (type() == wanted) return;
+    tflibs_message_ message = {"The tensor does not hold "};
+    tflibs_say_type_(&message, wanted);
+    tflibs_say_(&message, ". Fix: read it as ");
+    tflibs_say_type_(&message, type());
+    throw Error(TF_INVALID_ARGUMENT, std::string(message.text) + ".");
+  }
+
+  std::shared_ptr<TF_Tensor> tensor_;
+};
+
+template <>
+inline std::vector<std::string> Tensor::Values<std::string>() const {
+  Require(TF_STRING);
+  std::vector<std::string> strings;
+  for (size_t i = 0, count = size(), length; i < count; ++i) {
+    const char* string = tflibs_string_at(get(), i, &length);
+    strings.emplace_back(string, length);
+  }
+  return strings;
+}
+
+// A signature's inputs or outputs, by key.
+class Tensors : public std::map<std::string, Tensor> {
+ public:
+  using map::map;
+
+  const Tensor& operator[](const std::string& key) const {
+    if (count(key)) return at(key);
+    std::string keys;
+    for (const auto& each : *this) keys += (keys.empty() ? "\"" : " or \"") + each.first + '"';
+    throw Error(TF_INVALID_ARGUMENT, "There is no tensor \"" + key + "\". Fix: use " + keys + ".");
+  }
+};
+
+// Any number of threads may run one at once. Copies share it.
+class Model {
+ public:
+  explicit Model(const std::string& folder, const tflibs_options* options = nullptr)
+      : Model(internal::Checked(tflibs_open, folder.c_str(), options)) {}
+
+  // Takes over a model of the C API.
+  explicit Model(tflibs_model* model) : model_(model, tflibs_close) {}
+
+#ifdef TFLIBS_MEMORY_H_
+  static Model FromMemory(const std::vector<tflibs_file>& files,
+                          const tflibs_options* options = nullptr) {
+    return Model(internal::Checked(tflibs_open_memory, files.data(), files.size(), options));
+  }
+
+#ifdef __ELF__
+  // One that `--embed` put into the library. "" means the only one.
+  static Model Embedded(const std::string& name = "", const tflibs_options* options = nullptr) {
+    return Model(internal::Checked(tflibs_open_embedded, OrNull(name), options));
+  }
+#endif
+#endif
+
+  const tflibs_model* get() const { return model_.get(); }
+
+  // They point into the model.
+  std::vector<tflibs_signature> signatures() const {
+    return {model_->signatures, model_->signatures + model_->signature_count};
+  }
+
+  // Gives every output. The signature "" means "serving_default", or else the only one.
+  Tensors Run(const Tensors& inputs, const std::string& signature = "") const {
+    const auto* found = internal::Checked(tflibs_find_signature, get(), OrNull(signature));
+    std::vector<tflibs_value> given, wanted;
+    for (const auto& input : inputs) given.push_back({input.first.c_str(), input.second.get()});
+    for (int i = 0; i < found->output_count; ++i)
+      wanted.push_back({found->outputs[i].key, nullptr});
+    internal::Checked(tflibs_run, get(), found->key, given.data(), static_cast<int>(given.size()),
+                      wanted.data(), found->output_count);
+    Tensors outputs;
+    for (const tflibs_value& output : wanted) outputs.emplace(output.key, Tensor(output.tensor));
+    return outputs;
+  }
+
+  // For a signature with one input and one output. As a template, it never competes for `{...}`.
+  template <typename T, typename = typename std::enable_if<std::is_same<T, Tensor>::value>::type>
+  Tensor Run(const T& input, const std::string& signature = "") const {
+    tflibs_value x = {nullptr, input.get()}, y = {nullptr, nullptr};
+    internal::Checked(tflibs_run, get(), OrNull(signature), &x, 1, &y, 1);
+    return Tensor(y.tensor);
+  }
+
+ private:
+  static const char* OrNull(const std::string& key) { return key.empty() ? nullptr : key.c_str(); }
+
+  std::shared_ptr<tflibs_model> model_;
+};
+
+}  // namespace api
+}  // namespace tflibs
+
+#endif  // TFLIBS_MODEL_HPP_

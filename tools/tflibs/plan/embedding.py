@@ -1,0 +1,32 @@
+"""The models that `--embed` puts into a library."""
+
+from __future__ import annotations
+
+import re
+
+from tflibs.config.choices import Choices
+from tflibs.support.errors import InputError
+from tflibs.support.text import quoted
+
+GRAPH_FILE = "saved_model.pb"
+
+
+def embedded_folders(choices: Choices) -> tuple[str, ...]:
+    """Their folders. A program opens each by the folder's own name."""
+    if not choices.embed:
+        return ()
+    if not choices.kernels.models:
+        raise InputError("--embed has no model to embed", "add --model PATH, or use --no-embed")
+    folders = tuple(dict.fromkeys(x.removesuffix(f"/{GRAPH_FILE}") for x in choices.kernels.models))
+    names = [folder.rpartition("/")[2] for folder in folders]
+    for name in names:
+        if not re.fullmatch(r"\w[\w.+-]*", name, re.ASCII) or name == GRAPH_FILE:
+            raise InputError(
+                f"an embedded model cannot be named {quoted(name)}",
+                "keep it in a folder whose name has only letters, digits and _.+-",
+            )
+        if names.count(name) > 1:
+            raise InputError(
+                f"two embedded models are named {quoted(name)}", "rename one of their folders"
+            )
+    return folders
