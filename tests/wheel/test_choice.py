@@ -99,7 +99,7 @@ def test_only_chosen_cards_and_toolkits_reach_nvcc():
     [
         ("--tf 2.11 --from wheel", "no C or C++ library. Fix: use --tf 2.12.0"),
         ("--tf 2.15.7 --from wheel", "no wheel of TensorFlow 2.15.7 is pinned. Fix: use --tf 2.15"),
-        ("--tf 2.99 --from wheel", "give --from its path"),
+        ("--tf 2.99 --from wheel", "`pip download --no-deps tensorflow==2.99` and give --from"),
         ("--tf newest --from wheel", "unknown TensorFlow release"),
         ("--from wheel", "no TensorFlow release is chosen"),
         ("--tf 2.22", "only as a wheel. Fix: use --from wheel"),
