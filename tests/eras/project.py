@@ -129,7 +129,7 @@ class Project:
 
     def sdk_programs(self, tool, folder, **options):
         """Builds run_ops.c and session.cc on a moved copy of the SDK."""
-        sources = {"predict.c": "run_ops.c", "predict.cc": "session.cc"}
+        sources = {"predict.c": "run_ops.c", "bundle.cc": "session.cc"}
         texts = {name: (PROGRAMS / source).read_text() for name, source in sources.items()}
         sdk = moved_sdk(self.outputs / "sdk", folder)
         return build_examples(tool, sdk, folder, sources=texts, **options)
