@@ -48,7 +48,7 @@ def test_links_permissions_and_owners_stay(gen, workspace, tmp_path):
     gen(*LEAN)
     after = shared.stat()
     assert (workspace / ".bazelrc").readlink() == shared
-    assert "--force_pic" in shared.read_text()
+    assert "--aspects=//tf_targets:conflicts.bzl" in shared.read_text()
     assert (after.st_mode, after.st_uid) == (before.st_mode, before.st_uid)
 
 
@@ -71,7 +71,8 @@ def test_utf_16_is_refused(refused, workspace):
 
 
 @pytest.mark.parametrize(
-    ("content", "warns"), [(b"6.5.0\r\n", False), (b"7.4.1\n", True), (b"6.x", True)]
+    ("content", "warns"),
+    [(b"6.5.0\r\n", False), (b"7.4.1\n", False), (b"6.4.0\n", True), (b"6.x", True)],
 )
 def test_the_users_bazel_version_is_kept(gen, workspace, content, warns):
     write_files(workspace, {".bazelversion": content})

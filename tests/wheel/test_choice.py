@@ -84,7 +84,7 @@ def test_the_workspace_declares_the_wheel_alone(flags, arguments):
     assert plan_for(flags).release.bazel == "6.5.0"
 
 
-def test_only_chosen_cards_and_toolkits_reach_nvcc():
+def test_only_chosen_gpus_and_toolkits_reach_nvcc():
     assert environment(build_flags("--tf 2.22 --from wheel")) == {}
     chosen = environment(build_flags("--tf 2.22 --from wheel --compute T4,H100"))
     assert chosen == {"TFLIBS_NVCC_ARCHS": "sm_75,compute_90"}

@@ -3,7 +3,7 @@
 # In GiB, by the kind of build. Only a lean build's memory is measured; the rest are estimates.
 #
 #   memory   the least with which one job runs beside Bazel
-#   per_job  for a build whose compiles declare no memory, so that Bazel runs one on each processor
+#   per_job  for a build whose compiles declare no memory, so that Bazel runs one on each CPU
 #   disk     for the sources, the outputs and the disk cache; `cuda_disk` more with CUDA
 builds:
   lean: {memory: 3, per_job: 0, disk: 5, cuda_disk: 5}

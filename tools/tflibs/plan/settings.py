@@ -52,11 +52,12 @@ def _from_table(
             continue
         lines: dict[bool, list[tuple[str, ...]]] = {False: [], True: []}
         for line in _lines(entry, release):
-            used = [values[name] for word in line for name in _PLACEHOLDER.findall(word)]
-            if None not in used:
+            used = {name: values[name] for word in line for name in _PLACEHOLDER.findall(word)}
+            if None not in used.values():
+                # `rules` is a label, whose // is no path.
+                paths = (is_absolute(str(used[name])) for name in used.keys() - {"rules"})
                 # The oldest Bazels cannot import a file that may be missing.
-                own = "local" in entry or any(is_absolute(str(value)) for value in used)
-                local = own and release.bazel_has("try_import")
+                local = ("local" in entry or any(paths)) and release.bazel_has("try_import")
                 lines[local].append(tuple(word.format_map(values) for word in line))
         yield from (Setting(entry["why"], tuple(lines[key]), key) for key in lines if lines[key])
 

@@ -14,7 +14,7 @@ from tflibs.config.option import Kind
 from tflibs.releases import Release
 from tflibs.releases.toolkits import has_feature
 from tflibs.workspace.changes import Change, read_file
-from tflibs.workspace.layout import MACHINE_CONFIG
+from tflibs.workspace.layout import FOLDER, MACHINE_CONFIG
 
 _PATHS = [row.field for row in OPTIONS.values() if row.kind in (Kind.FOLDER, Kind.PROGRAM)]
 _HEADER = "# Paths of this machine, which outrank those of tflibs.yaml. Git ignores this file.\n"
@@ -69,7 +69,9 @@ class Stored:
 
 
 def read_stored(root: Path) -> Stored:
-    contents = {name: read_file(root / name) for name in (CONFIG_NAME, MACHINE_CONFIG)}
+    # Something else in the folder's place has a refusal of its own, later.
+    names = (CONFIG_NAME, MACHINE_CONFIG) if (root / FOLDER).is_dir() else (CONFIG_NAME,)
+    contents = {name: read_file(root / name) for name in names}
     return Stored(
         *(DEFAULTS if x is None else parse_config(x, name) for name, x in contents.items())
     )
