@@ -1,25 +1,26 @@
 """What a MODULE.bazel file uses, for a lean build or a wheel. docs/external.md describes it."""
 
-load("//tf_targets/private:repositories.bzl", "declare_repositories")
+load(":repositories.bzl", "tflibs_repositories")
+
+_ATTRS = {
+    "cuda": attr.bool(doc = 'For "wheel", whether to take the one with CUDA.'),
+    "cuda_version": attr.string(doc = 'For a lean build with CUDA, the toolkit. Default: "12.2".'),
+    "embed": attr.string_list(doc = "For a lean build, the folders of SavedModels to put into the libraries. It declares `tflibs_models`."),
+    "origin": attr.string(mandatory = True, doc = 'Where it comes from: "wheel", or for a lean build "debian", "upstream", "url" or "path".'),
+    "path": attr.string(doc = 'For "path", a checkout or an archive, relative to the workspace. For "wheel", your own.'),
+    "sha256": attr.string(doc = "The archive's hash."),
+    "strip_prefix": attr.string(doc = "The archive's top folder."),
+    "toolchain": attr.string(doc = 'For a lean build, "gcc-12.4" declares `tflibs_toolchain`, with glibc 2.17.'),
+    "urls": attr.string_list(doc = 'For "upstream" and "url", the URLs of the archive. For "wheel", of your own.'),
+    "version": attr.string(mandatory = True, doc = 'The TensorFlow release, such as "2.14.1".'),
+}
 
 def _tflibs_impl(module_ctx):
     # The root module comes first, so its choice wins.
     choices = [tag for module in module_ctx.modules for tag in module.tags.tensorflow]
     if not choices:
         fail('No TensorFlow is chosen. Fix: add tflibs.tensorflow(origin = "debian", version = "2.14.1") to MODULE.bazel.')
-    choice = choices[0]
-    declare_repositories(
-        version = choice.version,
-        origin = choice.origin,
-        cuda = choice.cuda,
-        cuda_version = choice.cuda_version,
-        toolchain = choice.toolchain,
-        embed = choice.embed,
-        path = choice.path,
-        urls = choice.urls,
-        sha256 = choice.sha256,
-        strip_prefix = choice.strip_prefix,
-    )
+    tflibs_repositories(stand_ins = False, **{name: getattr(choices[0], name) for name in _ATTRS})
 
     # Every download is pinned, so a lock file need not list them. Bazel 7.1 added this, and `watch`.
     return module_ctx.extension_metadata(reproducible = True) if hasattr(module_ctx, "watch") else None
@@ -27,16 +28,5 @@ def _tflibs_impl(module_ctx):
 tflibs = module_extension(
     implementation = _tflibs_impl,
     doc = "Declares `tflibs_lean` or `tflibs_wheel`, and `tflibs_nvcc`. A full build needs a WORKSPACE file.",
-    tag_classes = {"tensorflow": tag_class(attrs = {
-        "cuda": attr.bool(doc = 'For "wheel", whether to take the one with CUDA.'),
-        "cuda_version": attr.string(doc = 'For a lean build with CUDA, the toolkit. Default: "12.2".'),
-        "embed": attr.string_list(doc = "For a lean build, the folders of SavedModels to put into the libraries. It declares `tflibs_models`."),
-        "origin": attr.string(mandatory = True, doc = 'Where it comes from: "wheel", or for a lean build "debian", "upstream", "url" or "path".'),
-        "path": attr.string(doc = 'For "path", a checkout or an archive, relative to the workspace. For "wheel", your own.'),
-        "sha256": attr.string(doc = "The archive's hash."),
-        "strip_prefix": attr.string(doc = "The archive's top folder."),
-        "toolchain": attr.string(doc = 'For a lean build, "gcc-12.4" declares `tflibs_toolchain`, with glibc 2.17.'),
-        "urls": attr.string_list(doc = 'For "upstream" and "url", the addresses of the archive. For "wheel", of your own.'),
-        "version": attr.string(mandatory = True, doc = 'The TensorFlow release, such as "2.14.1".'),
-    })},
+    tag_classes = {"tensorflow": tag_class(attrs = _ATTRS)},
 )

@@ -28,7 +28,7 @@ unavailable(name = "gpu", cause = "needs CUDA", fix = "run `tflibs gen --cuda`")
 FILES = {
     "BUILD": BUILD,
     "tf_targets/BUILD": "",
-    "tf_targets/unavailable.bzl": (CHECKOUT / "tf_targets/private/unavailable.bzl").read_text(),
+    "tf_targets/unavailable.bzl": (CHECKOUT / "tf_targets/private/common.bzl").read_text(),
     "served/WORKSPACE.zip": "another file",
     "tf/WORKSPACE": "",
     "tf/tensorflow/c/BUILD": """cc_library(

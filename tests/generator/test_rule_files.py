@@ -72,8 +72,11 @@ def size(folder):
 
 @pytest.mark.parametrize("route", ["wheel", "full"])
 def test_under_half_of_the_rules(gen, workspace, route):
+    """The first release gave every plan 158 files and 11,000 lines."""
     gen(*ROUTES[route])
-    assert all(ours * 2 < whole for ours, whole in zip(size(workspace), size(MASTER), strict=True))
+    files, lines = size(workspace)
+    assert files < 158 / 2
+    assert lines < 11_000 / 2
 
 
 @pytest.mark.parametrize("route", ["wheel", "full"])

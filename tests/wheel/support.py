@@ -110,4 +110,4 @@ def pins():
 
 
 def machine(processor="x86_64", system="Linux", glibc="2.36"):
-    return {"processor": processor, "system": system, "glibc": glibc}
+    return {"cpu": processor, "system": system, "glibc": glibc}

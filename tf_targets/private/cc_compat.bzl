@@ -1,7 +1,7 @@
 """The one place that knows how Bazel's C++ API differs between 0.24 and 8."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain")
-load(":bazel_features.bzl", "BAZEL")
+load(":common.bzl", "BAZEL")
 
 CC_TOOLCHAINS = ["@bazel_tools//tools/cpp:toolchain_type"]
 
@@ -9,17 +9,25 @@ CC_TOOLCHAIN_ATTRS = {
     "_cc_toolchain": attr.label(default = Label("@bazel_tools//tools/cpp:current_cc_toolchain")),
 }
 
+# What compilers called a standard before it was published, and the one of the last century.
+_YEARS = {"0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26, "98": 0, "latest": 99}
+
 # Before these, a linking context is flat lists, which cannot name a file in a flag.
 HAS_LINKER_INPUTS = hasattr(cc_common, "create_linker_input")
 
 def _as_list(items):
     return items.to_list() if type(items) == "depset" else list(items)
 
+def cc_rule(implementation, attrs, **options):
+    """A rule that can call `configure_cc`."""
+    attrs = dict(CC_TOOLCHAIN_ATTRS, **attrs)
+    return rule(implementation = implementation, attrs = attrs, fragments = ["cpp"], toolchains = CC_TOOLCHAINS, **options)
+
 def configure_cc(ctx):
     """Returns the C++ toolchain and the features that apply to a rule.
 
     Args:
-      ctx: A rule with `CC_TOOLCHAIN_ATTRS`, `CC_TOOLCHAINS` and the cpp fragment.
+      ctx: That of a `cc_rule`.
 
     Returns:
       A struct of `toolchain`, its `files`, and `features`.
@@ -40,6 +48,23 @@ def configure_cc(ctx):
         features = features,
     )
 
+def is_cxx_standard(flag):
+    return flag.lstrip("-/").startswith("std") and "++" in flag
+
+# buildifier: disable=function-docstring-args
+# buildifier: disable=function-docstring-return
+def cxx_standard_year(ctx):
+    """The year of the last standard that the toolchain and the command line name, or 0."""
+    cc = configure_cc(ctx)
+    variables = cc_common.create_compile_variables(
+        feature_configuration = cc.features,
+        cc_toolchain = cc.toolchain,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts,
+    )
+    flags = cc_common.get_memory_inefficient_command_line(action_name = "c++-compile", feature_configuration = cc.features, variables = variables)
+    name = ([""] + [flag.rpartition("++")[2] for flag in flags if is_cxx_standard(flag)])[-1]
+    return _YEARS.get(name, int(name) if name.isdigit() else 0)
+
 def link_environment(cc):
     """The variables that the toolchain sets for a link. Its `ld` may be a wrapper that reads them."""
     return cc_common.get_environment_variables(
@@ -51,27 +76,25 @@ def link_environment(cc):
 def merged_cc_info(targets):
     return cc_common.merge_cc_infos(cc_infos = [target[CcInfo] for target in targets])
 
-def link_inputs(linking_context):
-    """Flattens what a linking context hands to the linker.
-
-    Args:
-      linking_context: The `linking_context` of a `CcInfo`.
-
-    Returns:
-      A struct of `libraries`, `flags` and the `files` that the flags name, in link order.
-    """
-    if not HAS_LINKER_INPUTS:
-        return struct(
-            libraries = _as_list(linking_context.libraries_to_link),
-            flags = _as_list(linking_context.user_link_flags),
-            files = [],
-        )
-    inputs = linking_context.linker_inputs.to_list()
+# buildifier: disable=function-docstring-args
+# buildifier: disable=function-docstring-return
+def link_inputs(targets):
+    """What C++ targets hand to the linker, in link order: `static` and `shared` libraries, `flags`, and the `files` that those name."""
+    context = merged_cc_info(targets).linking_context
+    inputs = context.linker_inputs.to_list() if HAS_LINKER_INPUTS else [
+        struct(libraries = context.libraries_to_link, user_link_flags = context.user_link_flags, additional_inputs = []),
+    ]
+    libraries = [library for each in inputs for library in _as_list(each.libraries)]
     return struct(
-        libraries = [library for each in inputs for library in _as_list(each.libraries)],
+        static = [library for library in libraries if archive_of(library)],
+        shared = [library for library in libraries if not archive_of(library)],
         flags = [flag for each in inputs for flag in _as_list(each.user_link_flags)],
         files = [file for each in inputs for file in _as_list(each.additional_inputs)],
     )
+
+def library_to_link(ctx, **files):
+    cc = configure_cc(ctx)
+    return cc_common.create_library_to_link(actions = ctx.actions, cc_toolchain = cc.toolchain, feature_configuration = cc.features, **files)
 
 def linking_context(ctx, libraries, flags, files):
     """The inverse of `link_inputs`."""

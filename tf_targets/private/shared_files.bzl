@@ -1,6 +1,6 @@
 """The files of a shared library on each system. It uses nothing that Bazel 0.17 lacks."""
 
-INTERNAL = {"tags": ["manual"], "visibility": ["//visibility:private"]}
+load(":common.bzl", "INTERNAL")
 
 _SYSTEMS = {
     "linux": struct(
@@ -57,23 +57,10 @@ def link_with_cc_binary(name, deps, flags, script):
     native.cc_binary(name = name, deps = deps + [script], linkopts = flags, linkshared = 1, linkstatic = 1, **INTERNAL)
     return name
 
+# buildifier: disable=function-docstring-args
+# buildifier: disable=function-docstring-return
 def shared_files(name, stem, deps, version, exports, os, link, checks = [], **kwargs):
-    """Defines `name`: one library that holds all of `deps`, and its two links.
-
-    Args:
-      name: The target.
-      stem: The start of the file names, such as "libtensorflow".
-      deps: The libraries to link.
-      version: Such as "2.14.1". The SONAME has its first number.
-      exports: The symbols to expose, as the linker spells them, with * for any text.
-      os: "linux" or "macos".
-      link: A function like `link_with_cc_binary`.
-      checks: Targets that must build too.
-      **kwargs: Common attributes of the target.
-
-    Returns:
-      The SONAME.
-    """
+    """The files of a `shared_library`, which `link` links and whose names start with `stem`. Returns the SONAME."""
     system = _SYSTEMS[os]
     major, _, rest = version.partition(".")
     if not major.isdigit() or not rest:

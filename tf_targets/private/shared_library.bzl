@@ -1,42 +1,17 @@
 """One stand-alone shared library of a whole `cc_library` graph."""
 
-load(":bazel_features.bzl", "BAZEL")
-load(
-    ":cc_compat.bzl",
-    "CC_TOOLCHAINS",
-    "CC_TOOLCHAIN_ATTRS",
-    "archive_of",
-    "configure_cc",
-    "link_inputs",
-    "linking_context",
-    "merged_cc_info",
-)
-load(":shared_files.bzl", "INTERNAL", "link_with_cc_binary", "shared_files")
+load(":cc_compat.bzl", "archive_of", "cc_rule", "library_to_link", "link_inputs", "linking_context", "merged_cc_info")
+load(":common.bzl", "BAZEL", "INTERNAL")
+load(":shared_files.bzl", "link_with_cc_binary", "shared_files")
 
 def _whole_graph_impl(ctx):
-    cc = configure_cc(ctx)
-    inputs = link_inputs(merged_cc_info(ctx.attr.graph).linking_context)
-    archives = {archive_of(library): None for library in inputs.libraries if archive_of(library)}
-    libraries = [
-        cc_common.create_library_to_link(
-            actions = ctx.actions,
-            cc_toolchain = cc.toolchain,
-            feature_configuration = cc.features,
-            pic_static_library = archive,
-            alwayslink = True,
-        )
-        for archive in archives
-    ] + [library for library in inputs.libraries if not archive_of(library)]
-    return [CcInfo(linking_context = linking_context(ctx, libraries, inputs.flags, inputs.files))]
+    inputs = link_inputs(ctx.attr.graph)
+    archives = {archive_of(library): None for library in inputs.static}
+    whole = [library_to_link(ctx, pic_static_library = archive, alwayslink = True) for archive in archives]
+    return [CcInfo(linking_context = linking_context(ctx, whole + inputs.shared, inputs.flags, inputs.files))]
 
-# Bazel links at most the direct dependencies whole, and TensorFlow's API lies deeper.
-_whole_graph = rule(
-    implementation = _whole_graph_impl,
-    attrs = dict(CC_TOOLCHAIN_ATTRS, graph = attr.label_list(providers = [CcInfo])),
-    fragments = ["cpp"],
-    provides = [CcInfo],
-    toolchains = CC_TOOLCHAINS,
-)
+# Bazel links at most the direct dependencies whole, and TensorFlow's API is deeper.
+_whole_graph = cc_rule(implementation = _whole_graph_impl, attrs = {"graph": attr.label_list(providers = [CcInfo])}, provides = [CcInfo])
 
 def _link_with_cc_shared_library(name, deps, flags, script):
     native.cc_shared_library(
@@ -49,17 +24,10 @@ def _link_with_cc_shared_library(name, deps, flags, script):
     return name + "_link"
 
 def _linkable_impl(ctx):
-    cc = configure_cc(ctx)
-    graph = merged_cc_info(ctx.attr.graph)
-    library = cc_common.create_library_to_link(
-        actions = ctx.actions,
-        cc_toolchain = cc.toolchain,
-        feature_configuration = cc.features,
-        # A program looks for the library by this name.
-        dynamic_library = [file for file in ctx.files.library if file.basename == ctx.attr.soname][0],
-    )
-    needed = [each for each in link_inputs(graph.linking_context).libraries if not archive_of(each)]
-    headers = ctx.attr.hdrs[CcInfo] if ctx.attr.hdrs else graph
+    # A program looks for the library by this name.
+    library = library_to_link(ctx, dynamic_library = [file for file in ctx.files.library if file.basename == ctx.attr.soname][0])
+    needed = link_inputs(ctx.attr.graph).shared
+    headers = merged_cc_info([ctx.attr.hdrs] if ctx.attr.hdrs else ctx.attr.graph)
     return [
         DefaultInfo(files = depset(ctx.files.library + (ctx.files.hdrs if ctx.attr.hdrs else []))),
         CcInfo(
@@ -68,17 +36,14 @@ def _linkable_impl(ctx):
         ),
     ]
 
-_linkable = rule(
+_linkable = cc_rule(
     implementation = _linkable_impl,
-    attrs = dict(
-        CC_TOOLCHAIN_ATTRS,
-        graph = attr.label_list(providers = [CcInfo]),
-        hdrs = attr.label(providers = [CcInfo]),
-        library = attr.label(),
-        soname = attr.string(),
-    ),
-    fragments = ["cpp"],
-    toolchains = CC_TOOLCHAINS,
+    attrs = {
+        "graph": attr.label_list(providers = [CcInfo]),
+        "hdrs": attr.label(providers = [CcInfo]),
+        "library": attr.label(),
+        "soname": attr.string(),
+    },
 )
 
 def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = "linux", experimental = False, **kwargs):

@@ -3,7 +3,7 @@
 //   archiver COMMAND OUTPUT JOB_FILE
 //
 // JOB_FILE has one word a line: the command's names, then "--", then archives and objects.
-// After another "--" come inputs whose members `check` judges only if the others lead to them.
+// After another "--" come inputs whose members `check` tests only if the others lead to them.
 // In a name, * stands for any text.
 #include <cxxabi.h>
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
 """The actions that make one archive out of many. They use nothing that Bazel 0.17 lacks."""
 
-load("//tf_targets/private:bazel_features.bzl", "BAZEL")
+load("//tf_targets/private:common.bzl", "BAZEL")
 
 TENSORFLOW_SYMBOLS = [
     "*stream_executor::*",
@@ -83,10 +83,15 @@ def _link_partially(ctx, linker, name, options, always, on_demand, inputs):
     )
     return output
 
-def own_archives(target, archives, others):
-    """Those of a target's `archives` that its own repository builds, and that `others` lacks."""
-    known = {file: None for file in others}
-    return [file for file in archives if file not in known and file.owner.workspace_root == target.label.workspace_root]
+def whole_archives(ctx, on_demand_in):
+    """The archives that each of `whole_deps` builds in its own repository, and that `deps` lacks."""
+    known = {file: None for file in on_demand_in(ctx.attr.deps)}
+    return [
+        file
+        for target in ctx.attr.whole_deps
+        for file in on_demand_in([target])
+        if file not in known and file.owner.workspace_root == target.label.workspace_root
+    ]
 
 def make_archive(ctx, linker, always, on_demand, flags):
     """Registers the actions that write a rule's archive.
@@ -113,8 +118,8 @@ def make_archive(ctx, linker, always, on_demand, flags):
     lenient = [flag for flag in flags if "muldefs" in flag or "allow-multiple-definition" in flag]
     options = ["-z", "muldefs"] if lenient else []
 
-    judged, optional = (always + on_demand, []) if ctx.attr.check_unused else (always, on_demand)
-    checked = _run_archiver(ctx, "check", _work_file(ctx, "checked"), ctx.attr.must_define, judged, optional = optional)
+    required, optional = (always + on_demand, []) if ctx.attr.check_unused else (always, on_demand)
+    checked = _run_archiver(ctx, "check", _work_file(ctx, "checked"), ctx.attr.must_define, required, optional = optional)
     after = [checked] + ctx.files.checks
     if ctx.attr.exports:
         roots = _run_archiver(ctx, "roots", _work_file(ctx, "roots"), ctx.attr.exports, always + on_demand)

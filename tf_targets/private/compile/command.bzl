@@ -1,6 +1,6 @@
 """Runs the C++ toolchain's compiler as an action that declares its memory."""
 
-load("//tf_targets/private:cxx_standard.bzl", "is_cxx_standard")
+load("//tf_targets/private:cc_compat.bzl", "is_cxx_standard")
 
 def _light(_os, _inputs):
     return {"cpu": 1, "memory": 800}

@@ -1,12 +1,12 @@
 """What the labels of a full build mean, for every Bazel. The callers bring the rules."""
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
-load("//tf_targets/private:unavailable.bzl", "unavailable")
+load("//tf_targets/private:common.bzl", "INTERNAL", "PUBLIC", "unavailable")
+load("//tf_targets/private/sdk:components.bzl", "component")
+load("//tf_targets/private/sdk:labels.bzl", "sdk_api")
+load("//tf_targets/private/sdk:text.bzl", "unique")
 load(":configuration_check.bzl", "configuration_check")
 load(":pip_package.bzl", "pip_package")
 load(":releases.bzl", "in_tensorflow", "release_targets")
-
-PUBLIC = ["//visibility:public"]
 
 _SYSTEMS = ["linux", "macos", "windows"]
 
@@ -28,9 +28,6 @@ _CC_SYMBOLS = _C_SYMBOLS + [
     # Such as tf_git_version(), which is in no namespace.
     "_Z??tf_*",
 ]
-
-def _unique(labels):
-    return {label: None for label in labels}.keys()
 
 def _checks_and_wheel(name, version, release, cuda, os):
     rc_file = "tf_targets/rc/1.14-%s.bazelrc" % ("cuda" if cuda else "cpu") if version.startswith("1.14.") else ""
@@ -69,36 +66,43 @@ def _rule_out_archives(stem, cuda, os):
     else:
         unavailable(gpu, "needs CUDA, and this workspace is generated for the CPU", "build %s, or run `tflibs gen --cuda`" % cpu)
 
-def full_labels(name, version, cuda, os, xla, labels, op_libraries):
-    """Defines the checks, `pip_package` and the labels that are ruled out.
+def _sdk(name, macro, version, os, apis, plan, cuda):
+    if os != "linux":
+        for label in ["sdk", "sdk_deb", "sdk_tar"]:
+            unavailable(label, "is made for Linux only", "build libtensorflow, or run `tflibs gen --os linux`")
+        return
+    macro(
+        name = name + "_sdk",
+        # TensorFlow's dependencies are added by the names of their repositories.
+        components = [component("tensorflow", version, "Apache-2.0", "pkg:generic/tensorflow@" + version, repository = "org_tensorflow")],
+        cuda = cuda,
+        libraries = [api.stem for api in apis] + [api.archive["name"] for api in apis],
+        plan = plan,
+        version = version,
+        **{api.name: sdk_api(api.headers, [api.stem + ".so"], api.archive["out"], api.deps) for api in apis}
+    )
 
-    Args:
-      name: As for `tflibs_full_libraries`.
-      version: Likewise.
-      cuda: Likewise.
-      os: Likewise.
-      xla: Likewise.
-      labels: Likewise.
-      op_libraries: Likewise.
+# buildifier: disable=function-docstring-args
+def full_labels(name, define, sdk, version, cuda, os, xla, labels, op_libraries, origin, toolkit):
+    """Does the work of `tflibs_full_libraries`, with this Bazel's `sdk` macro.
 
-    Returns:
-      For the C API and the C++ API, a struct that describes the libraries left to define.
+    `define` defines the libraries of one API, and returns the targets that have its headers.
     """
     if os not in _SYSTEMS:
         fail("os is %r. Fix: use one of %s." % (os, ", ".join(_SYSTEMS)))
     release = release_targets(version, cuda, xla)
     _checks_and_wheel(name, version, release, cuda, os)
-    c_deps = _unique(release.c_api + [in_tensorflow(label) for label in labels])
+    c_deps = unique(release.c_api + [in_tensorflow(label) for label in labels])
     apis = []
-    for api, stem, deps in [("c_api", "libtensorflow", c_deps), ("cc_api", "libtensorflow_cc", _unique(c_deps + release.cc_api))]:
+    for api_name, stem, deps in [("c_api", "libtensorflow", c_deps), ("cc_api", "libtensorflow_cc", unique(c_deps + release.cc_api))]:
         _rule_out_archives(stem, cuda, os)
-        is_c = api == "c_api"
+        is_c = api_name == "c_api"
         archive = stem + ("_gpu" if cuda else "")
-        apis.append(struct(
-            name = api,
+        api = dict(
+            name = api_name,
             is_c = is_c,
             stem = stem,
-            deps = _unique(op_libraries + deps),
+            deps = unique(op_libraries + deps),
             exports = _C_SYMBOLS if is_c else _CC_SYMBOLS,
             checks = [name + "_check"],
             archive = {
@@ -110,7 +114,9 @@ def full_labels(name, version, cuda, os, xla, labels, op_libraries):
                 "name": archive + "_static",
                 "out": archive + ".a",
                 "visibility": PUBLIC,
-                "whole_deps": _unique(op_libraries),
+                "whole_deps": unique(op_libraries),
             },
-        ))
-    return apis
+        )
+        apis.append(struct(headers = define(name, struct(**api), version, os), **api))
+    plan = {"kernels": "full", "labels": labels, "op_libraries": op_libraries, "origin": origin, "xla": xla}
+    _sdk(name, sdk, version, os, apis, plan, toolkit if cuda else None)

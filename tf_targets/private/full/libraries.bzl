@@ -1,15 +1,13 @@
 """The libraries of a full build, for Bazel 0.24 and later."""
 
+load("//tf_targets/private:common.bzl", "INTERNAL", "PUBLIC")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
 load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk")
 load(":headers.bzl", "api_headers")
-load(":labels.bzl", "PUBLIC", "full_labels")
-load(":sdk.bzl", "full_sdk")
-load(":windows.bzl", "windows_library")
+load(":labels.bzl", "full_labels")
 
 # A DLL can export 65,535 symbols. This is TensorFlow's own choice of them.
 _CC_DEF_FILE = "@org_tensorflow//tensorflow:tensorflow_filtered_def_file"
@@ -47,9 +45,23 @@ def _macos(api, version, hdrs):
     native.alias(name = api.name, actual = api.stem, visibility = PUBLIC)
 
 def _windows(api, _version, hdrs):
-    windows_library(api.stem, api.name, api.deps, hdrs, api.checks, None if api.is_c else _CC_DEF_FILE, PUBLIC)
+    name = api.stem
+    dll, lib = [name[len("lib"):] + suffix for suffix in [".dll", ".lib"]]
+    def_file = None if api.is_c else _CC_DEF_FILE
+    native.cc_binary(name = dll, deps = api.deps, linkshared = 1, linkstatic = 1, win_def_file = def_file, **INTERNAL)
+    native.filegroup(name = name + "_interface", srcs = [dll], output_group = "interface_library", **INTERNAL)
+    native.genrule(name = name + "_import_library", srcs = [name + "_interface"], outs = [lib], cmd = "cp $< $@", **INTERNAL)
+    native.cc_import(name = name + "_import", interface_library = lib, shared_library = dll, **INTERNAL)
+    native.filegroup(name = name, srcs = [dll, lib] + api.checks, visibility = PUBLIC)
+    native.cc_library(name = api.name, data = api.checks, deps = [hdrs, name + "_import"], visibility = PUBLIC)
 
-_DEFINE = {"linux": _linux, "macos": _macos, "windows": _windows}
+def _define(name, api, version, os):
+    hdrs = "%s_%s_headers" % (name, api.name)
+    api_headers(name = hdrs + "_own", c_only = api.is_c, deps = api.deps, **INTERNAL)
+    with_model_api(hdrs, hdrs + "_own")
+    define = {"linux": _linux, "macos": _macos, "windows": _windows}[os]
+    define(api, version, hdrs)
+    return [hdrs]
 
 def full_libraries(name, version, cuda = False, os = "linux", xla = False, labels = [], op_libraries = [], origin = "", toolkit = {}):
     """Defines TensorFlow's libraries over its own targets in @org_tensorflow, with every kernel.
@@ -65,12 +77,4 @@ def full_libraries(name, version, cuda = False, os = "linux", xla = False, label
       origin: For the SDK's manifest: where the source comes from, such as "upstream".
       toolkit: For the SDK's manifest: CUDA's `version`, `cudnn` and `capabilities`.
     """
-    apis = full_labels(name, version, cuda, os, xla, labels, op_libraries)
-    headers = {api.name: "%s_%s_headers" % (name, api.name) for api in apis}
-    for api in apis:
-        api_headers(name = headers[api.name] + "_own", c_only = api.is_c, deps = api.deps, **INTERNAL)
-        with_model_api(headers[api.name], headers[api.name] + "_own")
-        define = _DEFINE[os]
-        define(api, version, headers[api.name])
-    plan = {"labels": labels, "op_libraries": op_libraries, "origin": origin, "xla": xla}
-    full_sdk(name, sdk, version, os, apis, plan, toolkit if cuda else None, headers)
+    full_labels(name, _define, sdk, version, cuda, os, xla, labels, op_libraries, origin, toolkit)

@@ -1,6 +1,6 @@
 """The compiles of a lean build: the runtime, the same for every model, and one for each kernel file."""
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 

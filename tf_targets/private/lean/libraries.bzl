@@ -1,11 +1,10 @@
 """The public labels of a lean build."""
 
-load("//tf_targets/private:cxx_standard.bzl", "with_cxx_standard")
+load("//tf_targets/private:common.bzl", "INTERNAL", "unavailable")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
-load("//tf_targets/private:unavailable.bzl", "unavailable")
-load("//tf_targets/private/archive:static_archive.bzl", "TENSORFLOW_SYMBOLS", "static_archive")
+load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
+load("//tf_targets/private/archive:steps.bzl", "TENSORFLOW_SYMBOLS")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
@@ -81,7 +80,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     header_tree(name = name + "_c_headers", folder = "include", library = with_model_api(name + "_c_sources", "@tflibs_lean//:c_headers"), **INTERNAL)
     header_tree(
         name = name + "_cc_headers",
-        flags = ["-std=c++17"],
+        cxx_standard = 17,
         flags_file = "libtensorflow_cc.flags",
         folder = "include_cc",
         language = "cc",
@@ -89,11 +88,10 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         probe = probe,
         **INTERNAL
     )
-    with_cxx_standard(name = name + "_cc_standard", headers = name + "_cc_headers", year = 17, **INTERNAL)
     models = [embedded_models(name + "_models")] if embed else []
     common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC}
     c_api = dict(common, exports = ["TF_*"] + (["tflibs_embedded_files"] if embed else []), hdrs = name + "_c_headers")
-    cc_api = dict(common, hdrs = name + "_cc_standard")
+    cc_api = dict(common, hdrs = name + "_cc_headers")
     gpu = "_gpu" if compute else ""
     static_archive(
         name = "libtensorflow%s_static" % gpu,

@@ -1,6 +1,6 @@
 """Compiles an op's CUDA files, with this machine's nvcc or that of a lean build."""
 
-load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc", "merged_cc_info")
+load("//tf_targets/private:cc_compat.bzl", "cc_rule", "configure_cc", "merged_cc_info")
 load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "installed_nvcc", "run_nvcc")
 
 CudaInfo = provider(
@@ -66,15 +66,13 @@ def _cuda_objects_impl(ctx):
         run_nvcc(ctx, cc, cuda.toolkit, cuda.compute, source, objects[-1], context, ctx.attr.copts, ctx.files.hdrs, message)
     return [DefaultInfo(files = depset(objects))]
 
-cuda_objects = rule(
+cuda_objects = cc_rule(
     implementation = _cuda_objects_impl,
-    attrs = CC_TOOLCHAIN_ATTRS | {
+    attrs = {
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
         "hdrs": attr.label_list(allow_files = True),
         "host": attr.label(providers = [CcInfo], doc = "Without a `CudaInfo`, nothing is compiled."),
         "srcs": attr.label_list(allow_files = True),
     },
-    fragments = ["cpp"],
-    toolchains = CC_TOOLCHAINS,
 )

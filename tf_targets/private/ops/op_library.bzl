@@ -1,8 +1,10 @@
 """A library of custom ops, built against the TensorFlow that will run them."""
 
-load("//tf_targets/private:cc_compat.bzl", "archive_of", "link_inputs", "linking_context", "merged_cc_info")
-load("//tf_targets/private/wheel:import.bzl", "WheelInfo")
+load("//tf_targets/private:cc_compat.bzl", "link_inputs", "linking_context", "merged_cc_info")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 load(":cuda.bzl", "CudaInfo", "cuda_objects")
+
+WheelInfo = provider(doc = "Marks the libraries of a wheel.", fields = {"cuda": "Whether they have CUDA."})
 
 _TENSORFLOW = {"tensorflow": attr.label(providers = [CcInfo], mandatory = True)}
 
@@ -25,12 +27,9 @@ def _host_impl(ctx):
 _host = rule(implementation = _host_impl, attrs = _TENSORFLOW | {"nvcc": attr.label(providers = [CudaInfo])})
 
 def _shared_only_impl(ctx):
-    inputs = link_inputs(ctx.attr.tensorflow[CcInfo].linking_context)
-    shared = [library for library in inputs.libraries if not archive_of(library)]
-
     # A symbol that the wheel does not export then fails the link, and not the load.
     flags = ["-Wl,-z,defs"] if WheelInfo in ctx.attr.tensorflow else []
-    return [CcInfo(linking_context = linking_context(ctx, shared, flags, []))]
+    return [CcInfo(linking_context = linking_context(ctx, link_inputs([ctx.attr.tensorflow]).shared, flags, []))]
 
 # A loadable library must never hold a second TensorFlow, with registries of its own.
 _shared_only = rule(implementation = _shared_only_impl, attrs = _TENSORFLOW)
@@ -64,7 +63,7 @@ def op_library(name, srcs, hdrs = [], cuda_srcs = [], deps = [], copts = [], cud
       tensorflow: The `cc_api` to build against.
       **kwargs: Common attributes, such as `visibility`.
     """
-    internal = {"tags": ["manual"], "testonly": kwargs.get("testonly"), "visibility": ["//visibility:private"]}
+    internal = dict(INTERNAL, testonly = kwargs.get("testonly"))
     host, cuda, code = [name + part for part in ["_host", "_cuda", "_code"]]
     _host(name = host, nvcc = "@tflibs_nvcc//:nvcc" if cuda_srcs else None, tensorflow = tensorflow, **internal)
     cuda_objects(name = cuda, srcs = cuda_srcs, hdrs = hdrs, copts = cuda_copts, host = host, deps = deps, **internal)

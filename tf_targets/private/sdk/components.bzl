@@ -29,7 +29,7 @@ def component(name, version = "", license = "", purl = "", sha256 = "", reposito
         fields.append('"hashes": [%s]' % json_object({"alg": "SHA-256", "content": sha256}))
     return {name: [repository, "{%s}" % ", ".join(fields)] + license_files}
 
-def _repository_name(root):
+def repository_name(root):
     """The name that a repository was declared with, without what Bzlmod puts before it."""
     return root.replace("~", "/").replace("+", "/").rstrip("/").split("/")[-1]
 
@@ -53,7 +53,7 @@ def components_in(described, roots):
 
     # In the output base. Old Bazels link only a repository's packages into the execution root.
     # buildifier: disable=external-path
-    folders = {_repository_name(root): "../../external/" + root.split("/")[-1] for root in roots}
+    folders = {repository_name(root): "../../external/" + root.split("/")[-1] for root in roots}
     known = [fields[0] for fields in described.values()]
     every = dict(described)
     for name in folders:

@@ -1,7 +1,6 @@
 """The rule that writes an SDK's job for sdk_tool, and runs it."""
 
-load(":components.bzl", "components_in")
-load(":graph.bzl", "GraphInfo")
+load(":components.bzl", "components_in", "repository_name")
 load(":packages.bzl", "cmake_libraries", "is_library", "is_nvidias", "library_links", "packages_of", "pkg_config_libs", "portable_flags")
 load(":text.bzl", "checked_flag", "cmake_word", "json_flat", "json_lines", "pkg_config_word", "unique")
 load(":tool.bzl", "KEEPS_LINKS", "TOOL_ATTRS", "fact_steps", "header_steps", "run_tool", "template")
@@ -20,27 +19,31 @@ _ABIS = {
     "libc++": ["libc++", "0", "-lc++", "-stdlib=libc++", "null", "!defined(_LIBCPP_VERSION)"],
 }
 
-def _api_description_impl(ctx):
-    attr = struct(**{name: getattr(ctx.attr, name) for name in ["defines", "link_flags", "public", "shared", "static"]})
-    return [_ApiInfo(attr = attr, graph = ctx.attr.graph[GraphInfo], headers = ctx.attr.headers[GraphInfo])]
+# Those of a rule that analyses an `sdk_api`.
+API_ATTRS = {
+    "defines": attr.string_list(),
+    "graph": attr.label_list(),
+    "headers": attr.label_list(),
+    "link_flags": attr.string_list(),
+    "public": attr.string_list(),
+    "shared": attr.string_list(),
+    "static": attr.string(),
+}
 
-api_description = rule(
-    implementation = _api_description_impl,
-    attrs = {
-        "defines": attr.string_list(),
-        "graph": attr.label(providers = [GraphInfo]),
-        "headers": attr.label(providers = [GraphInfo]),
-        "link_flags": attr.string_list(),
-        "public": attr.string_list(),
-        "shared": attr.string_list(),
-        "static": attr.string(),
-    },
-)
+def describe_api(ctx, read):
+    """The providers of a rule with `API_ATTRS`.
+
+    Args:
+      ctx: Its context.
+      read: This Bazel's way from C++ targets to a struct of their `archives`, `shared` libraries, link
+        `flags`, `defines`, a depset of `headers`, their `roots`, and the `quote_roots` of `#include "..."`.
+    """
+    attr = struct(**{name: getattr(ctx.attr, name) for name in ["defines", "link_flags", "public", "shared", "static"]})
+    return [_ApiInfo(attr = attr, graph = read(ctx.attr.graph), headers = read(ctx.attr.headers))]
 
 def _is_nvidias_header(file):
     """The user's own CUDA installation has these."""
-    repository = file.owner.workspace_root.replace("~", "/").replace("+", "/").split("/")[-1]
-    return repository.startswith(("cuda_", "local_config_cuda")) or "/third_party/gpus/" in file.path
+    return repository_name(file.owner.workspace_root).startswith(("cuda_", "local_config_cuda")) or "/third_party/gpus/" in file.path
 
 def _header_steps(language, api):
     headers = [file for file in api.headers.headers.to_list() if not _is_nvidias_header(file)]

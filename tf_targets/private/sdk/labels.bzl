@@ -1,12 +1,29 @@
 """The targets of an SDK. It uses nothing that Bazel 0.17 lacks."""
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
-load(":folder.bzl", "api_description", "sdk_folder")
-load(":pack.bzl", "sdk_package")
+load("//tf_targets/private:common.bzl", "INTERNAL", "PUBLIC")
+load(":folder.bzl", "sdk_folder")
 load(":public_headers.bzl", "CC_HEADERS", "C_HEADERS")
 load(":text.bzl", "json_flat", "json_lines", "json_object")
+load(":tool.bzl", "KEEPS_LINKS", "TOOL_ATTRS", "fact_steps", "run_tool", "template")
 
-_PUBLIC = ["//visibility:public"]
+def _sdk_package_impl(ctx):
+    # For dpkg, a version with ~ comes before the release.
+    version = ctx.attr.version.replace("-rc", "rc").replace("rc", "~rc")
+    run_tool(
+        ctx,
+        ctx.attr.kind,
+        steps = fact_steps({"control": template(ctx, "control"), "sdk": ctx.files.sdk[0].path, "version": version}),
+        inputs = [depset(ctx.files.sdk)],
+        output = ctx.outputs.out,
+        execution_requirements = KEEPS_LINKS,
+        mnemonic = "TflibsSdkPack",
+        progress_message = "Packing " + ctx.outputs.out.basename,
+    )
+
+_sdk_package = rule(
+    implementation = _sdk_package_impl,
+    attrs = dict(TOOL_ATTRS, kind = attr.string(values = ["deb", "tar"]), out = attr.output(), sdk = attr.label(), version = attr.string()),
+)
 
 def sdk_api(headers, shared = [], static = "", graph = [], defines = [], link_flags = [], public = []):
     """Describes the C API or the C++ API of an SDK.
@@ -26,32 +43,43 @@ def sdk_api(headers, shared = [], static = "", graph = [], defines = [], link_fl
     Returns:
       The `c_api` or `cc_api` of `sdk`.
     """
-    return struct(headers = headers, shared = shared, static = static, graph = graph, defines = defines, link_flags = link_flags, public = public)
+    return dict(headers = headers, shared = shared, static = static, graph = graph, defines = defines, link_flags = link_flags, public = public)
 
-def _describe(name, graph_rule, api, public):
-    graph_rule(name = name + "_headers", deps = api.headers, **INTERNAL)
-    graph_rule(name = name + "_graph", deps = api.graph, **INTERNAL)
-    api_description(
-        name = name,
-        defines = api.defines,
-        graph = name + "_graph",
-        headers = name + "_headers",
-        link_flags = api.link_flags,
-        public = public + api.public,
-        shared = api.shared,
-        static = api.static,
-        **INTERNAL
-    )
-    return name
+def sdk_labels(name, api_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None, probe = None):
+    """Defines the public labels `sdk`, `sdk_tar` and `sdk_deb`.
 
-# buildifier: disable=function-docstring-args
-def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None, probe = None):
-    """Does the work of `sdk`, with the rule that gives this Bazel's `GraphInfo`."""
+    Args:
+      name: The prefix of the internal targets.
+      api_rule: This Bazel's rule for `describe_api`.
+      version: TensorFlow's, such as "2.14.1".
+      c_api: An `sdk_api`: the headers, libraries, defines and link flags of the package `tensorflow`.
+      cc_api: The same for `tensorflow_cc`.
+      libraries: Targets whose archives and shared libraries go into lib/. Their other files are
+        not built. Of libx.so, libx.so.2 and libx.so.2.1, each becomes a link to the next, and a
+        missing libx.so is added.
+      plan: The manifest's `plan`, a dict of strings, numbers, booleans and lists of them. It has
+        at least `kernels` ("lean", "full" or "prebuilt"). `version` is added.
+      components: A `component` for each piece of software inside, TensorFlow included. A
+        repository that the APIs' `graph` uses and no component names is added under its own name.
+      ops: The lines of the op list. Default: None, for every op.
+      cuda: None for the CPU. Else a dict like `plan`, with what is known of `version`, `cudnn`
+        and `capabilities`. It adds the packages `tensorflow_gpu` and `tensorflow_cc_gpu`.
+      toolkit: An `nvcc_toolkit`, whose version replaces `$(CUDA_VERSION)` in `cuda`.
+      files: For further targets, the folder of the SDK that their files go into.
+      links: For further names in lib/, the name there that each leads to.
+      probe: probe.cc, if the libraries are not compiled as a `cc_library` would be.
+      abi: The libraries' _GLIBCXX_USE_CXX11_ABI, 0 or 1.
+      compiler: What compiled the libraries, such as "gcc 12.2.0".
+      cxx_standard: Their C++ standard, such as 17.
+      ndebug: Whether they were compiled with NDEBUG, 0 or 1. These four default to the toolchain's.
+    """
+    api_rule(name = name + "_c", **dict(c_api, public = C_HEADERS + c_api["public"], **INTERNAL))
+    api_rule(name = name + "_cc", **dict(cc_api, public = CC_HEADERS + cc_api["public"], **INTERNAL))
     given = {"abi": abi, "compiler": compiler or None, "cxx_standard": cxx_standard, "ndebug": ndebug}
     sdk_folder(
         name = "sdk",
-        c_api = _describe(name + "_c", graph_rule, c_api, C_HEADERS),
-        cc_api = _describe(name + "_cc", graph_rule, cc_api, CC_HEADERS),
+        c_api = name + "_c",
+        cc_api = name + "_cc",
         components = dict([item for each in components for item in each.items()]),
         cuda = cuda != None,
         facts = dict(
@@ -66,9 +94,9 @@ def sdk_labels(name, graph_rule, version, c_api, cc_api, libraries, plan, compon
         probe = probe,
         toolkit = toolkit,
         version = version,
-        visibility = _PUBLIC,
+        visibility = PUBLIC,
     )
 
     # Compressing a full build takes minutes, so `bazel build //...` leaves these out.
     for kind, file in [("deb", "tensorflow-sdk.deb"), ("tar", "tensorflow-sdk.tar.gz")]:
-        sdk_package(name = "sdk_" + kind, out = file, kind = kind, sdk = "sdk", tags = ["manual"], version = version, visibility = _PUBLIC)
+        _sdk_package(name = "sdk_" + kind, out = file, kind = kind, sdk = "sdk", tags = ["manual"], version = version, visibility = PUBLIC)

@@ -1,12 +1,12 @@
 """`sdk` for Bazel before 0.22, which has no `CcInfo`."""
 
-load(":graph.bzl", "GraphInfo")
+load(":folder.bzl", "API_ATTRS", "describe_api")
 load(":labels.bzl", "sdk_labels")
 
-def _graph_impl(ctx):
-    infos = [target.cc for target in ctx.attr.deps]
+def _read(targets):
+    infos = [target.cc for target in targets]
     libraries = [file for info in infos for file in info.libs.to_list()]
-    return [GraphInfo(
+    return struct(
         archives = [file for file in libraries if file.extension in ["a", "lo"]],
         defines = [define for info in infos for define in info.defines],
         flags = [flag for info in infos for flag in info.link_flags],
@@ -14,10 +14,13 @@ def _graph_impl(ctx):
         quote_roots = [root for info in infos for root in info.quote_include_directories],
         roots = [root for info in infos for root in info.include_directories + info.system_include_directories],
         shared = [file for file in libraries if file.extension not in ["a", "lo"]],
-    )]
+    )
 
-_graph = rule(implementation = _graph_impl, attrs = {"deps": attr.label_list(providers = ["cc"])})
+def _api_impl(ctx):
+    return describe_api(ctx, _read)
+
+_api = rule(implementation = _api_impl, attrs = API_ATTRS)
 
 def legacy_sdk(name, **arguments):
     """Takes the arguments of `sdk`."""
-    sdk_labels(name, _graph, **arguments)
+    sdk_labels(name, _api, **arguments)

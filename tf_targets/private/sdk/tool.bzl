@@ -1,6 +1,6 @@
 """Runs sdk_tool. It uses nothing that Bazel 0.17 lacks."""
 
-load("//tf_targets/private:bazel_features.bzl", "BAZEL")
+load("//tf_targets/private:common.bzl", "BAZEL")
 load(":public_headers.bzl", "PUBLIC_FOLDERS")
 load(":text.bzl", "unique")
 

@@ -3,7 +3,7 @@
 A wheel splits that API over two libraries, which also expose their BoringSSL, zlib and curl.
 """
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 
 _SONAME = "-Wl,-soname,libtensorflow.so.2"
 _BESIDE = "-Wl,-rpath,$$ORIGIN"

@@ -33,21 +33,21 @@ def check_fit(file, machine):
 
     Args:
       file: The wheel's name.
-      machine: A dict of its `system` and `processor`, as uname has them, and its `glibc` or "".
+      machine: A dict of its `system` and `cpu`, as uname has them, and its `glibc` or "".
     """
     name = parse_name(file)
-    if machine["system"] != "Linux" or "linux" not in name["platform"] or not name["platform"].endswith("_" + machine["processor"]):
-        fail("%s is no wheel for this machine (%s on %s). Fix: use one for Linux and this processor, or %s." %
-             (file, machine["system"], machine["processor"], _FROM_SOURCE))
+    if machine["system"] != "Linux" or "linux" not in name["platform"] or not name["platform"].endswith("_" + machine["cpu"]):
+        fail("%s is no wheel for this machine (%s on %s). Fix: use one for Linux and this CPU, or %s." %
+             (file, machine["system"], machine["cpu"], _FROM_SOURCE))
     if _numbers(machine["glibc"]) < _numbers(name["glibc"]):
         fail("%s needs glibc %s, and this machine has %s. Fix: use a newer system or an older release, or %s." %
              (file, name["glibc"], machine["glibc"] or "another C library", _FROM_SOURCE))
 
-def wheels_for(processor, cuda):
+def wheels_for(cpu, cuda):
     """The pinned wheels of every release for a CPU such as "x86_64", with their hashes. Arm's have no CUDA."""
-    project = "tensorflow-cpu" if processor == "x86_64" and not cuda else "tensorflow"
-    fitting = [file for file in WHEELS if parse_name(file)["project"] == project and file.endswith("_%s.whl" % processor)]
-    return {file: WHEELS[file] for file in fitting if processor == "x86_64" or not cuda}
+    project = "tensorflow-cpu" if cpu == "x86_64" and not cuda else "tensorflow"
+    fitting = [file for file in WHEELS if parse_name(file)["project"] == project and file.endswith("_%s.whl" % cpu)]
+    return {file: WHEELS[file] for file in fitting if cpu == "x86_64" or not cuda}
 
 def choose_wheel(version, cuda, machine):
     """Finds the pinned wheel for a machine.
@@ -63,14 +63,14 @@ def choose_wheel(version, cuda, machine):
     versions = {parse_name(file)["version"]: None for file in WHEELS}
     if version not in versions:
         fail("No wheel of TensorFlow %r is pinned. Fix: use one of %s, or give the `path` of a wheel." % (version, ", ".join(versions.keys())))
-    here = wheels_for(machine["processor"], cuda).keys() if machine["system"] == "Linux" else []
+    here = wheels_for(machine["cpu"], cuda).keys() if machine["system"] == "Linux" else []
     found = [file for file in here if parse_name(file)["version"] == version]
     if not found:
         fail("TensorFlow %s has no %s wheel for this platform (%s on %s). Fix: %s." % (
             version,
             "CUDA" if cuda else "CPU",
             machine["system"],
-            machine["processor"],
+            machine["cpu"],
             "run `tflibs gen --tf %s`" % parse_name(here[0])["version"] if here else "run `tflibs gen --cpu`" if cuda else _FROM_SOURCE,
         ))
     check_fit(found[0], machine)

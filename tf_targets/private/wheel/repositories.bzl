@@ -29,9 +29,9 @@ WHEEL = struct(
 
 def _machine(repository_ctx):
     uname = repository_ctx.execute(["uname", "-sm"]).stdout.strip()
-    system, _, processor = (uname or repository_ctx.os.name + " " + repository_ctx.os.arch).rpartition(" ")
+    system, _, cpu = (uname or repository_ctx.os.name + " " + repository_ctx.os.arch).rpartition(" ")
     glibc = repository_ctx.execute(["getconf", "GNU_LIBC_VERSION"]).stdout.strip().rpartition(" ")[2]
-    return {"glibc": glibc, "processor": processor, "system": system}
+    return {"glibc": glibc, "cpu": cpu, "system": system}
 
 def _wheel(repository_ctx):
     attr, machine = repository_ctx.attr, _machine(repository_ctx)
@@ -93,16 +93,9 @@ _files = repository_rule(
 )
 
 # buildifier: disable=unnamed-macro
-def wheel_repositories(version, cuda = False, path = "", urls = [], sha256 = ""):
-    """Declares `tflibs_wheel`, and the repository of the wheel's files.
-
-    Args:
-      version: The TensorFlow release.
-      cuda: Whether the wheel has CUDA.
-      path: A wheel to use in the place of the pinned one, from the workspace's root.
-      urls: The URLs of such a wheel.
-      sha256: Its hash.
-    """
+# buildifier: disable=function-docstring-args
+def wheel_repositories(version, cuda, path, urls, sha256):
+    """Declares `tflibs_wheel` and the repository of its files, for `tflibs_repositories`."""
     if (urls and (path or not sha256)) or (sha256 and not (path or urls)):
         fail("A wheel of your own has either a `path`, or `urls` and a `sha256`. Fix: give one of the two, or none of the three.")
     choice = {"cuda": cuda, "path": path, "sha256": sha256, "urls": urls, "version": version}

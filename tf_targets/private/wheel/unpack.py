@@ -1,4 +1,4 @@
-"""Takes a wheel's libraries, headers and licences into the current folder, and mends its traps.
+"""Takes a wheel's libraries, headers and licences into the current folder, and fixes its traps.
 
     python unpack.py WHEEL VERSION cpu|cuda OUR_HEADERS
 
@@ -144,7 +144,7 @@ def check_libraries(wheel, strings):
             )
 
 
-def mend_version(version):
+def define_version(version):
     # type: (str) -> None
     """From 2.20 on, these macros are in a header that wants them from the compiler's flags."""
     folder = "include/tensorflow/core/public/"
@@ -163,7 +163,7 @@ def mend_version(version):
 
 def collect_notices(wheel):
     # type: (zipfile.ZipFile) -> None
-    """Before 2.14, each dependency's licence lies among its headers."""
+    """Before 2.14, each dependency's licence is among its headers."""
     with open(create(NOTICES), "wb") as notices:
         for name in sorted(wheel.namelist()):
             if re.match(INCLUDE + r".*/(LICEN[CS]E|COPYING|NOTICE)[^/]*\Z", name):
@@ -184,7 +184,7 @@ def unpack(wheel, version, device, our_headers):
     except (IndexError, OverflowError, ValueError, struct.error):
         raise Refusal("The wheel's libraries are not for 64-bit Linux. Fix: use a wheel that is.")
     check_libraries(wheel, strings)
-    mend_version(version)
+    define_version(version)
     added = ["saved_model/signature_constants.h", "saved_model/tag_constants.h"]
     added = [name for name in added if "include/tensorflow/cc/" + name not in members]
     if b"_ZN10tensorflow13ClientSessionC1" not in strings:

@@ -29,8 +29,9 @@ RULES: tuple[str, ...] = (
     "private/lean/",
     "private/cuda/instantiation_filter",
     "private/cuda/toolkit.",
+    "private/runtime/api/embed.",
     "rc/lean.",
-    "private/repositories.bzl",
+    "private/cuda/find_nvcc.",
 )
 COLUMNS = {
     "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),

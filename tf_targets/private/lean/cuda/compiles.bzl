@@ -1,6 +1,6 @@
 """The compiles that a lean build adds for CUDA."""
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "runtime_unit", "tensorflow_files")

@@ -1,6 +1,6 @@
 """Adds the model API to TensorFlow's headers. It uses nothing that Bazel 0.17 lacks."""
 
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 
 MODEL_API = Label("//tf_targets/private/runtime/api:api")
 

@@ -1,7 +1,7 @@
 """Puts SavedModels into a library, where `tflibs_open_embedded` finds them."""
 
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
-load("//tf_targets/private:shared_files.bzl", "INTERNAL")
+load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/fetch:registry.bzl", "local_path")
 
 _BUILD = """filegroup(

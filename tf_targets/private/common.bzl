@@ -1,5 +1,9 @@
-"""What this Bazel can do. BUILD files cannot read its version, so each line probes for a feature."""
+"""What all rules and macros share. It loads in any Bazel."""
 
+INTERNAL = {"tags": ["manual"], "visibility": ["//visibility:private"]}
+PUBLIC = ["//visibility:public"]
+
+# BUILD files cannot read Bazel's version, so each line probes for a feature.
 _CC_SHARED_LIBRARY = hasattr(native, "cc_shared_library")  # 5.0
 _MODULE_NAME = hasattr(native, "module_name")  # 6.2
 _DOC_EXTRACT = hasattr(native, "starlark_doc_extract")  # 7.0
@@ -16,3 +20,15 @@ BAZEL = struct(
     # The configuration of a build tool. Bazel 7 refuses "host", and 0.24 knows no other.
     tool_configuration = "exec" if _CC_SHARED_LIBRARY else "host",
 )
+
+def _unavailable_impl(ctx):
+    fail("%s %s. Fix: %s." % (ctx.label.name, ctx.attr.cause, ctx.attr.fix))
+
+_unavailable = rule(
+    implementation = _unavailable_impl,
+    attrs = {"cause": attr.string(), "fix": attr.string()},
+)
+
+def unavailable(name, cause, fix):
+    """A label that the choices rule out. It fails at once when asked for, and `bazel build //...` skips it."""
+    _unavailable(name = name, cause = cause, fix = fix, tags = ["manual"], visibility = PUBLIC)
