@@ -19,7 +19,7 @@ def _conflicts_impl(_target, ctx):
     if others:
         # buildifier: disable=print
         print(("WARNING: %s links TensorFlow's C++ API, which brings its own Abseil and protobuf, beside another %s. " +
-               "That can fail to link, or crash. Fix: depend on c_api, which hides them, in the place of cc_api.") %
+               "That can fail to link, or crash. Fix: depend on c_api in the place of cc_api.") %
               (ctx.label, " and ".join(others.keys())))
     return []
 

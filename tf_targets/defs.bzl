@@ -1,4 +1,4 @@
-"""The public rules of tflibs. docs/external.md says where each is described."""
+"""The rules of a lean build or a wheel, and those for your own code. It loads in Bazel 6 and later."""
 
 load("//tf_targets/private/archive:static_archive.bzl", _static_archive = "static_archive")
 load("//tf_targets/private/lean:libraries.bzl", _lean_libraries = "lean_libraries")

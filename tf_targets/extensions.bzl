@@ -27,6 +27,6 @@ def _tflibs_impl(module_ctx):
 
 tflibs = module_extension(
     implementation = _tflibs_impl,
-    doc = "Declares `tflibs_lean` or `tflibs_wheel`, and `tflibs_nvcc`. A full build needs a WORKSPACE file.",
+    doc = "Declares `tflibs_lean` or `tflibs_wheel`, and `tflibs_nvcc`. The arguments are those of its tag `tensorflow`.",
     tag_classes = {"tensorflow": tag_class(attrs = _ATTRS)},
 )
