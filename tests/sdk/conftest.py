@@ -15,6 +15,8 @@ def built_in(folder):
     with workspace_in(folder) as workspace:
         write_files(workspace.root, FILES)
         workspace.gen("--lean")
+        # The mock has no settings of its own, as a lean build's targets have.
+        workspace.flags += ["--compilation_mode=opt", "--cxxopt=-std=c++17", "--force_pic"]
         packages = ["//source:sdk_tar", "//source:sdk_deb"]
         workspace.bazel("build", "//source:sdk", "//source:tree", "//prebuilt:sdk", *packages)
         yield workspace
