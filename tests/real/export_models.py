@@ -212,7 +212,48 @@ def export_lookup(folder, rng):
     return model, [np.array(["oak", "alder", "granite"]), np.array(["elm", "pine", "birch"])]
 
 
+def planar_layers(x, kernels, form):
+    def axes(*spatial):
+        return [1, 1, *spatial] if form == "NCHW" else [1, *spatial, 1]
+
+    padding = [[0, 0], [1, 0], [2, 1]]
+    padding.insert(form.index("C"), [0, 0])
+    x = tf.nn.conv2d(x, kernels[0], axes(2, 1), padding, form)
+    x = tf.nn.bias_add(x, tf.range(4.0), form)
+    x = tf.nn.depthwise_conv2d(x, kernels[1], axes(1, 1), "SAME", form)
+    x = tf.nn.max_pool2d(x, axes(2, 3), axes(1, 2), "VALID", form)
+    return tf.nn.avg_pool2d(x, axes(1, 2), axes(2, 1), "SAME", form)
+
+
+def further_layers(x, kernels, form):
+    def axes(*spatial):
+        return [2, 3, *spatial] if form == "NCHW" else [2, *spatial, 3]
+
+    x = tf.nn.conv2d(x, kernels[0], 1, "SAME", form, dilations=[2, 1])
+    x = tf.nn.conv2d_transpose(x, kernels[0], axes(18, 11), [2, 1], "SAME", form)
+    x = tf.nn.depth_to_space(tf.nn.conv2d(x, kernels[0], 1, "SAME", form), 2, form)
+    deep = form.replace("H", "DH")
+    x = tf.expand_dims(x, deep.index("D"))
+    x = tf.nn.conv3d(x, kernels[1][None, :, :, :1], [1] * 5, "SAME", deep)
+    x = tf.nn.max_pool3d(x, [1, 2, 3], [1, 2, 1], "VALID", deep)
+    return tf.squeeze(tf.nn.avg_pool3d(x, [1, 3, 2], 1, "VALID", deep), deep.index("D"))
+
+
+def export_channels_first(network, folder, rng):
+    """Without oneDNN, Python runs only its twin with the channels last."""
+    kernels = [tf.constant(random_floats(rng, shape)) for shape in ((3, 2, 3, 4), (2, 3, 4, 2))]
+    signature = [tf.TensorSpec([2, 3, 9, 11], name="x")]
+    function = tf.function(lambda x: network(x, kernels, "NCHW"), input_signature=signature)
+    tf.saved_model.save(tf.Module(), folder, signatures=function)
+
+    def twin(x):
+        return tf.transpose(network(tf.transpose(x, [0, 2, 3, 1]), kernels, "NHWC"), [0, 3, 1, 2])
+
+    return twin, [random_floats(rng, (2, 3, 9, 11)) for _ in range(2)]
+
+
 EXPORTERS = {
+    "channels_first": functools.partial(export_channels_first, planar_layers),
     "dense": export_dense,
     "lookup": export_lookup,
     "attention": export_attention,
@@ -220,7 +261,8 @@ EXPORTERS = {
     "mobilenet_v2": export_mobilenet_v2,
 }
 # Exported only when named.
-FOR_THE_GPU = {
+ON_REQUEST = {
+    "channels_first_further": functools.partial(export_channels_first, further_layers),
     "arithmetic": export_arithmetic,
     "convolutional": export_convolutional,
     "gru": export_gru,
@@ -268,7 +310,7 @@ def main():
         if folder.exists():
             shutil.rmtree(folder)
         tf.keras.utils.set_random_seed(SEED)
-        model, inputs = (EXPORTERS | FOR_THE_GPU)[name](folder, np.random.default_rng(SEED))
+        model, inputs = (EXPORTERS | ON_REQUEST)[name](folder, np.random.default_rng(SEED))
         description = json.dumps(describe(folder, model, inputs))
         (out_dir / f"{name}.json").write_text(description + "\n", encoding="utf-8")
 

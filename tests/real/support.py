@@ -17,7 +17,7 @@ PROGRAMS = Path(__file__).parent / "programs"
 C_SOURCES = [PROGRAMS / "main.c", PROGRAMS / "run_model.c"]
 SYSTEM_LIBRARIES = ["-lstdc++", "-lm", "-ldl", "-lpthread"]
 SYSTEM = {"linux-vdso", "ld-linux-x86-64", "libc", "libm", "libstdc++", "libgcc_s"}
-EXPORTED = ["dense", "mobilenet_v2", "lstm", "attention", "lookup"]
+EXPORTED = ["dense", "mobilenet_v2", "lstm", "attention", "lookup", "channels_first"]
 TESTDATA = "tensorflow/cc/saved_model/testdata"
 HALF_PLUS_TWO = [
     f"half_plus_two{variant}/00000123" for variant in ("", "_main_op", "_pbtxt", "_v2")

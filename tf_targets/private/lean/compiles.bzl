@@ -3,6 +3,8 @@
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
+load(":grouping.bzl", "registering")
+load(":types.bzl", "TYPES")
 
 COPTS = [
     # A linker can then drop what a program does not reach.
@@ -68,9 +70,10 @@ def lean_compiles(name, release, units, cpu_copts = []):
     # Of an inline function's copies the linker keeps the first, so the quick ones come first.
     parts = [(paths, hot) for paths in release["hot_runtime"]] + [(paths, cold) for paths in release["cold_runtime"]]
     runtime = [runtime_unit(release, "%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
-    inlining = Label("//tf_targets/private/runtime:inline_calls.cc")
-    cc_units(name = name + "_runtime_inlining", srcs = [inlining], alwayslink = True, prelude = cold, **INTERNAL)
-    native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_inlining"], **INTERNAL)
+    passes = [Label("//tf_targets/private/runtime:%s.cc" % each) for each in ["inline_calls", "channels_first"]]
+    every = registering([("*", "", "0")], TYPES)
+    cc_units(name = name + "_runtime_passes", srcs = passes, alwayslink = True, files_per_unit = 2, preamble = every, prelude = hot, **INTERNAL)
+    native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"], **INTERNAL)
     runtime_unit(release, name + "_cpu_runtime", release["device_runtime"], cold)
     kernels = [
         kernel_unit(release, name + "/" + key, unit, prelude)

@@ -10,8 +10,8 @@ load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
-load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
 load("//tf_targets/private/runtime/api:embed.bzl", "embedded_models")
+load(":apis.bzl", "lean_apis")
 load(":compiles.bzl", "lean_compiles")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
@@ -25,7 +25,7 @@ _PUBLIC = ["//visibility:public"]
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
 # buildifier: disable=unused-variable
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False):
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False, apis = []):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -38,6 +38,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       origin: For the SDK's manifest, where the source comes from.
       version: The release, as `tflibs_repositories` has it. Default: 2.14.1.
       embed: Whether the libraries hold the models that `tflibs_repositories` has as `embed`.
+      apis: "eager" adds the eager C API, and "graph" adds `Scope`, `ClientSession` and the classes of the ops.
     """
     if not ops and not portable:
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
@@ -75,22 +76,24 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **INTERNAL
     )
 
+    added = lean_apis(name, release, apis, code)
+    code = code + added.code
     probe = name + "_probe"
     cc_units(name = probe, srcs = [Label("//tf_targets/private/sdk:probe.cc")], **INTERNAL)
-    header_tree(name = name + "_c_headers", folder = "include", library = with_model_api(name + "_c_sources", "@tflibs_lean//:c_headers"), **INTERNAL)
+    header_tree(name = name + "_c_headers", folder = "include", library = added.c_headers, **INTERNAL)
     header_tree(
         name = name + "_cc_headers",
         cxx_standard = 17,
         flags_file = "libtensorflow_cc.flags",
         folder = "include_cc",
         language = "cc",
-        library = with_model_api(name + "_cc_sources", "@tflibs_lean//:headers"),
+        library = added.cc_headers,
         probe = probe,
         **INTERNAL
     )
     models = [embedded_models(name + "_models")] if embed else []
     common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC}
-    c_api = dict(common, exports = ["TF_*"] + (["tflibs_embedded_files"] if embed else []), hdrs = name + "_c_headers")
+    c_api = dict(common, exports = added.exports + (["tflibs_embedded_files"] if embed else []), hdrs = name + "_c_headers")
     cc_api = dict(common, hdrs = name + "_cc_headers")
     gpu = "_gpu" if compute else ""
     static_archive(
@@ -122,8 +125,9 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         name = name + "_sdk",
         code = code,
         compute = compute,
+        headers = added,
         ops = lines,
-        plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable},
+        plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable} | ({"apis": apis} if apis else {}),
         probe = probe,
         release = release,
     )

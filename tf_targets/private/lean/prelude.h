@@ -80,10 +80,10 @@ class Name {
     return next;
   }
 
-#define TFLIBS_IGNORE(method)                    \
-  template <class... Explicit, class... Args>    \
-  constexpr Name method(const Args&...) const {  \
-    return *this;                                \
+#define TFLIBS_IGNORE(method)                   \
+  template <class... Explicit, class... Args>   \
+  constexpr Name method(const Args&...) const { \
+    return *this;                               \
   }
   TFLIBS_IGNORE(AttrConstraint)
   TFLIBS_IGNORE(Device)
@@ -147,12 +147,12 @@ constexpr bool RegisterKernel(const char* class_name, MakeDef make_def) {
 
 }  // namespace tflibs
 
-#define TFLIBS_KERNEL(id, builder, ...)                                                        \
-  static constexpr ::tflibs::Record tflibs_kernel_##id TFLIBS_RECORD =                         \
-      ::tflibs::builder.AsKernel(#builder);                                                    \
-  static const bool tflibs_registered_##id =                                                   \
-      ::tflibs::RegisterKernel<::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWanted),      \
-                               __VA_ARGS__>(                                                   \
+#define TFLIBS_KERNEL(id, builder, ...)                                                   \
+  static constexpr ::tflibs::Record tflibs_kernel_##id TFLIBS_RECORD =                    \
+      ::tflibs::builder.AsKernel(#builder);                                               \
+  static const bool tflibs_registered_##id =                                              \
+      ::tflibs::RegisterKernel<::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWanted), \
+                               __VA_ARGS__>(                                              \
           #__VA_ARGS__, [] { return ::tensorflow::register_kernel::builder.Build(); });
 
 #undef REGISTER_KERNEL_BUILDER_IMPL

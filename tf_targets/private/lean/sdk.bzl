@@ -1,15 +1,15 @@
 """The SDK of a lean build."""
 
-load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
-def lean_sdk(name, release, code, ops, plan, probe, compute = []):
+def lean_sdk(name, release, code, headers, ops, plan, probe, compute = []):
     """Defines `sdk`, `sdk_tar` and `sdk_deb` over the public libraries of this package.
 
     Args:
       name: The prefix of the internal targets.
       release: The result of `lean_release`.
       code: The targets that the libraries are made of.
+      headers: A struct of the targets `c_headers` and `cc_headers`.
       ops: The lines of every op that they have.
       plan: The other choices, for the manifest.
       probe: As for `sdk`.
@@ -17,8 +17,8 @@ def lean_sdk(name, release, code, ops, plan, probe, compute = []):
     """
     archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
     c_api, cc_api = [
-        sdk_api(graph = code, headers = ["@tflibs_lean//:" + headers, MODEL_API], shared = [stem + ".so"], static = archives[stem] + ".a")
-        for stem, headers in [("libtensorflow", "c_headers"), ("libtensorflow_cc", "headers")]
+        sdk_api(graph = code, headers = [target], shared = [stem + ".so"], static = archives[stem] + ".a")
+        for stem, target in [("libtensorflow", headers.c_headers), ("libtensorflow_cc", headers.cc_headers)]
     ]
     sdk(
         name = name,

@@ -98,6 +98,8 @@ class Choices:
         words=("0", "1", "wheel"), needs="linux")
     std: str | None = _build("the C++ standard, as in 17 (default: the release's)", "YEAR",
         needs="full")
+    apis: tuple[str, ...] = _build("the eager C API, or C++ classes that build graphs",
+        "eager|graph", _LIST, flag="api", form=("eager|graph", "eager or graph"), needs="lean")
     copts: tuple[str, ...] = _build("a flag for every compile", "FLAG", _LIST,
         flag="copt", form=forms.COPT)
     labels: tuple[str, ...] = _build("one more of TensorFlow's targets to link", "LABEL", _LIST,

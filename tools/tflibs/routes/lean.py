@@ -56,6 +56,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     libraries = call(
         "tflibs_lean_libraries",
         name="tflibs",
+        apis=tuple(sorted(set(choices.apis))),
         compute=plan.cuda and plan.cuda.capabilities,
         cpu_copts=plan.cpu_copts,
         embed=bool(embedded),

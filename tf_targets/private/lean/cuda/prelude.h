@@ -18,12 +18,12 @@ constexpr bool IsForCpu(std::string_view chain) { return chain.find("DEVICE_CPU"
 }  // namespace tflibs
 
 #undef TFLIBS_KERNEL
-#define TFLIBS_KERNEL(id, builder, ...)                                                         \
-  static constexpr ::tflibs::Record tflibs_kernel_##id = ::tflibs::builder.AsKernel(#builder);  \
-  static const bool tflibs_registered_##id = ::tflibs::RegisterKernel<                          \
-      (::tflibs::IsForCpu(#builder)                                                             \
-           ? ::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWanted)                          \
-           : ::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWantedOnGpu)),                   \
+#define TFLIBS_KERNEL(id, builder, ...)                                                        \
+  static constexpr ::tflibs::Record tflibs_kernel_##id = ::tflibs::builder.AsKernel(#builder); \
+  static const bool tflibs_registered_##id = ::tflibs::RegisterKernel<                         \
+      (::tflibs::IsForCpu(#builder)                                                            \
+           ? ::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWanted)                         \
+           : ::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWantedOnGpu)),                  \
       __VA_ARGS__>(#__VA_ARGS__, [] { return ::tensorflow::register_kernel::builder.Build(); });
 
 #endif  // TFLIBS_LEAN_CUDA_PRELUDE_H_

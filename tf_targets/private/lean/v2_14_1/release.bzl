@@ -1,5 +1,6 @@
 """All that the lean rules know of TensorFlow 2.14.1."""
 
+load(":apis.bzl", "APIS", "CC_OP_GENERATOR", "CC_OP_HEADERS")
 load(":components.bzl", "COMPONENTS")
 load(":file_map.bzl", "FILES")
 load(":gpu.bzl", "GPU_DEVICE", "GPU_FAMILIES", "GPU_LIBRARIES", "GPU_RUNTIME", "HOST_OPS", "VARIABLE_OPS", "VARIABLE_TYPE_ATTRS", "VARIABLE_WORDS")
@@ -10,6 +11,9 @@ load(":runtime.bzl", "COLD_RUNTIME", "COMPANIONS", "DEVICE_RUNTIME", "FAMILIES",
 load(":sources.bzl", "SOURCES")
 
 RELEASE = {
+    "apis": APIS,
+    "cc_op_generator": CC_OP_GENERATOR,
+    "cc_op_headers": CC_OP_HEADERS,
     "cold_runtime": COLD_RUNTIME,
     "companions": COMPANIONS,
     "components": COMPONENTS,

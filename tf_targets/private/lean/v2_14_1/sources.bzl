@@ -344,7 +344,8 @@ SOURCES = {
         remove = [
             "tensorflow/compiler/mlir",
             "tensorflow/compiler/xla/service",
-            "tensorflow/core/api_def",
+            "tensorflow/core/api_def/java_api",
+            "tensorflow/core/api_def/python_api",
             "tensorflow/core/ops/compat",
             "tensorflow/lite",
             "tensorflow/python",

@@ -12,7 +12,7 @@ PROTO_NAMES = {".pb.cc": [
 
 exports_files(glob([
     "tensorflow/c/**/*.cc",
-    "tensorflow/cc/saved_model/*.cc",
+    "tensorflow/cc/**/*.cc",
     "tensorflow/compiler/xla/stream_executor/**/*.cc",
     "tensorflow/core/**/*.cc",
     "tensorflow/tsl/**/*.cc",
@@ -50,6 +50,27 @@ cc_library(
     includes = ["."],
 )
 
+cc_library(
+    name = "eager_headers",
+    hdrs = ["tensorflow/c/eager/c_api.h"],
+    deps = [":c_headers"],
+)
+
+cc_library(
+    name = "graph_headers",
+    textual_hdrs = glob([
+        "tensorflow/cc/client/*.h",
+        "tensorflow/cc/framework/*.h",
+        "tensorflow/cc/ops/*.h",
+    ]),
+    deps = [":headers"],
+)
+
+filegroup(
+    name = "api_defs",
+    srcs = glob(["tensorflow/core/api_def/base_api/*.pbtxt"]),
+)
+
 # Every header, and the libraries that they declare.
 cc_library(
     name = "headers",
@@ -77,6 +98,7 @@ cc_library(
             "third_party/fft2d/*.h",
         ],
         exclude = [
+            "tensorflow/core/api_def/**",
             "tensorflow/core/ir/**",
             "tensorflow/core/runtime_fallback/**",
             "tensorflow/core/tfrt/**",

@@ -21,16 +21,20 @@ inline cudnnStatus_t RnnSizes(cudnnRNNDescriptor_t rnn, int* hidden, int* projec
   cudnnDropoutDescriptor_t dropout;
   int unused;
   uint32_t flags;
-  return cudnnGetRNNDescriptor_v8(rnn, &algorithm, &cell, &bias, &direction, &input, &type, &type, &math, &unused,
-                                  hidden ? hidden : &unused, projected ? projected : &unused, &unused, &dropout, &flags);
+  return cudnnGetRNNDescriptor_v8(rnn, &algorithm, &cell, &bias, &direction, &input, &type, &type,
+                                  &math, &unused, hidden ? hidden : &unused,
+                                  projected ? projected : &unused, &unused, &dropout, &flags);
 }
 
 // Gives the offset of one matrix or bias, and describes it as a filter.
-inline cudnnStatus_t RnnWeights(bool bias, cudnnHandle_t handle, cudnnRNNDescriptor_t rnn, int layer, cudnnTensorDescriptor_t,
-                                cudnnFilterDescriptor_t, const void*, int part, cudnnFilterDescriptor_t filter, void** offset) {
+inline cudnnStatus_t RnnWeights(bool bias, cudnnHandle_t handle, cudnnRNNDescriptor_t rnn,
+                                int layer, cudnnTensorDescriptor_t, cudnnFilterDescriptor_t,
+                                const void*, int part, cudnnFilterDescriptor_t filter,
+                                void** offset) {
   // TensorFlow's stub of the library lacks this one.
   const auto library = tsl::internal::DsoLoader::GetCudnnDsoHandle();
-  const auto ask = reinterpret_cast<decltype(&cudnnGetRNNWeightParams)>(library.ok() ? dlsym(*library, "cudnnGetRNNWeightParams") : nullptr);
+  const auto ask = reinterpret_cast<decltype(&cudnnGetRNNWeightParams)>(
+      library.ok() ? dlsym(*library, "cudnnGetRNNWeightParams") : nullptr);
   if (!ask) return CUDNN_STATUS_NOT_INITIALIZED;
 
   size_t size;
@@ -39,8 +43,10 @@ inline cudnnStatus_t RnnWeights(bool bias, cudnnHandle_t handle, cudnnRNNDescrip
   int rank, sizes[3], strides[3];
   cudnnStatus_t status = cudnnGetRNNWeightSpaceSize(handle, rnn, &size);
   if (!status) status = cudnnCreateTensorDescriptor(&tensor);
-  if (!status && bias) status = ask(handle, rnn, layer, size, nullptr, part, nullptr, nullptr, tensor, offset);
-  if (!status && !bias) status = ask(handle, rnn, layer, size, nullptr, part, tensor, offset, nullptr, nullptr);
+  if (!status && bias)
+    status = ask(handle, rnn, layer, size, nullptr, part, nullptr, nullptr, tensor, offset);
+  if (!status && !bias)
+    status = ask(handle, rnn, layer, size, nullptr, part, tensor, offset, nullptr, nullptr);
   if (!status) status = cudnnGetTensorNdDescriptor(tensor, 3, &type, &rank, sizes, strides);
   if (!status) status = cudnnSetFilterNdDescriptor(filter, type, CUDNN_TENSOR_NCHW, 3, sizes);
   if (tensor) cudnnDestroyTensorDescriptor(tensor);
@@ -50,8 +56,10 @@ inline cudnnStatus_t RnnWeights(bool bias, cudnnHandle_t handle, cudnnRNNDescrip
 }  // namespace tflibs
 
 #define cudnnGetRNNDescriptor_v6(handle, rnn, hidden, ...) ::tflibs::RnnSizes(rnn, hidden, nullptr)
-#define cudnnGetRNNProjectionLayers(handle, rnn, projected, ...) ::tflibs::RnnSizes(rnn, nullptr, projected)
-#define cudnnGetRNNParamsSize(handle, rnn, input, size, type) cudnnGetRNNWeightSpaceSize(handle, rnn, size)
+#define cudnnGetRNNProjectionLayers(handle, rnn, projected, ...) \
+  ::tflibs::RnnSizes(rnn, nullptr, projected)
+#define cudnnGetRNNParamsSize(handle, rnn, input, size, type) \
+  cudnnGetRNNWeightSpaceSize(handle, rnn, size)
 #define cudnnGetRNNLinLayerMatrixParams(...) ::tflibs::RnnWeights(false, __VA_ARGS__)
 #define cudnnGetRNNLinLayerBiasParams(...) ::tflibs::RnnWeights(true, __VA_ARGS__)
 

@@ -1,0 +1,108 @@
+"""The eager C API and the C++ API that builds graphs, for a lean build that asks for them."""
+
+load("//tf_targets/private:common.bzl", "INTERNAL")
+load("//tf_targets/private/compile:units.bzl", "cc_units")
+load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
+load(":compiles.bzl", "tensorflow_files")
+
+_CHOSEN = "cc/ops/chosen_ops"
+
+def _offer(files, root):
+    return CcInfo(compilation_context = cc_common.create_compilation_context(
+        headers = depset(files),
+        quote_includes = depset([root]),
+        system_includes = depset([root]),
+    ))
+
+def _declare(ctx, path):
+    return ctx.actions.declare_file("_apis/%s/tensorflow/%s" % (ctx.label.name, path))
+
+def _root(file):
+    return file.path.rpartition("/tensorflow/")[0]
+
+def _written_headers_impl(ctx):
+    files = [_declare(ctx, path) for path in ctx.attr.texts]
+    for file, text in zip(files, ctx.attr.texts.values()):
+        ctx.actions.write(file, text + "\n")
+    return [_offer(files, _root(files[0])) if files else CcInfo()]
+
+_written_headers = rule(implementation = _written_headers_impl, attrs = {"texts": attr.string_dict(doc = "By their paths below tensorflow/.")})
+
+def _cc_ops_impl(ctx):
+    headers, sources = [[_declare(ctx, _CHOSEN + part + ending) for part in ["", "_internal"]] for ending in [".h", ".cc"]]
+    ctx.actions.run_shell(
+        # The generator spells its includes as it is given the paths.
+        command = 'top=$PWD && cd "$1" && exec "$top/$2" "$3.h" "$3.cc" 0 "$top/$4"',
+        arguments = [_root(headers[0]), ctx.executable.generator.path, "tensorflow/" + _CHOSEN, ctx.files.api_defs[0].dirname],
+        inputs = [ctx.executable.generator] + ctx.files.api_defs,
+        outputs = headers + sources,
+        mnemonic = "TflibsCcOps",
+        progress_message = "Writing the classes of the chosen ops",
+    )
+    return [DefaultInfo(files = depset(sources)), _offer(headers, _root(headers[0]))]
+
+_cc_ops = rule(
+    implementation = _cc_ops_impl,
+    attrs = {"api_defs": attr.label(), "generator": attr.label(executable = True, cfg = "target")},
+)
+
+def _graph_ops(name, release, code, prelude):
+    """Defines the library NAME, with a class for each op that `code` registers, and NAME_files."""
+    generator = name + "_generator"
+    common = dict(INTERNAL, files_per_unit = 5, prelude = prelude)
+    cc_units(name = generator + "_code", srcs = tensorflow_files(release["cc_op_generator"]), deps = ["@tflibs_lean//:graph_headers"], **common)
+    native.cc_binary(name = generator, deps = [generator + "_code"] + code, **INTERNAL)
+    _cc_ops(name = name + "_files", api_defs = "@tflibs_lean//:api_defs", generator = generator, **INTERNAL)
+    cc_units(name = name, srcs = [name + "_files"], alwayslink = True, deps = ["@tflibs_lean//:graph_headers", name + "_files"], **common)
+
+def lean_apis(name, release, chosen, code):
+    """Defines what the chosen APIs add. The headers of the others only name their flag.
+
+    Args:
+      name: The prefix of the targets.
+      release: The result of `lean_release`.
+      chosen: Names such as "eager".
+      code: The targets of the runtime and the kernels.
+
+    Returns:
+      A struct of the further `code`, the C API's `exports`, and the targets `c_headers` and `cc_headers`.
+    """
+    if [each for each in chosen if each not in release["apis"]]:
+        fail("apis is %r. Fix: name some of %r." % (chosen, release["apis"].keys()))
+    prelude, added, exports, texts = name + "_cold_prelude", [], ["TF_*"], {}
+    headers = {"c": ["@tflibs_lean//:c_headers"], "cc": ["@tflibs_lean//:headers"]}
+    for api, row in release["apis"].items():
+        op_headers = release["cc_op_headers"] if api == "graph" else []
+        if api not in chosen:
+            message = '#error "This lean build lacks the %s API. Fix: run tflibs gen or tflibs build with --api %s."' % (api, api)
+            texts |= {path: message for path in row["headers"] + op_headers + (["cc/ops/standard_ops.h"] if op_headers else [])}
+            continue
+        own = "@tflibs_lean//:%s_headers" % api
+        for index, paths in enumerate(row["units"]):
+            added.append("%s_%s_%d" % (name, api, index))
+            cc_units(
+                name = added[-1],
+                srcs = tensorflow_files(paths),
+                alwayslink = True,
+                files_per_unit = len(paths),
+                prelude = prelude,
+                private_names = release["private_names"],
+                deps = [own],
+                **INTERNAL
+            )
+        exports += row["exports"]
+        headers["c" if row["exports"] else "cc"].append(own)
+        if op_headers:
+            _graph_ops(name + "_cc_ops", release, code, prelude)
+            added.append(name + "_cc_ops")
+            headers["cc"].append(name + "_cc_ops")
+            texts |= {path: '#include "tensorflow/%s.h"' % _CHOSEN for path in op_headers}
+            texts |= {path.replace(".h", "_internal.h"): '#include "tensorflow/%s_internal.h"' % _CHOSEN for path in op_headers}
+
+    for language, deps in headers.items():
+        written = "%s_written_%s_headers" % (name, language)
+        _written_headers(name = written, texts = {path: text for path, text in texts.items() if path.startswith("c/") or language == "cc"}, **INTERNAL)
+
+        # Of two headers with one name, the first is taken.
+        native.cc_library(name = "%s_all_%s_headers" % (name, language), deps = [written] + deps + [MODEL_API], **INTERNAL)
+    return struct(code = added, exports = exports, c_headers = name + "_all_c_headers", cc_headers = name + "_all_cc_headers")
