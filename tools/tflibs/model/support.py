@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +42,11 @@ def find_support(path: Path) -> tuple[list[Support], tuple[Problem, ...]]:
     return [_lean(cpu, model), _lean(cuda, on_gpu), *_with_every_kernel(cpu, model)], model.problems
 
 
+def custom_ops(catalog: Catalog, ops: Iterable[str]) -> list[str]:
+    """Those that no known release has."""
+    return sorted({*ops} - {*catalog.type_attrs, *catalog.defs.wheel_ops, *catalog.defs.newer_ops})
+
+
 def _lean(catalog: Catalog, model: Examined) -> Support:
     device = "cuda" if catalog.cuda else "cpu"
     reasons = [f"it {problem.cause}" for problem in model.problems]
@@ -61,7 +66,7 @@ def _with_every_kernel(cpu: Catalog, model: Examined) -> Iterator[Support]:
     if python := sorted(ops & PYTHON_OPS):
         reasons.append(f"only Python runs {listed(python)}")
     gpu_only = sorted(filter(cpu.needs_gpu, ops))
-    custom = sorted(ops - {*cpu.type_attrs, *defs.wheel_ops, *defs.newer_ops})
+    custom = custom_ops(cpu, ops)
     no_kernel = sorted((ops & set(defs.without_cpu_kernel)) - {*gpu_only})
     for route in ("wheel", "full"):
         conditions = {

@@ -1,0 +1,93 @@
+"""`tflibs build` and `tflibs run` on a real wheel."""
+
+import json
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.real.support import python_with
+from tests.sdk.consumers import EXAMPLES, assert_manifest_is_true
+from tests.workspaces import run
+from tflibs.cli import main
+
+pytestmark = pytest.mark.real
+
+TFLIBS = (sys.executable, "-m", "tflibs")
+WHEEL = ("--tf", "2.14.1", "--from", "wheel")
+EXAMPLE = EXAMPLES / "saved_model"
+WORDS = np.array([b"a\0b", b"\xff" * 40])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("with a space")
+    run(python_with(), Path(__file__).with_name("export_mixed.py"), folder)
+    return folder
+
+
+def build(folder, *models):
+    return json.loads(run(*TFLIBS, "build", *models, "--sdk", folder / "sdk", *WHEEL, "--json"))
+
+
+@pytest.fixture(scope="module")
+def built(folder):
+    answer = build(folder, *(folder / name for name in ("mixed", "frozen.pb", "frozen.pbtxt")))
+    yield answer
+    run(*TFLIBS, "bazel", "clean", "--expunge", "--async", cwd=answer["workspace"])
+
+
+@pytest.fixture
+def ran(built, folder, capsys, monkeypatch):
+    def command(*arguments, code=0):
+        assert main(["run", "--sdk", "sdk", "--json", *map(str, arguments)]) == code
+        return json.loads(capsys.readouterr().out)
+
+    monkeypatch.chdir(folder)
+    return command
+
+
+def test_the_sdk_is_whole_and_a_second_build_leaves_it_alone(built, folder):
+    assert built["changed"] and [x["loaded"] for x in built["models"]] == [True, True, False]
+    assert_manifest_is_true(folder / "sdk")
+    assert not build(folder, EXAMPLE / "model")["changed"]
+
+
+def test_the_printed_line_compiles_the_example(built, tmp_path):
+    shutil.copy(EXAMPLE / "predict.c", tmp_path / "main.c")
+    run(*shlex.split(built["cc"]), cwd=tmp_path)
+    given, expected = (EXAMPLE / "expected.txt").read_text().splitlines()
+    assert run(tmp_path / "a.out", EXAMPLE / "model", *given.split()).strip() == expected
+
+
+def test_a_model_that_does_not_load_gives_no_sdk(built, folder, tmp_path, capsys):
+    model = shutil.copytree(folder / "mixed", tmp_path / "model")
+    next(model.glob("variables/*.data*")).unlink()
+    assert main(["build", str(model), "--sdk", str(tmp_path / "sdk"), *WHEEL]) == 1
+    assert f"cannot load {model}" in capsys.readouterr().err and not (tmp_path / "sdk").exists()
+
+
+def test_strings_and_several_tensors_give_the_right_values(ran):
+    x = np.array([[1, 1, 1], [0.5, 0, -1]])
+    np.savez("in.npz", x=x, text=WORDS, times=2)
+    ran("mixed", "--inputs", "in.npz", "--outputs", "out.npz")
+    outputs = np.load("out.npz")
+    assert outputs["y"].tolist() == [[2, 4, 6], [1, 0, -6]]
+    assert outputs["loud"].tolist() == [word + b"!" for word in WORDS]
+    assert outputs["size"].tolist() == [3, 40] and outputs["big"].sum() == 2
+
+    np.savez("wrong.npz", y=outputs["y"] + 0.01, loud=outputs["loud"])
+    answer = ran("mixed", "--inputs", "in.npz", "--expect", "wrong.npz", code=1)["outputs"]
+    assert [answer[key]["matches"] for key in ("y", "loud", "size")] == [False, True, None]
+
+
+@pytest.mark.parametrize("model", ["mixed", "mixed --signature twice", "frozen.pb"])
+def test_random_inputs_match_python_and_are_timed(ran, model):
+    answer = ran(*model.split(), "--python", python_with(), "--time")
+    assert {output["matches"] for output in answer["outputs"].values()} == {True}
+    assert (
+        answer["time"]["runs"] >= 5 and 0 < answer["time"]["min_ms"] <= answer["time"]["median_ms"]
+    )

@@ -1,0 +1,116 @@
+"""`tflibs run`: run a model through an SDK's library."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tflibs.support.text import printable
+
+if TYPE_CHECKING:
+    from tflibs.sdk.run import Ran
+
+HELP = "run a model through an SDK's library, time it and compare its outputs"
+
+_SHOWN_VALUES = 6
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s MODEL --sdk DIR [FLAGS...]"
+    parser.epilog = (
+        "Write a .npz file with numpy.savez(file, KEY=array). `tflibs inspect` lists the keys. "
+        "The exit code is 1 if an output differs: for float, by over 1e-4 of its largest value."
+    )
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a SavedModel folder, or a frozen GraphDef")
+    add("--sdk", type=Path, required=True, metavar="DIR", help="the SDK's folder")
+    add("--signature", metavar="NAME", help="default: serving_default, or else the only one")
+    add("--inputs", type=Path, metavar="IN.npz", help="by their keys (default: seeded random ones)")
+    add("--outputs", type=Path, metavar="OUT.npz", help="write the outputs, by their keys")
+    reference = parser.add_mutually_exclusive_group().add_argument
+    reference("--expect", type=Path, metavar="OUT.npz", help="compare the outputs with these")
+    reference("--python", metavar="PYTHON", help="compare them with that Python's TensorFlow")
+    add("--time", action="store_true", help="run it again for two seconds, and print the times")
+    add("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tflibs.sdk.run import Request, run_model
+
+    ran = run_model(
+        Request(
+            model=args.model,
+            sdk=args.sdk,
+            signature=args.signature,
+            inputs=args.inputs,
+            outputs=args.outputs,
+            expect=args.expect,
+            python=args.python,
+            timed=args.time,
+        )
+    )
+    if args.json:
+        print(json.dumps(_as_json(ran), indent=2))
+    else:
+        print("\n".join(map(printable, _describe(ran, args))))
+    return int(any(output.difference for output in ran.outputs.values()))
+
+
+def _times(ran: Ran) -> dict[str, float] | None:
+    first, *later = (seconds * 1000 for seconds in ran.run_seconds)
+    if not later:
+        return None
+    return {
+        "load_ms": ran.load_seconds * 1000,
+        "first_ms": first,
+        "median_ms": statistics.median(later),
+        "min_ms": min(later),
+        "runs": len(later),
+    }
+
+
+def _describe(ran: Ran, args: argparse.Namespace) -> Iterator[str]:
+    name = f"Signature {ran.signature.key}" if ran.signature.key else "A frozen GraphDef"
+    yield f"{name}, on {args.inputs or 'seeded random inputs'}"
+    for key, array in ran.inputs.items():
+        yield f"  input   {key}  {ran.signature.inputs[key].dtype} {list(array.shape)}"
+    for key, output in ran.outputs.items():
+        values = output.values
+        shown = [str(x)[:40] for x in values.flat[:_SHOWN_VALUES]]
+        more = ["..."] * (values.size > _SHOWN_VALUES)
+        yield f"  output  {key}  {output.dtype} {list(values.shape)}  {' '.join(shown + more)}"
+    if times := _times(ran):
+        yield (
+            "Load {load_ms:.0f} ms, first run {first_ms:.3f} ms, then {runs} runs: "
+            "median {median_ms:.3f} ms, fastest {min_ms:.3f} ms."
+        ).format(**times)
+    for key, output in ran.outputs.items():
+        error = "" if output.error is None else f" (relative error {output.error:.1e})"
+        if output.compared:
+            verdict = output.difference or "matches"
+            yield f"Against {args.expect or args.python}: {key} {verdict}{error}."
+
+
+def _as_json(ran: Ran) -> dict[str, object]:
+    return {
+        "signature": ran.signature.key,
+        "inputs": {
+            key: {"dtype": ran.signature.inputs[key].dtype, "shape": array.shape}
+            for key, array in ran.inputs.items()
+        },
+        "outputs": {
+            key: {
+                "dtype": output.dtype,
+                "shape": output.values.shape,
+                "matches": not output.difference if output.compared else None,
+                "error": output.error,
+                "difference": output.difference or None,
+            }
+            for key, output in ran.outputs.items()
+        },
+        "time": _times(ran),
+    }

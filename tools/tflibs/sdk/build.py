@@ -1,0 +1,180 @@
+"""The job of `build`: from models, through a workspace in the cache, to a checked SDK."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import platform
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tflibs.bazel import bazel_command
+from tflibs.config import CONFIG_NAME
+from tflibs.config.choices import CPU, DEBIAN, OPTIONS, WHEEL, Kernels, is_wheel
+from tflibs.host.machine import cache_dir
+from tflibs.model import read_interface
+from tflibs.model.signatures import Interface
+from tflibs.plan import Plan
+from tflibs.plan.embedding import embedded_folders
+from tflibs.releases.table import load_releases
+from tflibs.releases.wheels import wheel_releases
+from tflibs.sdk.folder import check_destination, install, read_manifest
+from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
+from tflibs.sdk.model_files import foresee, loadable_path
+from tflibs.sdk.progress import Progress
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.text import listed
+from tflibs.support.userfiles import reporting_os_errors
+from tflibs.support.versions import parse_version
+from tflibs.workspace.bazel_version import path_problem, version_for
+from tflibs.workspace.generate import generate
+from tflibs.workspace.layout import MACHINE_CONFIG
+from tflibs.workspace.lock import locked
+
+# These choices mean something only in a repository of the user's own.
+_ONLY_FOR_GEN = ("docker", "docker_base", "op_libraries")
+_IDLE_SECONDS = 600
+_DEBIAN_NAMES = {"x86_64": "amd64", "aarch64": "arm64"}
+
+
+@dataclass(frozen=True)
+class Built:
+    plan: Plan
+    sdk: Path
+    changed: bool
+    workspace: Path
+    # For each model, why it was not loaded. Empty if it was.
+    unloaded: Mapping[Path, str]
+    warnings: tuple[str, ...]
+
+    @property
+    def embedded(self) -> list[str]:
+        """The names by which a program opens the models in the library."""
+        return [folder.rpartition("/")[2] for folder in embedded_folders(self.plan.choices)]
+
+
+def workspace_for(choices: Mapping[str, Any]) -> Path:
+    """Builds of one source for one device share it, since each holds gigabytes of sources."""
+    key = (parse_version(choices.get("tf", ""))[:2], choices.get("origin"), choices.get("device"))
+    return cache_dir() / "builds" / hashlib.sha256(ascii(key).encode()).hexdigest()[:12] / "root"
+
+
+def _absolute(paths: Iterable[str]) -> tuple[str, ...]:
+    """Messages name a file as the choices do, and the way from the cache would tell nothing."""
+    root = Path(os.path.realpath(workspace_for({})))
+    return tuple(dict.fromkeys(Path(os.path.normpath(root / x)).as_posix() for x in paths))
+
+
+def with_defaults(given: Mapping[str, Any], models: Sequence[str]) -> dict[str, Any]:
+    """The newest lean release, for the CPU. With a wheel or --full, models choose no kernels."""
+    for row in (OPTIONS[key] for key in _ONLY_FOR_GEN):
+        if given.get(row.field):
+            raise InputError(
+                f"{row.flag} needs a workspace of your own", "leave it out, or use `tflibs gen`"
+            )
+    chosen: dict[str, Any] = {"device": CPU, **given}
+    kernels = given.get("kernels")
+    if is_wheel(given.get("origin", "")):
+        return (
+            {"tf": wheel_releases()[-1].version, **chosen} if given["origin"] == WHEEL else chosen
+        )
+    if kernels is None or kernels.lean:
+        more = kernels or Kernels()
+        lean = Kernels(_absolute((*models, *more.models)), _absolute(more.op_lists), more.portable)
+        chosen = {"origin": DEBIAN, **chosen, "kernels": lean}
+    return {"tf": [each for each in load_releases() if each.lean][-1].version, **chosen}
+
+
+def build_sdk(
+    models: Sequence[Path],
+    sdk: Path,
+    choices: Mapping[str, Any],
+    *,
+    warn: Callable[[str], None],
+    report: Callable[[str], None],
+) -> Built:
+    """`choices` are those of `with_defaults`. `report` gets the progress, about once a second."""
+    sdk = Path(os.path.realpath(sdk))
+    check_destination(sdk)
+    interfaces = {model: read_interface(model) for model in models}
+    root = workspace_for(choices)
+    with locked(root.parent, create=True):
+        # Only this command line counts, so nothing is carried over from an earlier one.
+        with reporting_os_errors(root):
+            for name in (CONFIG_NAME, MACHINE_CONFIG):
+                (root / name).unlink(missing_ok=True)
+        outcome = generate(root, choices, write=True)
+        if problem := path_problem(root, version_for(root)):
+            raise InputError(problem.cause, "set TFLIBS_CACHE_DIR to a path without one")
+        # A lean plan has examined the models already, and refused custom ops.
+        foreseen = {} if outcome.plan.choices.kernels.lean else {x: foresee(x) for x in models}
+        warnings = (*outcome.warnings, *(x for each in foreseen.values() for x in each.warnings))
+        for warning in warnings:
+            warn(warning)
+        _run_bazel(root, report)
+        built = root / "bazel-bin/tf_targets/sdk"
+        # Before the copy, so that an SDK which works is never replaced by one that does not.
+        report("loading the models")
+        unloaded = {
+            model: f"a program must first load the library that defines {listed(ops)}"
+            if model in foreseen and (ops := foreseen[model].custom_ops)
+            else _load(built, model, interface)
+            for model, interface in interfaces.items()
+        }
+        report("copying the SDK")
+        return Built(outcome.plan, sdk, install(built, sdk), root, unloaded, warnings)
+
+
+def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
+    prefix, env = bazel_command(version_for(root))
+    command = [*prefix, f"--max_idle_secs={_IDLE_SECONDS}", "build", "//tf_targets:sdk"]
+    log, progress = root.parent / "build.log", Progress()
+    with (
+        log.open("wb") as output,
+        log.open(errors="replace") as lines,
+        subprocess.Popen(
+            [*command, "--color=no", "--curses=no"],
+            cwd=root,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        ) as bazel,
+    ):
+        try:
+            while bazel.returncode is None:
+                with suppress(subprocess.TimeoutExpired):
+                    bazel.wait(1)
+                for line in lines.readlines():
+                    progress.read(line, time.monotonic())
+                report(progress.describe(time.monotonic()))
+        finally:
+            # After an interrupt, or its server would build on.
+            bazel.terminate()
+    if bazel.returncode:
+        text = log.read_bytes()
+        errors = [x for x in text.decode(errors="replace").splitlines() if x.startswith("ERROR: ")]
+        first = errors[0].removeprefix("ERROR: ")[:400] if errors else f"exit {bazel.returncode}"
+        raise TflibsError(
+            f"the build failed ({first}), and its log is {log}",
+            known_fix(text) or f"read the log, and run `tflibs doctor` in {root}",
+        )
+
+
+def _load(sdk: Path, model: Path, interface: Interface) -> str:
+    """Why the model cannot be tried here, or "" once it has loaded."""
+    is_native = read_manifest(sdk).get("architecture") == _DEBIAN_NAMES.get(platform.machine())
+    if not is_native or not (sdk / C_LIBRARY).exists():
+        return "the library is for another platform"
+    if not (path := loadable_path(model, interface)):
+        return "the C API reads no GraphDef in text form"
+    if not interface.signatures:
+        return "it has no signature"
+    for tags in dict.fromkeys(signature.tags for signature in interface.signatures):
+        perform(Job(sdk / C_LIBRARY, path, None if interface.is_frozen else tags))
+    return ""

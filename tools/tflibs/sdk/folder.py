@@ -1,0 +1,122 @@
+"""Puts an SDK into the user's folder, whole or not at all, and never over anything else."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.text import listed
+from tflibs.support.userfiles import reporting_os_errors
+
+_MANIFEST = "manifest.json"
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """Empty unless the folder is an SDK."""
+    try:
+        path = folder / _MANIFEST
+        manifest = json.loads(path.read_bytes()) if path.is_file() else None
+    except (OSError, ValueError, RecursionError):
+        return {}
+    parts = ("files", "links", "plan")
+    is_ours = isinstance(manifest, dict) and all(isinstance(manifest.get(x), dict) for x in parts)
+    return dict(manifest or {}) if is_ours else {}
+
+
+def check_destination(folder: Path) -> None:
+    """Passes a new or empty folder, and an SDK in which the user has nothing of their own."""
+    other = "give --sdk a new folder"
+    with reporting_os_errors(folder):
+        existing = next(x for x in (folder, *folder.parents) if os.path.lexists(x))
+        if not existing.is_dir():
+            raise InputError(f"{existing} is not a folder", other)
+        if os.path.ismount(folder) or folder == Path.cwd():
+            raise InputError(
+                f"{folder} is a mount point or the current folder, so it cannot be replaced",
+                f"use --sdk {folder / 'sdk'}",
+            )
+        parent = folder.parent if existing == folder else existing
+        if not os.access(parent, os.W_OK | os.X_OK):
+            raise InputError(f"cannot write to {parent}", "give --sdk a folder that you can write")
+        if existing != folder or not any(folder.iterdir()):
+            return
+        if not (manifest := read_manifest(folder)):
+            raise InputError(f"{folder} is not empty, and is no SDK of tflibs", other)
+        if names := sorted(_users_files(folder, manifest)):
+            raise InputError(
+                f"{folder} has files that are new or changed since it was built: {listed(names)}",
+                f"move them away, or {other}",
+            )
+
+
+def _entries(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    for path in folder.rglob("*"):
+        if not stat.S_ISDIR((status := path.lstat()).st_mode):
+            yield path.relative_to(folder).as_posix(), status
+
+
+def _users_files(folder: Path, manifest: dict[str, Any]) -> Iterator[str]:
+    """The manifest is written last, so only a file that changed after it needs to be read."""
+    installed = (folder / _MANIFEST).stat().st_ctime_ns
+    for name, status in _entries(folder):
+        if stat.S_ISLNK(status.st_mode):
+            is_ours = manifest["links"].get(name) == str((folder / name).readlink())
+        else:
+            is_ours = name == _MANIFEST or (
+                name in manifest["files"]
+                and stat.S_ISREG(status.st_mode)
+                and (
+                    status.st_ctime_ns < installed
+                    or _sha256(folder / name) == manifest["files"][name]
+                )
+            )
+        if not is_ours:
+            yield name
+
+
+def _sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def install(built: Path, folder: Path) -> bool:
+    """Copies the SDK `built`. False if the folder has that very SDK already."""
+    check_destination(folder)
+    manifest = read_manifest(built)
+    names = [*manifest["files"], *manifest["links"]]
+    if read_manifest(folder) == manifest and all(os.path.lexists(folder / x) for x in names):
+        return False
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".tflibs-tmp", ".", folder.parent) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            # Bazel's files are read-only, so their permissions are not copied.
+            for name in [*names, _MANIFEST]:
+                (new / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(
+                    built / name, new / name, follow_symlinks=name not in manifest["links"]
+                )
+            try:
+                if folder.exists():
+                    folder.rename(old)
+                new.rename(folder)
+            finally:
+                if old.exists() and not folder.exists():
+                    old.rename(folder)
+    except OSError as error:
+        raise TflibsError(
+            f"cannot write {folder} ({error.strerror})",
+            "give --sdk a folder that you can write, on a disk with free space",
+        ) from None
+    return True

@@ -1,0 +1,90 @@
+"""Has an SDK's library load or run a model, in a child process, so that a crash gets a message."""
+
+from __future__ import annotations
+
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tflibs.support.errors import TflibsError
+from tflibs.support.text import printable
+
+C_LIBRARY = "lib/libtensorflow.so"
+STRING = 7
+_LONGEST_MESSAGE = 600
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A tensor, with TensorFlow's number for its type."""
+
+    type: int
+    shape: tuple[int, ...]
+    data: bytes | list[bytes]
+
+
+@dataclass(frozen=True)
+class Job:
+    library: Path
+    # A SavedModel's folder and tags, or a binary GraphDef and None.
+    model: Path
+    tags: tuple[str, ...] | None
+    # By the names of the graph's tensors. Without fetches, the model is only loaded.
+    feeds: Mapping[str, Raw] = field(default_factory=dict)
+    fetches: Sequence[str] = ()
+    timed: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    error: str = ""
+    load_seconds: float = 0
+    outputs: Sequence[Raw] = ()
+    run_seconds: Sequence[float] = ()
+
+
+def perform(job: Job) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        job_file, result_file = Path(folder, "job"), Path(folder, "result")
+        job_file.write_bytes(pickle.dumps(job))
+        # In this folder, so that the child imports this very package.
+        child = subprocess.run(
+            [sys.executable, "-m", "tflibs.sdk.c_api", job_file, result_file],
+            cwd=Path(__file__).parents[2],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
+        )
+        if child.returncode:
+            result = Result(error=describe_exit(child.returncode, child.stdout))
+        else:
+            result = pickle.loads(result_file.read_bytes())
+    if result.error:
+        message = " ".join(result.error.split())[:_LONGEST_MESSAGE].rstrip(".")
+        raise TflibsError(
+            f"the library cannot {'run' if job.fetches else 'load'} {job.model}: {message}",
+            known_fix(child.stdout + result.error.encode(errors="replace") + b"\n")
+            or "check the model with `tflibs inspect`, and that the SDK was built for it",
+        )
+    return result
+
+
+def describe_exit(code: int, output: bytes) -> str:
+    """How a child ended, with the last line that it printed."""
+    ending = f"crashed ({signal.strsignal(-code)})" if code < 0 else f"exited with {code}"
+    last = printable(output.decode(errors="replace").strip().rpartition("\n")[2][:_LONGEST_MESSAGE])
+    return f"it {ending} after printing: {last}" if last else f"it {ending}"
+
+
+def known_fix(log: bytes) -> str:
+    """What `tflibs explain` would advise, if anything."""
+    from tflibs.diagnose.log.reader import explain
+
+    findings = explain([log]).findings
+    return f"{findings[0].fix.rstrip('.')} ({findings[0].cause.rstrip('.')})" if findings else ""

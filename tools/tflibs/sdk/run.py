@@ -1,0 +1,170 @@
+"""The job of `run`: one signature through an SDK's library, timed and compared."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflibs.model import read_interface
+from tflibs.model.signatures import Interface, Signature
+from tflibs.oplist.dtypes import TYPE_NAMES
+from tflibs.sdk import arrays
+from tflibs.sdk.arrays import Array
+from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, perform
+from tflibs.sdk.model_files import loadable_path
+from tflibs.support.errors import InputError
+from tflibs.support.text import listed, quoted
+
+_DEFAULT_SIGNATURE, _SERVE = "serving_default", ("serve",)
+
+
+@dataclass(frozen=True)
+class Request:
+    model: Path
+    sdk: Path
+    signature: str | None = None
+    inputs: Path | None = None
+    outputs: Path | None = None
+    expect: Path | None = None
+    python: str | None = None
+    timed: bool = False
+
+
+@dataclass(frozen=True)
+class Output:
+    dtype: str
+    values: Array
+    compared: bool = False
+    # As `arrays.compare` gives them.
+    error: float | None = None
+    difference: str = ""
+
+
+@dataclass(frozen=True)
+class Ran:
+    signature: Signature
+    inputs: Mapping[str, Array]
+    outputs: Mapping[str, Output]
+    load_seconds: float
+    # The first run, and then those that --time adds.
+    run_seconds: Sequence[float]
+
+
+def run_model(request: Request) -> Ran:
+    interface = read_interface(request.model)
+    signature = _choose(interface, request.signature)
+    if not (path := loadable_path(request.model, interface)):
+        raise InputError("the C API reads no GraphDef in text form", "save it in binary form")
+    _check_paths(request)
+    if request.inputs:
+        given = arrays.read_npz(request.inputs)
+        arrays.check_keys(request.inputs, given, signature.inputs, whole=True)
+        inputs = {key: arrays.fitted(key, given[key], x) for key, x in signature.inputs.items()}
+    else:
+        inputs = arrays.random_inputs(signature.inputs)
+    expected: Mapping[str, Array] = {}
+    if request.expect:
+        expected = arrays.read_npz(request.expect)
+        arrays.check_keys(request.expect, expected, signature.outputs, whole=False)
+
+    job = Job(
+        library=(request.sdk / C_LIBRARY).absolute(),
+        model=path,
+        tags=None if interface.is_frozen else signature.tags,
+        feeds={
+            x.name: arrays.to_raw(inputs[key], str(x.dtype)) for key, x in signature.inputs.items()
+        },
+        fetches=[tensor.name for tensor in signature.outputs.values()],
+        timed=request.timed,
+    )
+    result = perform(job)
+    if request.python:
+        expected = _ask_python(request.python, job, signature, inputs)
+    outputs = {}
+    for key, raw in zip(signature.outputs, result.outputs, strict=True):
+        values, dtype = arrays.from_raw(key, raw), TYPE_NAMES[raw.type]
+        verdict = arrays.compare(values, expected[key], dtype) if key in expected else (None, "")
+        outputs[key] = Output(dtype, values, key in expected, *verdict)
+    if request.outputs:
+        arrays.write_npz(request.outputs, {key: each.values for key, each in outputs.items()})
+    return Ran(signature, inputs, outputs, result.load_seconds, result.run_seconds)
+
+
+def _choose(interface: Interface, key: str | None) -> Signature:
+    """As `tflibs_find_signature` does. Of several graphs, the one for serving comes first."""
+    ordered = sorted(interface.signatures, key=lambda each: each.tags != _SERVE)
+    keys = list(dict.fromkeys(each.key for each in ordered))
+    wanted = key if key is not None else keys[0] if len(keys) == 1 else _DEFAULT_SIGNATURE
+    if wanted not in keys:
+        fix = f"give --signature one of {listed(keys)}" if keys else "export it with one"
+        raise InputError(
+            f"the model has no signature {quoted(wanted)}",
+            "leave out --signature, since a frozen graph has none" if interface.is_frozen else fix,
+        )
+    signature = next(each for each in ordered if each.key == wanted)
+    other = "use another --signature, or run it from a program"
+    if not signature.outputs:
+        raise InputError(f"the signature {quoted(wanted)} has no output", other)
+    for name, tensor in (*signature.inputs.items(), *signature.outputs.items()):
+        if not tensor.name:
+            raise InputError(f"{quoted(name)} is a sparse or ragged tensor", other)
+        if tensor.dtype:
+            arrays.numpy_type(name, tensor.dtype)
+    return signature
+
+
+def _check_paths(request: Request) -> None:
+    if not os.path.isfile(request.sdk / C_LIBRARY):  # noqa: PTH113
+        raise InputError(
+            f"{request.sdk} is no SDK: it has no {C_LIBRARY}",
+            "give --sdk a folder that `tflibs build` wrote",
+        )
+    if request.python is not None and not shutil.which(request.python):
+        raise InputError(
+            f"there is no program {request.python}", "give --python a Python that has TensorFlow"
+        )
+    if request.outputs:
+        target = Path(os.path.realpath(request.outputs))
+        read = [Path(os.path.realpath(x)) for x in (request.inputs, request.expect) if x]
+        if target in read:
+            raise InputError(f"{request.outputs} is also read", "give --outputs another name")
+        if not os.access(target.parent, os.W_OK) or (target.exists() and not target.is_file()):
+            raise InputError(
+                f"cannot write {request.outputs}",
+                "give --outputs a file in a folder that you can write",
+            )
+
+
+def _ask_python(
+    python: str, job: Job, signature: Signature, inputs: Mapping[str, Array]
+) -> dict[str, Array]:
+    described = {
+        "model": str(job.model),
+        "tags": job.tags,
+        "signature": signature.key,
+        "inputs": {key: tensor.dtype for key, tensor in signature.inputs.items()},
+        "outputs": list(signature.outputs),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        # A copy, so that this package's modules hide none of that Python's.
+        script = shutil.copy(Path(__file__).with_name("reference.py"), folder)
+        files = [Path(folder, name) for name in ("job.json", "inputs.npz", "outputs.npz")]
+        files[0].write_text(json.dumps(described))
+        arrays.write_npz(files[1], {f"arr_{i}": array for i, array in enumerate(inputs.values())})
+        fix = "give --python a Python whose TensorFlow loads this model"
+        try:
+            child = subprocess.run(
+                [python, script, *files], stdin=subprocess.DEVNULL, capture_output=True, check=False
+            )
+        except OSError as error:
+            raise InputError(f"cannot start {python} ({error.strerror})", fix) from None
+        if child.returncode or not files[2].exists():
+            ending = describe_exit(child.returncode, child.stderr)
+            raise InputError(f"{python} did not run the model: {ending}", fix)
+        return dict(zip(signature.outputs, arrays.read_npz(files[2]).values(), strict=True))
