@@ -38,7 +38,9 @@ def flags_of(command):
     return {flag for action in parser._actions for flag in action.option_strings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", sorted({*CHECKOUT.glob("*.md"), *PAGES}), ids=lambda page: page.name
+)
 def test_each_link_leads_somewhere(page):
     for link in re.findall(r"\]\((?!https:)([^) ]+)\)", prose(page)):
         path, _, anchor = link.partition("#")
@@ -54,6 +56,17 @@ def test_each_named_file_exists():
     folders = "benchmarks|docs|examples|scripts|tests|tools|tf_targets/(?:private|rc)"
     paths = set(re.findall(rf"(?<![\w/.])(?:{folders})/[\w./-]*\w", TEXT))
     assert len(paths) > 20 and not [path for path in paths if not (CHECKOUT / path).exists()]
+
+
+def test_each_page_that_the_source_names_exists():
+    named = {
+        page
+        for folder in ("benchmarks", "tf_targets", "tools")
+        for file in (CHECKOUT / folder).rglob("*")
+        if file.suffix in (".bzl", ".cc", ".h", ".j2", ".py", ".yaml")
+        for page in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8"))
+    }
+    assert named and not [page for page in named if not (CHECKOUT / page).exists()]
 
 
 @pytest.mark.parametrize("command", [name for name in COMMANDS if name != "bazel"])

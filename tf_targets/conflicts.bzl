@@ -1,4 +1,4 @@
-"""Warns of a program that would hold two copies of Abseil or protobuf. docs/external.md describes it."""
+"""Warns of a program that would hold two copies of Abseil or protobuf. docs/gen.md describes it."""
 
 # By a word in the names of their repositories.
 _LIBRARIES = {"abseil": "Abseil", "absl": "Abseil", "protobuf": "protobuf"}

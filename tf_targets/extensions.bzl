@@ -1,4 +1,4 @@
-"""What a MODULE.bazel file uses, for a lean build or a wheel. docs/external.md describes it."""
+"""What a MODULE.bazel file uses, for a lean build or a wheel. docs/rules.md describes it."""
 
 load(":repositories.bzl", "tflibs_repositories")
 

@@ -1,4 +1,4 @@
-"""What the WORKSPACE file calls for a lean build or a wheel. docs/external.md describes it."""
+"""What the WORKSPACE file calls for a lean build or a wheel. docs/rules.md describes it."""
 
 load("//tf_targets/private/cuda:find_nvcc.bzl", "find_nvcc")
 load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")

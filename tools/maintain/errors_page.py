@@ -8,8 +8,8 @@ from tflibs.diagnose.log.rules import load_rules
 _HEAD = """\
 # Errors
 
-The kinds of failure that [`tflibs explain`](explain.md) names. Where the log allows, its answer is
-narrower than the row.
+The kinds of failure that [`tflibs explain`](troubleshooting.md#tflibs-explain) names.
+Where the log allows, its answer is narrower than the row.
 
 <!-- Generated from tools/tflibs/data/explain/kinds.yaml by `python -m maintain.errors_page`. -->
 

@@ -129,7 +129,7 @@ not-an-op-library:
   check: The path in the traceback.
   fix: >-
     Build only your op, against the wheel: run `tflibs gen --from wheel --full`, and use `tflibs_op_library`
-    from `//tf_targets:defs.bzl` (docs/custom-ops.md).
+    from `//tf_targets:defs.bzl` (docs/rules.md).
 symbol-not-exported:
   symptom: A symbol is undefined although its library is linked; often LNK2001 or LNK2019.
   cause: The library holds the code, but its export list or version script hides it.
