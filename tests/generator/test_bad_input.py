@@ -17,7 +17,7 @@ WORKS = "use `--tf 2.14.1 --from debian --cpu`"
             "no lean build with CUDA of every portable kernel. Fix: use `--cpu`",
         ),
         ((*LEAN, "--tf", "2.1"), "no lean build of TensorFlow 2.1.4. Fix: use `--tf 2.14.1`"),
-        ((*LEAN, "--tf", "2.41"), "unknown TensorFlow release '2.41'. Fix: use --tf 2.21.0"),
+        ((*LEAN, "--tf", "2.41"), "unknown TensorFlow release '2.41'. Fix: use --tf 2.14.1"),
         ((*LEAN, "--tf", "2"), "unknown TensorFlow release"),
         ((*LEAN, "--tf", ""), "unknown TensorFlow release"),
         ((*LEAN, "--tf", "9" * 5000), "unknown TensorFlow release"),

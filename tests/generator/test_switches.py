@@ -270,7 +270,7 @@ def test_any_copt_and_path_stays_one_flag():
         ("2.15 --os macos", "macOS has no CUDA. Fix: add --cpu"),
         ("2.15 --os macos --cpu --onednn", "--onednn needs a build for Linux"),
         ("2.15 --os windows --cpu --march haswell", "--march needs a build for Linux or macOS"),
-        ("2.14 --os macos --lean", "lean build for macos. Fix: use `--os linux`"),
+        ("2.14 --os macos --lean", "lean build for macos. Fix: use `--os linux --cpu`"),
         ("2.14 --cpu --lean --xla", "--xla needs a full build. Fix: use --full"),
         ("1.14 --cpu --compute 7.5", "--compute needs a CUDA build"),
         ("2.18 --tensorrt", "cannot have --tensorrt. Fix: use --tf 2.17.1"),

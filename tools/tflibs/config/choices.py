@@ -151,7 +151,7 @@ def check_forms(choices: Choices) -> None:
     if any(re.fullmatch(r"-m(arch|cpu|tune)=native", flag) for flag in choices.copts):
         raise InputError(
             "a --copt that says `native` would let a shared cache serve another CPU's code",
-            "use --march native",
+            "leave out --copt with that flag, and use --march native",
         )
 
 

@@ -100,7 +100,10 @@ def _value(option: Option, value: Any) -> Any:
     if option.kind is Kind.SWITCH:
         return value
     if "" in (value if option.kind is Kind.LIST else [value]):
-        raise InputError(f"{option.flag} is empty", f"give a value, or use --unset {option.key}")
+        raise InputError(
+            f"{option.flag} is empty",
+            f"give a value, or leave it out (`--unset {option.key}`, if it is stored)",
+        )
     if option.kind is Kind.LIST:
         return tuple(value)
     if option.key == "python":

@@ -3,7 +3,7 @@
 # What a build must be, in words, and the flag that makes it so.
 needs:
   full: [a full build, --full]
-  lean: [a lean build, --lean]
+  lean: [a lean build, --tf 2.14 --from debian --model PATH]
   full|lean: [a build from source, --from upstream]
   cuda: [a CUDA build, --cuda]
   linux: [a build for Linux, --os linux]
@@ -11,9 +11,10 @@ needs:
   upstream: [the source from GitHub, --from upstream]
   upstream|url|path: [a source other than Debian's or PyPI's, --from upstream]
 
-# The flags that differ, by the route that the build has now.
+# The flags that differ, by the route or the origin that the build has now.
 other_flags:
-  prebuilt: {full: --from upstream, lean: --tf 2.14 --from debian --cpu --lean}
+  prebuilt: {full: --from upstream}
+  debian: {full: --full --from upstream}
 
 # The releases that have each feature.
 features:

@@ -11,6 +11,7 @@ from tflibs.config.choices import (
     LINUX,
     NAMED_ORIGINS,
     OPTIONS,
+    UPSTREAM,
     WINDOWS,
     Choices,
     is_url,
@@ -49,6 +50,17 @@ def select_build(choices: Choices, release: Release, kernels: str) -> Build:
     return build
 
 
+def source_flags(release: Release) -> str:
+    """The flags for a build from source: of this release, or else of the last that has one."""
+    last = load_releases()[-1]
+    return f"--tf {last.version} " * (release.numbers[:2] > last.numbers[:2]) + f"--from {UPSTREAM}"
+
+
+def leave_out(key: str, name: str = "") -> str:
+    """The fix that drops a choice. A flag outranks --unset, so that alone would not do."""
+    return f"leave {name or 'out ' + OPTIONS[key].flag} (`--unset {key}`, if it is stored)"
+
+
 def _check_system(build: Build, release: Release) -> None:
     row = system(build.os)
     if not within(release.version, span := row.get("releases", "..")):
@@ -69,17 +81,26 @@ def _check_needs(choices: Choices, build: Build, release: Release) -> None:
     for key, row in OPTIONS.items():
         if getattr(choices, row.field) in (False, getattr(DEFAULTS, row.field)):
             continue
-        without = f"or leave it out (`--unset {key}`, if it is stored)"
-        for need in row.needs.split():
-            if build.words.isdisjoint(need.split("|")):
-                what, flag = table["needs"][need]
-                flag = table["other_flags"].get(build.kernels, {}).get(need, flag)
-                raise InputError(f"{row.flag} needs {what}", f"use {flag}, {without}")
-        if not within(release.version, row.releases):
-            raise InputError(
-                f"TensorFlow {release.version} cannot have {row.flag}",
-                f"use --tf {closest_within(release, row.releases).version}, {without}",
-            )
+        unmet = [need for need in row.needs.split() if build.words.isdisjoint(need.split("|"))]
+        fits = within(release.version, row.releases)
+        if fits and not unmet:
+            continue
+        # The fix has all that is lacking, though the cause names only the first.
+        flags = {need: flag for need, (_, flag) in table["needs"].items()}
+        for word in (build.kernels, build.origin):
+            flags.update(table["other_flags"].get(word, {}))
+        parts = (f"--{x.strip()}" for need in unmet for x in flags[need].split("--")[1:])
+        fix = " ".join(dict.fromkeys(parts))
+        if fits:
+            fix = fix.replace(f"--from {UPSTREAM}", source_flags(release), 1)
+        else:
+            fix = f"--tf {closest_within(release, row.releases).version} {fix}".strip()
+        raise InputError(
+            f"{row.flag} needs {table['needs'][unmet[0]][0]}"
+            if unmet
+            else f"TensorFlow {release.version} cannot have {row.flag}",
+            f"use {fix}, or {leave_out(key, 'it out')}",
+        )
 
 
 def _check_servers(choices: Choices, release: Release) -> None:
@@ -87,7 +108,7 @@ def _check_servers(choices: Choices, release: Release) -> None:
     if cache.startswith("http") and choices.remote_executor:
         raise InputError(
             "Bazel cannot use an HTTP cache beside --remote-executor, which is a cache too",
-            "leave out --remote-cache (`--unset remote_cache`, if it is stored), or use gRPC",
+            f"{leave_out('remote_cache')}, or use gRPC",
         )
     if cache.startswith("grpc") and not release.bazel_has("grpc_cache"):
         raise InputError(

@@ -34,7 +34,7 @@ def select_capabilities(
                 f"use --cuda {other.version}" if possible else _another(toolkit, None),
             )
         if not offered and not _supported(capability, release, toolkit):
-            raise _refusal(word, capability, release, toolkit)
+            raise _refusal(word, capability, release, toolkit, [x for _, x in _parse(names)])
     spelt = _spelt(names, toolkit)
     return tuple(spelt.values() if has_feature(release, "sm_names") else spelt)
 
@@ -102,7 +102,9 @@ def _another(toolkit: Toolkit, release: Release | None) -> str:
     return f"give --compute another capability ({usable[0]} to {usable[-1]} at most)"
 
 
-def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> InputError:
+def _refusal(
+    word: str, capability: str, release: Release, toolkit: Toolkit, wanted: Sequence[str]
+) -> InputError:
     """Offers another toolkit where one will do, and else a release whose own toolkit does."""
     name = _named(word, capability)
     cause = f"TensorFlow {release.version} with CUDA {toolkit.version} cannot compile for {name}"
@@ -114,8 +116,10 @@ def _refusal(word: str, capability: str, release: Release, toolkit: Toolkit) -> 
         (other, kit)
         for other in others
         for kit in usable_toolkits(other)[:: 1 if too_new else -1]
-        if _supported(capability, other, kit)
+        if all(_supported(each, other, kit) for each in wanted)
     ]
+    if not pairs:
+        return InputError(cause, _another(toolkit, release))
     # A toolkit of the major version that upstream tested is the likeliest to work.
     other, kit = min(pairs, key=lambda pair: major(pair[0].cuda) != major(pair[1].version))
     flags = ("" if other == release else f"--tf {other.version} ") + f"--cuda {kit.version}"

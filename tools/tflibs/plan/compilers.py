@@ -47,7 +47,8 @@ def select_standard(name: str | None, release: Release) -> str:
     year = (name or release.cxx_standard).lower().removeprefix("c++")
     known = load_table("switches")["cxx_standards"]
     if year not in known:
-        raise InputError(f"unknown C++ standard {year[:20]!r}", f"use one of {', '.join(known)}")
+        usable = ", ".join(x for x in known if int(x) >= int(release.cxx_standard))
+        raise InputError(f"unknown C++ standard {year[:20]!r}", f"give --std one of {usable}")
     if int(year) < int(release.cxx_standard):
         raise InputError(
             f"TensorFlow {release.version} cannot be compiled as C++{year}",

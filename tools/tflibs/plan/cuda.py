@@ -76,7 +76,7 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
         tensorrt=_wants_tensorrt(choices, release),
         nccl=by_default if choices.nccl is None else choices.nccl,
     )
-    _check_compilers(cuda, release, select_standard(choices.std, release))
+    _check_compilers(cuda, release, select_standard(choices.std, release), unedited)
     return cuda
 
 
@@ -126,7 +126,7 @@ def _wants_tensorrt(choices: Choices, release: Release) -> bool:
     return wanted
 
 
-def _check_compilers(cuda: Cuda, release: Release, standard: str) -> None:
+def _check_compilers(cuda: Cuda, release: Release, standard: str, is_full: bool) -> None:
     host, nvcc = cuda.host, f"the nvcc of CUDA {cuda.toolkit.version}"
     if cuda.compiler != NVCC:
         if host.family != CLANG:
@@ -138,7 +138,7 @@ def _check_compilers(cuda: Cuda, release: Release, standard: str) -> None:
     if host.family == CLANG and not has_feature(release, "nvcc_with_clang"):
         raise InputError(
             f"TensorFlow {release.version} cannot pair nvcc with Clang",
-            f"add --cuda-compiler clang, or use --host-compiler gcc-{cuda.max_gcc}",
+            "add --cuda-compiler clang, or " * is_full + f"use --host-compiler gcc-{cuda.max_gcc}",
         )
     if host.family == GCC and cuda.hermetic and not has_feature(release, "nvcc_with_gcc"):
         raise InputError(

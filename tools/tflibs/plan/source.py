@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from tflibs.config import forms
 from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
-from tflibs.plan.build import PATH, URL, Build
+from tflibs.plan.build import PATH, URL, Build, leave_out
 from tflibs.plan.statements import Call, Joined, call
 from tflibs.releases import Release
 from tflibs.releases.platforms import system
@@ -89,7 +89,7 @@ def tensorflow_source(
     if path and not is_archive(path) and not wheel:
         for key in ("sha256", "strip_prefix"):
             if getattr(choices, key):
-                raise InputError(f"a checkout has no {key}", f"use --unset {key}")
+                raise InputError(f"a checkout has no {key}", leave_out(key))
         return Source(TENSORFLOW, path=path)
     if build.origin == URL:
         forms.require_form("--from", choices.origin, forms.URL)
@@ -111,7 +111,7 @@ def rules_source(choices: Choices, mirrors: Sequence[str]) -> Source | None:
     if not choices.rules:
         for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"):
             if getattr(choices, key):
-                raise InputError(f"{key} needs --rules", f"add it, or use --unset {key}")
+                raise InputError(f"{key} needs --rules", f"add it, or {leave_out(key)}")
         return None
     if choices.rules_commit and not (choices.rules_sha256 or choices.rules_strip_prefix):
         return Source("tflibs", (choices.rules,), commit=choices.rules_commit.lower())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tflibs.config.choices import PINNED, Choices
+from tflibs.plan.build import leave_out
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
@@ -24,18 +25,18 @@ def select_gcc(choices: Choices, release: Release, cuda: Cuda | None) -> dict[st
     if choices.toolchain != PINNED:
         return {}
     conflicts = (
-        (choices.host_compiler, "--host-compiler", "--unset host_compiler"),
-        (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "--cuda-compiler nvcc"),
+        (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
+        (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "use --cuda-compiler nvcc"),
         (
             choices.docker or (choices.docker_base and choices.docker is None),
             "Docker",
-            "--no-docker",
+            "use --no-docker",
         ),
     )
-    for conflict, name, flag in conflicts:
+    for conflict, name, fix in conflicts:
         if conflict:
             cause = f"{name} brings a compiler, and so does {_FLAG}"
-            raise InputError(cause, f"use {flag}, or --toolchain host")
+            raise InputError(cause, f"{fix}, or use --toolchain host")
     if not (part := _gcc(release, cuda.toolkit if cuda else None)):
         assert cuda
         flags = pinned_flags(release, cuda)

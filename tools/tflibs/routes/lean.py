@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, Choices
+from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices
 from tflibs.plan.build import Build
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
@@ -14,9 +14,9 @@ from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.embedding import embedded_folders
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.plan.statements import call
-from tflibs.releases.table import Release, nearest_lean
+from tflibs.releases.table import Release, load_releases, nearest_lean
 from tflibs.releases.toolkits import select_toolkit
-from tflibs.releases.wheels import find_source_release
+from tflibs.releases.wheels import find_source_release, wheel_releases
 from tflibs.support.errors import InputError
 from tflibs.support.resources import lean_dir, rules_dir
 from tflibs.support.rule_data import evaluate
@@ -48,7 +48,7 @@ def serves(release: Release) -> bool:
 
 
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
-    release = find_source_release(choices.tf)
+    release = _release(choices)
     _check(choices, release)
     plan = draft(choices, release, KERNELS, _cuda)
     portable = choices.kernels.portable
@@ -96,6 +96,24 @@ def downloads(plan: Plan) -> list[Download]:
     return pinned_downloads(pins)
 
 
+def _release(choices: Choices) -> Release:
+    """The nearest release that is known at all would be no fix here."""
+    try:
+        return find_source_release(choices.tf)
+    except InputError as error:
+        fix = f"use --tf {nearest_lean(load_releases()[-1]).version}{_or_wheel(choices)}"
+        raise InputError(error.cause, fix) from None
+
+
+def _or_wheel(choices: Choices) -> str:
+    has_wheel = choices.tf and any(within(x.version, choices.tf) for x in wheel_releases())
+    return (
+        f", or take a wheel with `--full --from {WHEEL}`"
+        if has_wheel and choices.os == LINUX
+        else ""
+    )
+
+
 def _check(choices: Choices, release: Release) -> None:
     nearest = nearest_lean(release)
     lacks = (
@@ -104,9 +122,12 @@ def _check(choices: Choices, release: Release) -> None:
     )
     if found := [(what, flag) for lacking, what, flag in lacks if lacking]:
         whats, flags = zip(*found, strict=True)
+        cpu = " --cpu" * (choices.kernels.portable and choices.device == CUDA)
+        full = "--full" + f" --from {UPSTREAM}" * (choices.origin == DEBIAN)
+        full += " --cpu" * (choices.os != LINUX and choices.device == CUDA)
         raise InputError(
             f"there is no lean build {' '.join(whats)}",
-            f"use `{' '.join(flags)}`, or build every kernel with --full",
+            f"use `{' '.join(flags)}{cpu}`, or build every kernel with {full}{_or_wheel(choices)}",
         )
     if choices.kernels.portable and choices.device == CUDA:
         raise InputError(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.plan.build import Build
+from tflibs.plan.build import Build, source_flags
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.plan import Download, Needs, Plan
 from tflibs.plan.statements import Code, Load, call
@@ -117,10 +117,10 @@ def _check(choices: Choices, release: Release) -> None:
     if choices.os != LINUX:
         raise InputError(
             f"only the wheels for Linux are supported, not those for {choices.os}",
-            f"use --os {LINUX}, or --from {UPSTREAM}",
+            f"use --os {LINUX}, or {source_flags(release)}" + " --cpu" * (choices.device == CUDA),
         )
     if choices.cxx11_abi not in (None, "wheel", release.wheel_cxx11_abi):
         raise InputError(
             f"the wheel has the C++11 ABI {release.wheel_cxx11_abi}",
-            f"use --cxx11-abi wheel, or --from {UPSTREAM}",
+            f"use --cxx11-abi wheel, or {source_flags(release)}",
         )
