@@ -45,6 +45,7 @@ class _Model:
     def __init__(self, job: Job) -> None:
         self._library = ctypes.CDLL(str(job.library))
         self._types = {name: kind for kind, names in _RETURNS.items() for name in names.split()}
+        start = time.perf_counter()
         self._status = self._call("NewStatus")
         self._graph, options = self._call("NewGraph"), self._call("NewSessionOptions")
         if job.tags is None:
@@ -58,6 +59,7 @@ class _Model:
             tags = _array(c_char_p, [tag.encode() for tag in job.tags])
             arguments = (options, None, bytes(job.model), tags, len(tags), self._graph, None)
             self._session = self._check("LoadSessionFromSavedModel", *arguments)
+        self.load_seconds = time.perf_counter() - start
 
     def _call(self, name: str, *arguments: Any) -> Any:
         function = getattr(self._library, f"TF_{name}")
@@ -134,15 +136,13 @@ class _Model:
 
 
 def perform(job: Job) -> Result:
-    start = time.perf_counter()
     try:
         model = _Model(job)
-        loaded = time.perf_counter() - start
         outputs, seconds = model.run(job) if job.fetches else ([], [])
     except (_Refused, OSError, AttributeError) as error:
         # ctypes reports a library that does not load, and one that lacks a function.
         return Result(error=str(error) or "TensorFlow gave no message")
-    return Result("", loaded, outputs, seconds)
+    return Result("", model.load_seconds, outputs, seconds)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, field
 
 _COUNT = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
-# Bazel's total still grows at first.
 _FEWEST_SECONDS = 10
 
 
@@ -14,24 +13,24 @@ _FEWEST_SECONDS = 10
 class Progress:
     done: int = 0
     total: int = 0
-    # When each number of steps was first seen.
-    _seen: list[tuple[float, int]] = field(default_factory=list)
+    # How many steps were open, and when. Bazel's total grows as it goes, so `done` would mislead.
+    _open: list[tuple[float, int]] = field(default_factory=list)
 
     def read(self, line: str, now: float) -> None:
         if match := _COUNT.match(line):
             self.done, self.total = (int(number.replace(",", "")) for number in match.groups())
-            if not self._seen or self._seen[-1][1] != self.done:
-                self._seen.append((now, self.done))
+            self._open.append((now, self.total - self.done))
 
     def seconds_left(self, now: float) -> float | None:
         """At the pace of the later half of the build so far. Cached and small steps come first."""
-        if not self._seen or now - self._seen[0][0] < _FEWEST_SECONDS:
+        if not self._open or now - self._open[0][0] < _FEWEST_SECONDS:
             return None
-        middle = (self._seen[0][0] + now) / 2
-        since, before = max(
-            x for x in self._seen if (x[0] <= middle and x[1] < self.done) or x == self._seen[0]
-        )
-        return (self.total - self.done) * (now - since) / max(self.done - before, 1)
+        middle, left = (self._open[0][0] + now) / 2, self.total - self.done
+        earlier = [(when, steps) for when, steps in self._open if when <= middle and steps > left]
+        if not earlier:
+            return None
+        since, before = earlier[-1]
+        return left * (now - since) / (before - left)
 
     def describe(self, now: float) -> str:
         if not self.total:
