@@ -25,7 +25,7 @@ from tflibs.releases.table import load_releases
 from tflibs.releases.wheels import wheel_releases
 from tflibs.sdk.folder import check_destination, install, read_manifest
 from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
-from tflibs.sdk.model_files import foresee, loadable_path
+from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
 from tflibs.sdk.progress import Progress
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.text import listed
@@ -173,8 +173,6 @@ def _load(sdk: Path, model: Path, interface: Interface) -> str:
         return "the library is for another platform"
     if not (path := loadable_path(model, interface)):
         return "the C API reads no GraphDef in text form"
-    if not interface.signatures:
-        return "it has no signature"
-    for tags in dict.fromkeys(signature.tags for signature in interface.signatures):
-        perform(Job(sdk / C_LIBRARY, path, None if interface.is_frozen else tags))
+    for tags in graph_tags(model):
+        perform(Job(sdk / C_LIBRARY, path, tags))
     return ""

@@ -17,6 +17,11 @@ from tflibs.support.text import printable
 C_LIBRARY = "lib/libtensorflow.so"
 STRING = 7
 _LONGEST_MESSAGE = 600
+# Where `tflibs explain` would advise `gen`.
+_OWN_FIXES = {
+    "op-not-in-build": "run `tflibs build` with this model among its models, and for a newer op "
+    "with --from wheel; only a program of your own can load a custom op",
+}
 
 
 @dataclass(frozen=True)
@@ -87,4 +92,7 @@ def known_fix(log: bytes) -> str:
     from tflibs.diagnose.log.reader import explain
 
     findings = explain([log]).findings
-    return f"{findings[0].fix.rstrip('.')} ({findings[0].cause.rstrip('.')})" if findings else ""
+    if not findings:
+        return ""
+    first = findings[0]
+    return _OWN_FIXES.get(first.kind) or f"{first.fix.rstrip('.')} ({first.cause.rstrip('.')})"

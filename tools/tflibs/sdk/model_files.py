@@ -7,6 +7,8 @@ from pathlib import Path
 
 from tflibs.model.examine import UNSET_VARIABLES, examine_model
 from tflibs.model.locate import graph_file
+from tflibs.model.reader import parsed_model
+from tflibs.model.schema import Graph
 from tflibs.model.signatures import Interface
 from tflibs.model.support import custom_ops
 from tflibs.oplist import catalog_versions, load_catalog
@@ -30,6 +32,14 @@ def foresee(model: Path) -> Foreseen:
         return Foreseen()
     warnings = tuple(x.about(model) for x in examined.problems if x.kind == UNSET_VARIABLES)
     return Foreseen(warnings, tuple(custom_ops(catalog, examined.needs)))
+
+
+def graph_tags(model: Path) -> list[tuple[str, ...] | None]:
+    """The tags of each graph, even of one without a signature. None for a frozen GraphDef."""
+    with parsed_model(model) as top:
+        if isinstance(top, Graph):
+            return [None]
+        return [tuple(each.meta_info_def.tags) for each in top.meta_graphs]
 
 
 def loadable_path(model: Path, interface: Interface) -> Path | None:
