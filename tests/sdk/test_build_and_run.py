@@ -10,7 +10,7 @@ from tests.generator.support import CHECKOUT, snapshot, write_files
 from tflibs.cli import main
 from tflibs.sdk.arrays import compare
 from tflibs.sdk.folder import install
-from tflibs.sdk.progress import Progress
+from tflibs.sdk.progress import Progress, first_error
 from tflibs.support.errors import InputError
 
 MODEL = str(CHECKOUT / "examples/saved_model/model")
@@ -127,3 +127,15 @@ def test_the_time_left_allows_for_cached_steps_and_a_total_that_grows():
     for second in range(1, 301):
         progress.read(f"[{900 + second // 3} / {1000 + second // 6:,}] Compiling", second)
     assert progress.describe(300) == "1000 of 1050 steps, about 5 min left"
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        ("ERROR: gcc failed: error executing\ngcc: error: no -fx\n", "gcc: error: no -fx"),
+        ("ERROR: in a fetch:\nError in fail: \nno gcc\nERROR: again\n", "no gcc"),
+        ("Loading:\nERROR: no such package\n", "no such package"),
+    ],
+)
+def test_a_failed_build_is_named_by_its_cause(log, cause):
+    assert first_error(log) == cause

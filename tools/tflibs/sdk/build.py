@@ -26,7 +26,7 @@ from tflibs.releases.wheels import wheel_releases
 from tflibs.sdk.folder import check_destination, install, read_manifest
 from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
 from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
-from tflibs.sdk.progress import Progress
+from tflibs.sdk.progress import Progress, first_error
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
@@ -158,8 +158,7 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
             bazel.terminate()
     if bazel.returncode:
         text = log.read_bytes()
-        errors = [x for x in text.decode(errors="replace").splitlines() if x.startswith("ERROR: ")]
-        first = errors[0].removeprefix("ERROR: ")[:400] if errors else f"exit {bazel.returncode}"
+        first = first_error(text.decode(errors="replace")) or f"exit {bazel.returncode}"
         raise TflibsError(
             f"the build failed ({first}), and its log is {log}",
             known_fix(text) or f"read the log, and run `tflibs doctor` in {root}",

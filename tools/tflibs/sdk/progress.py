@@ -1,4 +1,4 @@
-"""Follows Bazel's messages, and estimates the time that is left."""
+"""Reads Bazel's messages: the time that is left, and why a build failed."""
 
 from __future__ import annotations
 
@@ -7,6 +7,15 @@ from dataclasses import dataclass, field
 
 _COUNT = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
 _FEWEST_SECONDS = 10
+# A compiler's own words and a rule's say more than the line with which Bazel reports them.
+_ERRORS = (r"^(?!ERROR: )(.*\berror: .*)", r"^Error in \w+: (.*\n?.*)", r"^ERROR: (.+)")
+_LONGEST_ERROR = 400
+
+
+def first_error(log: str) -> str:
+    found = (re.search(pattern, log, re.MULTILINE) for pattern in _ERRORS)
+    text = next((match[1] for match in found if match), "")
+    return " ".join(text.partition("\nERROR: ")[0].split())[:_LONGEST_ERROR]
 
 
 @dataclass
