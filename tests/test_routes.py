@@ -9,11 +9,14 @@ from tflibs.routes import ROUTES
 
 PACKAGE = CHECKOUT / "tools/tflibs"
 WORDS = {route.KERNELS for route in ROUTES}
+NAMES = {route.NAME for route in ROUTES}
 MODULES = {route.__name__ for route in ROUTES}
 
 
 def asks_for_a_route(node):
-    """Whether it imports one route, or tests `.kernels` against a route's word."""
+    """Whether it imports one route, lists routes, or tests `.kernels` against a route's word."""
+    if isinstance(node, ast.Tuple | ast.List | ast.Set):
+        return len(NAMES & {x.value for x in node.elts if isinstance(x, ast.Constant)}) > 1
     if isinstance(node, ast.Import):
         return any(alias.name in MODULES for alias in node.names)
     if isinstance(node, ast.ImportFrom):
@@ -36,6 +39,7 @@ def offending_lines(source):
         "from tflibs.routes import lean",
         "from tflibs.routes.full import KERNELS",
         "plan.build.kernels == 'lean'",
+        "for route in ('wheel', 'full'): pass",
         "build.kernels not in ('full', 'prebuilt')",
         "match build.kernels:\n  case 'lean': pass",
     ],

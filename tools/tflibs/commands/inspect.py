@@ -9,6 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tflibs.support.text import columns, printable
+
 if TYPE_CHECKING:
     from tflibs.model.signatures import Interface, Tensor
 
@@ -27,28 +29,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tflibs.model import read_interface
-    from tflibs.model.support import find_support
-    from tflibs.support.text import printable
+    from tflibs.model.support import find_fits
+    from tflibs.routes import ROUTES
 
     interface = read_interface(args.model)
-    routes, problems = find_support(args.model)
+    fits, problems = find_fits(args.model)
+    routes = [(x.NAME, device, x.support(fit)) for x in ROUTES for device, fit in fits.items()]
     if args.json:
         answer = {
             "format": "GraphDef" if interface.is_frozen else "SavedModel",
             "release": interface.release,
             "signatures": [asdict(signature) for signature in interface.signatures],
-            "routes": [asdict(route) for route in routes],
+            "routes": [{"route": name, "device": on, **x._asdict()} for name, on, x in routes],
             "problems": [asdict(problem) for problem in problems],
         }
         print(json.dumps(answer, indent=2))
         return 0
     lines = [*_describe(interface), "", "Runs on"]
-    lines += _columns(
-        [
-            [each.route, each.device, "yes" if each.runs else "no", "; ".join(each.notes)]
-            for each in routes
-        ]
-    )
+    rows = [[name, on, "yes" if x.runs else "no", "; ".join(x.notes)] for name, on, x in routes]
+    lines += columns(rows, "  ")
     for problem in problems:
         lines += ["", f"{problem.about(args.model)}."]
     print("\n".join(map(printable, lines)))
@@ -66,27 +65,15 @@ def _describe(interface: Interface) -> Iterator[str]:
             "",
             "Placeholders, and nodes that nothing uses" if interface.is_frozen else title,
         )
-        yield from _columns(
-            [
-                [
-                    role,
-                    key,
-                    tensor.dtype or "?",
-                    _shape(tensor),
-                    tensor.name or " ".join(tensor.components),
-                ]
-                for role, tensors in (("input", each.inputs), ("output", each.outputs))
-                for key, tensor in tensors.items()
-            ]
-        )
+        rows = [
+            [role, key, x.dtype or "?", _shape(x), x.name or " ".join(x.components)]
+            for role, tensors in (("input", each.inputs), ("output", each.outputs))
+            for key, x in tensors.items()
+        ]
+        yield from columns(rows, "  ")
 
 
 def _shape(tensor: Tensor) -> str:
     if tensor.shape is None:
         return "any shape"
     return f"[{', '.join('?' if size is None else str(size) for size in tensor.shape)}]"
-
-
-def _columns(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]

@@ -13,15 +13,17 @@ from tflibs.releases import Release, load_releases
 from tflibs.releases.platforms import system
 from tflibs.releases.wheels import wheel_only_releases
 from tflibs.routes import ROUTES
+from tflibs.support.text import columns
 from tflibs.support.versions import within
 
 HELP = "list TensorFlow's releases, and how far each is proven"
 
 _NONE = "-"
 _TRIAL = "(*) A one-off trial with substitutes for some dependencies, which CI does not repeat."
-# The builds for other systems come last.
+# The default route comes first, and the builds for other systems last.
+_ORDER = (ROUTES[-1], *ROUTES[:-1])
 _COLUMNS = sorted(
-    ((key, route, *column) for route in reversed(ROUTES) for key, column in route.COLUMNS.items()),
+    ((key, route, *column) for route in _ORDER for key, column in route.COLUMNS.items()),
     key=lambda column: column[-1].os != "linux",
 )
 _TIER_HEADINGS = [heading for _, _, heading, _ in _COLUMNS]
@@ -72,8 +74,7 @@ def _plain(releases: Sequence[Release]) -> str:
         [r.version, r.era or _NONE, r.bazel, r.cuda, r.cudnn, r.cxx_standard, *_cells(r)]
         for r in releases
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(columns(rows))
 
 
 def _markdown(releases: Sequence[Release]) -> str:

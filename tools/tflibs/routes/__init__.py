@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tflibs.config.choices import UPSTREAM, Choices, check_forms
 from tflibs.plan.build import Build
@@ -13,10 +13,14 @@ from tflibs.plan.settings import settings_of
 from tflibs.releases import Release
 from tflibs.routes import full, lean, wheel
 
+if TYPE_CHECKING:
+    from tflibs.model.support import Fit, Support
+
 
 class Route(Protocol):
     """What a route's module has."""
 
+    NAME: str
     # Its word in the tables under `data/`, in a choice's `needs` and in JSON.
     KERNELS: str
     # Flags of `gen` that choose it.
@@ -30,6 +34,9 @@ class Route(Protocol):
 
     def serves(self, release: Release) -> bool: ...
 
+    def support(self, fit: Fit) -> Support:
+        """Whether it can run a model, for `tflibs inspect`."""
+
     def make_plan(self, choices: Choices, ops: Sequence[str]) -> Plan:
         """The plan, or the refusal of what cannot work."""
 
@@ -38,7 +45,7 @@ class Route(Protocol):
 
 
 # The first that is chosen serves.
-ROUTES: tuple[Route, ...] = (wheel, lean, full)
+ROUTES: tuple[Route, ...] = (lean, wheel, full)
 
 
 def route_of(choices: Choices) -> Route:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tflibs.config.choices import (
     CPU,
@@ -33,6 +34,10 @@ from tflibs.support.rule_data import evaluate
 from tflibs.support.tables import load_table
 from tflibs.support.versions import within
 
+if TYPE_CHECKING:
+    from tflibs.model.support import Fit, Support
+
+NAME = "full"
 KERNELS = "full"
 FLAGS = "--tf 2.21 --from upstream --full"
 RULES: tuple[str, ...] = ("private/full/", "rc/1.14-")
@@ -57,6 +62,11 @@ def is_chosen(choices: Choices) -> bool:
 
 def serves(release: Release) -> bool:
     return bool(release.era)
+
+
+def support(fit: Fit) -> Support:
+    runs, notes = fit.every_kernel
+    return fit.every_kernel._replace(notes=notes + ("with --xla",) * (runs and fit.needs_xla))
 
 
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:

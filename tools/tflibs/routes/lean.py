@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING
 
-from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices
+from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
 from tflibs.plan.build import Build
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
@@ -23,6 +24,10 @@ from tflibs.support.rule_data import evaluate
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, within
 
+if TYPE_CHECKING:
+    from tflibs.model.support import Fit, Support
+
+NAME = "lean"
 KERNELS = "lean"
 FLAGS = "--tf 2.14 --from debian --lean"
 RULES: tuple[str, ...] = (
@@ -40,11 +45,15 @@ COLUMNS = {
 
 
 def is_chosen(choices: Choices) -> bool:
-    return choices.kernels.lean
+    return choices.kernels.lean and not is_wheel(choices.origin)
 
 
 def serves(release: Release) -> bool:
     return release.lean
+
+
+def support(fit: Fit) -> Support:
+    return fit.chosen_kernels
 
 
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:

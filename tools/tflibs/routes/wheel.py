@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
 from tflibs.plan.build import Build, source_flags
@@ -24,6 +25,10 @@ from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate
 from tflibs.support.versions import parse_version, within
 
+if TYPE_CHECKING:
+    from tflibs.model.support import Fit, Support
+
+NAME = "wheel"
 KERNELS = "prebuilt"
 FLAGS = "--tf 2.22 --from wheel"
 RULES: tuple[str, ...] = ("private/wheel/", "rc/wheel.", "private/cuda/find_nvcc.")
@@ -39,6 +44,10 @@ def is_chosen(choices: Choices) -> bool:
 
 def serves(release: Release) -> bool:
     return any(each.version == release.version for each in wheel_releases())
+
+
+def support(fit: Fit) -> Support:
+    return fit.every_kernel
 
 
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:

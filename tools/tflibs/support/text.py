@@ -23,3 +23,8 @@ def listed(names: Sequence[str], most: int = MOST_LISTED) -> str:
     """Names from a user's file, the first few of many."""
     more = [f"and {len(names) - most} more"] if len(names) > most else []
     return ", ".join([*(printable(name[:200]) for name in names[:most]), *more])
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
