@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.generator.support import plan_for, write_files
-from tflibs.host.machine import Machine, cache_dir, memory_limit
+from tflibs.host.machine import cache_dir, memory_limit
 from tflibs.workspace.render import render_machine_rc
 
 GIB = 1 << 30
@@ -32,7 +32,7 @@ def test_a_system_without_proc_has_no_limit(tmp_path):
 
 def test_only_a_limit_bounds_bazel():
     def machine_rc(limit, tf):
-        return render_machine_rc(Machine(Path("/c"), limit), plan_for(f"--tf {tf}"))
+        return render_machine_rc(Path("/c"), limit, plan_for(f"--tf {tf}"))
 
     assert "--local_ram_resources=2744\n" in machine_rc(4 * GIB, "2.14")
     assert "--local_ram_resources" not in machine_rc(None, "2.14")

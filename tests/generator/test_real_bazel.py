@@ -10,7 +10,6 @@ from tests.generator.support import CHECKOUT, plan_for, rc_flags, write_files
 from tests.workspaces import Bazel, serve
 from tflibs.bazel.pinned import find_tool
 from tflibs.cli import main
-from tflibs.host.machine import Machine
 from tflibs.releases import load_releases
 from tflibs.support.errors import InputError
 from tflibs.support.versions import parse_version
@@ -63,7 +62,7 @@ def test_each_bazel_knows_the_flags_of_its_releases(tmp_path, version):
             except InputError:
                 continue
             flags += rc_flags(render_plan(plan).rc_block, "pip")
-            flags += rc_flags(render_machine_rc(Machine(tmp_path / "cache", 1 << 32), plan))
+            flags += rc_flags(render_machine_rc(tmp_path / "cache", 1 << 32, plan))
     # The others are defined by TensorFlow's repositories.
     own = [flag for flag in dict.fromkeys(flags) if not flag.startswith("--@")]
     write_files(tmp_path / "ws", {"WORKSPACE": ""})

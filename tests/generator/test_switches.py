@@ -16,7 +16,6 @@ from tests.generator.support import (
     values_of,
     workspace_calls,
 )
-from tflibs.host.machine import Machine
 from tflibs.releases import load_releases
 from tflibs.support.errors import InputError
 from tflibs.workspace.render import render_machine_rc, render_plan
@@ -28,7 +27,7 @@ HERMETIC_CC = "--@rules_ml_toolchain//{}:enable_hermetic_cc=False"
 
 def all_flags(flags):
     """Those of the shared rc file, then this machine's."""
-    machine_rc = render_machine_rc(Machine(Path("/c"), None), plan_for(flags))
+    machine_rc = render_machine_rc(Path("/c"), None, plan_for(flags))
     return build_flags(flags) + rc_flags(machine_rc)
 
 

@@ -5,7 +5,6 @@ import pytest
 from tests.generator.support import build_flags, plan_for, rc_flags, write_files
 from tests.remote.support import Server
 from tests.workspaces import Bazel
-from tflibs.host.machine import Machine
 from tflibs.workspace.render import render_machine_rc
 
 pytestmark = pytest.mark.long
@@ -26,7 +25,7 @@ def test_a_result_comes_back_from_nginx(tmp_path, tf):
         flags = [f for f in build_flags(f"--tf {tf} {' '.join(nginx.flags)}") if f not in without]
         plan = plan_for(f"--tf {tf} {' '.join(nginx.flags)}")
         for disk in ("first", "second"):
-            own = rc_flags(render_machine_rc(Machine(tmp_path / disk, None), plan))
+            own = rc_flags(render_machine_rc(tmp_path / disk, None, plan))
             bazel.run("clean")
             bazel.run("build", *flags, *own, ":g")
             (output,) = (root / "bazel-out").glob("*/*/out")

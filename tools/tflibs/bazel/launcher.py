@@ -8,10 +8,11 @@ import shutil
 import tempfile
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from tflibs.bazel.pinned import Tool, find_tool, install
-from tflibs.host.process import output_of
+from tflibs.host.process import probe
 from tflibs.support.errors import TflibsError
 from tflibs.support.versions import parse_version
 
@@ -64,22 +65,16 @@ def _fitting(name: str, version: str, env: Mapping[str, str]) -> str | None:
     if program is None:
         return None
     numbers = parse_version(version)
-    output = _answer([program, "--version"], env)
+    ask = partial(probe, program, timeout=_PROBE_SECONDS, env=env)
+    output = ask("--version")
     if output is None and numbers[:1] == (0,):
         # The oldest have no such option. An output base of its own spares a running server.
         with tempfile.TemporaryDirectory() as base:
-            output = _answer([program, "--batch", f"--output_base={base}", "version"], env)
+            output = ask("--batch", f"--output_base={base}", "version")
     if output is None:
         return None
     # Only Bazelisk can resolve a name such as "6.x" or "latest", so any answer to one fits.
     return program if not numbers or version in _REPORTED.findall(output) else None
-
-
-def _answer(command: list[str], env: Mapping[str, str]) -> str | None:
-    try:
-        return output_of(command, fix="", env=env, timeout=_PROBE_SECONDS)
-    except TflibsError:
-        return None
 
 
 def _install_base(prefix: Path) -> Path:

@@ -14,7 +14,6 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -27,21 +26,16 @@ _INTERRUPTED = 8
 _DRAIN_SECONDS = 1
 
 
-@dataclass(frozen=True)
-class BazelRun:
-    # Negative for the signal that killed Bazel.
-    code: int
-    # The messages of a run that failed by itself.
-    log: IO[bytes] | None
-
-
 def workspace_root(start: Path) -> Path | None:
     folders = (start, *start.parents)
     return next((x for x in folders if any((x / name).is_file() for name in _ROOT_FILES)), None)
 
 
 @contextmanager
-def run_bazel(command: Sequence[str], env: Mapping[str, str]) -> Iterator[BazelRun]:
+def run_bazel(
+    command: Sequence[str], env: Mapping[str, str]
+) -> Iterator[tuple[int, IO[bytes] | None]]:
+    """The exit code, negative for a signal, and the messages of a run that failed by itself."""
     with ExitStack() as stack:
         log: IO[bytes] = stack.enter_context(tempfile.TemporaryFile())
         if os.name == "posix" and not os.isatty(_STDERR):
@@ -53,7 +47,7 @@ def run_bazel(command: Sequence[str], env: Mapping[str, str]) -> Iterator[BazelR
                 # An older log is another command's: this one never reached the server.
                 if (path := _command_log(command)).stat().st_mtime >= began:
                     log = stack.enter_context(path.open("rb"))
-        yield BazelRun(code, None if interrupted or code in (0, _INTERRUPTED) else log)
+        yield code, None if interrupted or code in (0, _INTERRUPTED) else log
 
 
 def exit_like(code: int) -> int:

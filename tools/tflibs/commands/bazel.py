@@ -35,17 +35,17 @@ def run(args: argparse.Namespace) -> int:
     try:
         if os.name == "posix" and (os.environ.get("TFLIBS_EXPLAIN") == "0" or sys.stderr is None):
             os.execve(command[0], command, env)
-        with run_bazel(command, env) as result:
-            if result.log:
+        with run_bazel(command, env) as (code, log):
+            if log:
                 # Standard error may be gone or full, and the exit code must still be Bazel's.
                 with suppress(OSError):
-                    _explain(result.log)
+                    _explain(log)
     except OSError as error:
         raise TflibsError(
             f"cannot start {command[0]} ({error.strerror})",
             "if it is in the tflibs cache, delete its folder under tools/ and run this again",
         ) from None
-    return exit_like(result.code)
+    return exit_like(code)
 
 
 def _explain(log: IO[bytes]) -> None:

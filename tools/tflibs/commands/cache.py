@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tflibs.bazel.cache import Usage, measure, require_cache, trim
-from tflibs.host.machine import inspect_machine
+from tflibs.host.machine import disk_cache
 from tflibs.support.byte_counts import format_bytes, parse_bytes
 from tflibs.support.errors import InputError
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _folder(named: str | None) -> Path:
     if named is None:
-        return inspect_machine().disk_cache
+        return disk_cache()
     if not named:
         raise InputError("the folder's name is empty", "name a folder after --dir")
     require_cache(Path(named))

@@ -7,7 +7,6 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import platformdirs
@@ -16,15 +15,6 @@ from tflibs.host.mirrors import conda_default, conda_mirror
 from tflibs.host.process import output_of
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import text_or_empty
-
-
-@dataclass(frozen=True)
-class Machine:
-    """What goes into the rc file that git ignores."""
-
-    disk_cache: Path
-    # In bytes; None where all of the machine's memory may be used.
-    memory_limit: int | None
 
 
 def download_values() -> dict[str, str]:
@@ -39,8 +29,8 @@ def download_values() -> dict[str, str]:
     }
 
 
-def inspect_machine() -> Machine:
-    return Machine(disk_cache=cache_dir() / "disk", memory_limit=memory_limit())
+def disk_cache() -> Path:
+    return cache_dir() / "disk"
 
 
 def cache_dir() -> Path:

@@ -39,9 +39,9 @@ def output_of(
     raise TflibsError(f"`{shlex.join(command)}` {outcome}", fix)
 
 
-def probe(*command: str, timeout: float = 10) -> str | None:
+def probe(*command: str, timeout: float = 10, env: Mapping[str, str] | None = None) -> str | None:
     """A command's standard output, or None if it is missing or fails."""
     try:
-        return output_of(command, fix="", timeout=timeout)
+        return output_of(command, fix="", env=env, timeout=timeout)
     except TflibsError:
         return None

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from tflibs.config import forms
 from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
 from tflibs.plan.build import PATH, URL, Build, leave_out
-from tflibs.plan.statements import Call, Joined, call
+from tflibs.plan.statements import Call, Code, call
 from tflibs.releases import Release
 from tflibs.releases.platforms import system
 from tflibs.support.errors import InputError
@@ -58,7 +58,7 @@ def declare(source: Source, why: str = "", os: str = LINUX, patches: Sequence[st
         )
     # The text holds no absolute path.
     folder = '__workspace_dir__.replace("%", "%25").replace(" ", "%20")'
-    beside = Joined(f'"{system(os)["file_url"]}" + {folder}', "/" + quote(source.path))
+    beside = Code(f'"{system(os)["file_url"]}" + {folder}', "/" + quote(source.path))
     return call(
         "http_archive",
         why,

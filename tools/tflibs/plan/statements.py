@@ -14,17 +14,10 @@ _REPOSITORY_RULES = {
 
 @dataclass(frozen=True)
 class Code:
-    """Starlark that is printed as it is. It never holds a user's text."""
+    """Starlark that is printed as it is, so a user's text may only be the string `appended`."""
 
     text: str
-
-
-@dataclass(frozen=True)
-class Joined:
-    """Starlark for a string, and the text to append to it."""
-
-    code: str
-    text: str
+    appended: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class Call:
     why: str = ""
 
 
-Value = bool | str | Code | Joined | Mapping[str, "Value"] | tuple["Value", ...]
+Value = bool | str | Code | Mapping[str, "Value"] | tuple["Value", ...]
 Statement = Load | Call
 
 

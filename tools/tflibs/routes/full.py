@@ -23,7 +23,7 @@ from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
 from tflibs.plan.plan import Download, Plan
 from tflibs.plan.source import TENSORFLOW, declare
-from tflibs.plan.statements import Call, Joined, Load, Statement, call
+from tflibs.plan.statements import Call, Code, Load, Statement, call
 from tflibs.plan.toolchain import other_parts, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
@@ -197,7 +197,7 @@ def _tensorflow(plan: Plan, era: Sequence[Statement]) -> Iterator[Statement]:
         return
     arguments = dict(unedited.arguments, cuda=plan.cuda is not None, version=version)
     if source.is_checkout:
-        arguments["path"] = Joined("__workspace_dir__", f"/{source.path}")
+        arguments["path"] = Code("__workspace_dir__", f"/{source.path}")
     after = [edit["after"] for edit in edits if "after" in edit]
     yield Load(f"{plan.rules_package}:source.bzl", (*after, "tflibs_source"))
     yield call("tflibs_source", f"{why}\nThis rule edits it for today's Linux.", **arguments)

@@ -10,7 +10,7 @@ from typing import Any
 
 from tflibs.config import format_config
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
-from tflibs.host.machine import download_values, inspect_machine, native_macros
+from tflibs.host.machine import disk_cache, download_values, memory_limit, native_macros
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
 from tflibs.releases.wheels import version_of_wheel
@@ -21,7 +21,7 @@ from tflibs.support.resources import rules_dir
 from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.lock import locked
-from tflibs.workspace.machine_check import machine_warnings
+from tflibs.workspace.machine_check import machine_findings
 from tflibs.workspace.render import render_machine_rc
 from tflibs.workspace.stored import Stored, read_stored
 from tflibs.workspace.update import plan_update, write_update
@@ -62,7 +62,8 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     config = format_config(new.shared).encode() if new.shared != old.shared else None
     update = plan_update(root, shared, rules_dir(), config)
     if write:
-        write_update(root, update, render_machine_rc(inspect_machine(), plan), new.local_change())
+        machine_rc = render_machine_rc(disk_cache(), memory_limit(), plan)
+        write_update(root, update, machine_rc, new.local_change())
     return Outcome(
         plan=plan,
         written=update.written,
@@ -73,7 +74,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
             *problems,
             *_device_warnings(plan),
             *update.warnings,
-            *machine_warnings(root, plan),
+            *(f"{each.cause}; {each.fix}" for each in machine_findings(root, plan)),
         ),
     )
 

@@ -10,13 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tflibs.config.choices import LINUX, is_absolute
-from tflibs.host.process import output_of
+from tflibs.host.process import probe
 from tflibs.plan import Plan
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.toolchain import pinned_flags
 from tflibs.releases.platforms import this_system
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
-from tflibs.support.errors import TflibsError
 from tflibs.support.files import text_or_empty
 from tflibs.support.findings import Finding
 from tflibs.support.resources import rules_dir
@@ -30,10 +29,6 @@ CUDA_SETUP, PYTHON_SETUP = "cuda-setup", "python-setup"
 _DOCKER = "or use --docker"
 # With these, a user names the toolkit to TensorFlow's own rules.
 _OF_TENSORFLOW = ("CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS")
-
-
-def machine_warnings(root: Path, plan: Plan) -> Iterator[str]:
-    return (f"{each.cause}; {each.fix}" for each in machine_findings(root, plan))
 
 
 def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
@@ -148,8 +143,5 @@ def _glibc() -> tuple[int, ...]:
 
 def _major_version(program: str) -> int:
     """0 for a compiler that does not say. The build's own check then names the cause."""
-    try:
-        match = re.match(r"\d{1,3}", output_of([program, "-dumpversion"], fix="", timeout=10))
-    except TflibsError:
-        return 0
+    match = re.match(r"\d{1,3}", probe(program, "-dumpversion") or "")
     return int(match[0]) if match else 0

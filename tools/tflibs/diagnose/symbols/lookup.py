@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -29,7 +30,21 @@ class Relative:
 def look_up(wanted: Collection[Wanted], binaries: Iterable[Binary]) -> dict[Wanted, list[Relative]]:
     relatives: dict[Wanted, list[Relative]] = {each: [] for each in wanted}
     queries = {query for each in wanted for query in each.queries}
-    index = _Index(wanted)
+    names, by_last_part = {each.name for each in wanted}, defaultdict(list)
+    for each in wanted:
+        parts = stem(each.declaration)
+        by_last_part[parts[-1]].append((each, parts))
+
+    def related_to(name: str) -> Iterator[tuple[Wanted, Declaration]]:
+        # The compiler's copies of a function end in such as `.isra.0`.
+        declaration = parse_declaration(demangle(name if name in names else name.partition(".")[0]))
+        theirs = stem(declaration)
+        for each, ours in by_last_part.get(theirs[-1], ()):
+            partial = each.typed and each.declaration.parameters is None
+            same = ours == (theirs[-len(ours) :] if partial else theirs)
+            if same and each.declaration.label == declaration.label:
+                yield each, declaration
+
     for binary in binaries:
         for elf in binary.elves():
             origin = (binary, elf.name, elf.architecture, elf.is_object)
@@ -38,29 +53,7 @@ def look_up(wanted: Collection[Wanted], binaries: Iterable[Binary]) -> dict[Want
             for symbol in (x for table in symbol_tables(elf) for x in table.search(queries)):
                 if symbol.name in seen:
                     continue
-                for each, declaration in index.related_to(symbol.name):
+                for each, declaration in related_to(symbol.name):
                     seen.add(symbol.name)
                     relatives[each].append(Relative(symbol, declaration, *origin))
     return relatives
-
-
-class _Index:
-    """The wanted symbols, by the last part of their stems."""
-
-    def __init__(self, wanted: Iterable[Wanted]) -> None:
-        self._by_last: dict[str, list[tuple[Wanted, tuple[str, ...]]]] = {}
-        for each in wanted:
-            parts = stem(each.declaration)
-            self._by_last.setdefault(parts[-1], []).append((each, parts))
-        self._names = {each.name for each in wanted}
-
-    def related_to(self, name: str) -> Iterator[tuple[Wanted, Declaration]]:
-        # The compiler's copies of a function end in such as `.isra.0`.
-        text = demangle(name if name in self._names else name.partition(".")[0])
-        declaration = parse_declaration(text)
-        theirs = stem(declaration)
-        for each, ours in self._by_last.get(theirs[-1], ()):
-            partial = each.typed and each.declaration.parameters is None
-            same = ours == (theirs[-len(ours) :] if partial else theirs)
-            if same and each.declaration.label == declaration.label:
-                yield each, declaration

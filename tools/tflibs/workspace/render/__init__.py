@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.host.machine import Machine
 from tflibs.plan import Plan
 from tflibs.plan.draft import module_overrides
 from tflibs.plan.settings import Setting, settings_of
@@ -56,12 +55,12 @@ def render_plan(plan: Plan) -> Rendered:
     )
 
 
-def render_machine_rc(machine: Machine, plan: Plan) -> str:
-    """The rc file that git ignores."""
+def render_machine_rc(disk_cache: Path, memory_limit: int | None, plan: Plan) -> str:
+    """The rc file that git ignores. The limit is in bytes."""
     why = "Compiled files outlive `bazel clean`, and serve every workspace."
-    settings = [Setting(why, (("build", f"--disk_cache={machine.disk_cache.as_posix()}"),))]
-    if machine.memory_limit and plan.release.bazel_has("local_ram_resources"):
-        mebibytes = int(machine.memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
+    settings = [Setting(why, (("build", f"--disk_cache={disk_cache.as_posix()}"),))]
+    if memory_limit and plan.release.bazel_has("local_ram_resources"):
+        mebibytes = int(memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
         why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
         settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
     settings += [setting for setting in settings_of(plan) if setting.local]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from tflibs.plan.statements import Code, Joined, Value
+from tflibs.plan.statements import Code, Value
 from tflibs.support.errors import InputError
 
 _INDENT = "    "
@@ -28,9 +28,7 @@ def starlark_value(value: Value | list[str]) -> str:
     if isinstance(value, str):
         return starlark_string(value)
     if isinstance(value, Code):
-        return value.text
-    if isinstance(value, Joined):
-        return f"{value.code} + {starlark_string(value.text)}"
+        return value.text + (value.appended and f" + {starlark_string(value.appended)}")
     if isinstance(value, Mapping):
         pairs = [f"{starlark_string(key)}: {starlark_value(item)}" for key, item in value.items()]
         return _bracket("{}", pairs)
