@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from tflibs.model import limits
 from tflibs.model.implementations import gpu_implementations
@@ -12,6 +12,7 @@ from tflibs.model.roots import ancestors
 from tflibs.model.schema import Proto
 from tflibs.oplist import Catalog, Needs
 from tflibs.oplist.needs import ATTR_NAME, OP_NAME, add_use
+from tflibs.support.graphs import reachable
 from tflibs.support.text import quoted
 
 
@@ -44,23 +45,21 @@ class Collector:
         self._add_functions(pending, library)
 
     def _add_functions(self, pending: list[str], library: Mapping[str, Proto]) -> None:
-        seen = set()
         for_gpu = gpu_implementations(library) if self._catalog.cuda else {}
-        while pending:
-            name = pending.pop()
-            if name in seen:
-                continue
-            seen.add(name)
+
+        def add(name: str) -> Iterator[str]:
             if name in for_gpu:
-                pending.append(for_gpu[name])
+                yield for_gpu[name]
             if name in library:
                 for message in self._nodes(library[name].node_def):
-                    pending += self._add_node(Node(message), library)
+                    yield from self._add_node(Node(message), library)
             elif name in self._catalog.type_attrs:
                 # Wherever a function is expected, a plain op may stand.
                 add_use(self.needs, name, {})
             else:
                 raise DamagedError(f"it calls the function {quoted(name)}, but does not hold it")
+
+        reachable(pending, add)
 
     def _nodes(self, nodes: Proto) -> Proto:
         self._node_count += len(nodes)

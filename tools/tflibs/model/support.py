@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from tflibs.model.examine import UNSET_VARIABLES, Examined, Problem, examine_model, lean_refusal
 from tflibs.model.limits import UnknownTypeError
@@ -12,21 +11,8 @@ from tflibs.oplist import Catalog, catalog_versions, format_op_list, load_catalo
 from tflibs.oplist.catalog import PYTHON_OPS, needs_xla
 from tflibs.oplist.devices import left_on_the_cpu
 from tflibs.support.errors import InputError
+from tflibs.support.fit import Fit, Support
 from tflibs.support.text import listed
-
-
-class Support(NamedTuple):
-    runs: bool
-    # Why not, or else on what conditions.
-    notes: tuple[str, ...]
-
-
-class Fit(NamedTuple):
-    """What a route needs to know of a model on one device."""
-
-    chosen_kernels: Support
-    every_kernel: Support
-    needs_xla: bool = False
 
 
 def find_fits(path: Path) -> tuple[dict[str, Fit], tuple[Problem, ...]]:

@@ -47,7 +47,7 @@ def draft(
         rewritten_mirrors=mirrors_of(choices) if rewrites else (),
         workspace=(declare(rules),) if rules else (),
     )
-    gcc = select_gcc(choices, release, plan.cuda)
+    gcc = select_gcc(plan)
     return replace(
         plan,
         toolchain=gcc,

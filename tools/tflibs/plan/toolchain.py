@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from tflibs.config.choices import PINNED, Choices
+from tflibs.config.choices import PINNED
 from tflibs.plan.build import leave_out
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
@@ -20,18 +20,15 @@ from tflibs.support.versions import major, within
 _FLAG = f"--toolchain {PINNED}"
 
 
-def select_gcc(choices: Choices, release: Release, cuda: Cuda | None) -> dict[str, str]:
+def select_gcc(plan: Plan) -> dict[str, str]:
     """The part by its kind; nothing for the machine's own compiler."""
+    choices, release, cuda = plan.choices, plan.release, plan.cuda
     if choices.toolchain != PINNED:
         return {}
     conflicts = (
         (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
         (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "use --cuda-compiler nvcc"),
-        (
-            choices.docker or (choices.docker_base and choices.docker is None),
-            "Docker",
-            "use --no-docker",
-        ),
+        (plan.docker, "Docker", "use --no-docker"),
     )
     for conflict, name, fix in conflicts:
         if conflict:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from tflibs.config.choices import UPSTREAM, Choices, check_forms
 from tflibs.plan.build import Build
@@ -12,9 +12,7 @@ from tflibs.plan.plan import Download, Plan
 from tflibs.plan.settings import settings_of
 from tflibs.releases import Release
 from tflibs.routes import full, lean, wheel
-
-if TYPE_CHECKING:
-    from tflibs.model.support import Fit, Support
+from tflibs.support.fit import Fit, Support
 
 
 class Route(Protocol):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tflibs.config.choices import (
     CPU,
@@ -29,13 +28,11 @@ from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.releases.wheels import find_source_release
 from tflibs.support.errors import InputError
+from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate
 from tflibs.support.tables import load_table
 from tflibs.support.versions import within
-
-if TYPE_CHECKING:
-    from tflibs.model.support import Fit, Support
 
 NAME = "full"
 KERNELS = "full"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
 from tflibs.plan.build import Build
@@ -19,13 +18,11 @@ from tflibs.releases.table import Release, load_releases, nearest_lean
 from tflibs.releases.toolkits import select_toolkit
 from tflibs.releases.wheels import find_source_release, wheel_releases
 from tflibs.support.errors import InputError
+from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import lean_dir, rules_dir
 from tflibs.support.rule_data import evaluate
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, within
-
-if TYPE_CHECKING:
-    from tflibs.model.support import Fit, Support
 
 NAME = "lean"
 KERNELS = "lean"

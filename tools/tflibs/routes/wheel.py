@@ -5,7 +5,6 @@ from __future__ import annotations
 import platform
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
 from tflibs.plan.build import Build, source_flags
@@ -21,12 +20,10 @@ from tflibs.releases.table import (
 )
 from tflibs.releases.wheels import version_of_wheel, wheel_releases
 from tflibs.support.errors import InputError
+from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate
 from tflibs.support.versions import parse_version, within
-
-if TYPE_CHECKING:
-    from tflibs.model.support import Fit, Support
 
 NAME = "wheel"
 KERNELS = "prebuilt"

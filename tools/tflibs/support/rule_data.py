@@ -12,8 +12,8 @@ from tflibs.support.resources import rules_dir
 if TYPE_CHECKING:
     from starlark_go import Starlark
 
-_LOAD = re.compile(r'^load\(\s*"([^"]*)"([^)]*)\)', re.MULTILINE)
-_LOADED_NAME = re.compile(r'(?:(\w+) = )?"(\w+)"')
+LOAD = re.compile(r'^load\(\s*"([^"]*)"([^)]*)\)\n?', re.MULTILINE)
+LOADED_NAME = re.compile(r'(?:(\w+) = )?"(\w+)"')
 # A string, which stays, or what JSON spells otherwise or forbids.
 _NO_JSON = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")|True|False|None|#.*|,(?=\s*[]}])')
 _JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
@@ -43,7 +43,7 @@ def interpreter_with(*files: Path) -> Starlark:
 
     def run(file: Path) -> str:
         if file not in modules:
-            text = _LOAD.sub(lambda load: bind(file, load), file.read_text(encoding="utf-8"))
+            text = LOAD.sub(lambda load: bind(file, load), file.read_text(encoding="utf-8"))
             interpreter.exec(text, filename=file.name)
             modules[file] = f"_module_{len(modules)}"
             names = ", ".join(f"{name} = {name}" for name in interpreter.globals())
@@ -56,7 +56,7 @@ def interpreter_with(*files: Path) -> Starlark:
         folder = rules_dir() / package.removeprefix("//tf_targets").lstrip("/")
         assignments = [
             f"{alias or symbol} = {run((folder if package else file.parent) / name)}[{symbol!r}]"
-            for alias, symbol in _LOADED_NAME.findall(load[2])
+            for alias, symbol in LOADED_NAME.findall(load[2])
             if not package.startswith("@")
         ]
         return "; ".join(assignments) + "\n" * load[0].count("\n")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tflibs.support.errors import TflibsError
+from tflibs.support.rule_data import LOAD, LOADED_NAME
 from tflibs.workspace.changes import Change, is_executable
 from tflibs.workspace.layout import (
     BUILD_FILE,
@@ -22,8 +23,6 @@ from tflibs.workspace.syntax import is_starlark
 _PRIVATE = f"{FOLDER}/private"
 _BUILD = "BUILD.bazel"
 
-_LOAD = re.compile(r'^load\(\s*"([^"]*)"([^)]*)\)\n', re.MULTILINE)
-_LOADED_NAME = re.compile(r'(?:(\w+) = )?"(\w+)"')
 # A label may end early, where the rest is computed.
 _LABEL = re.compile(rf'//({_PRIVATE}[\w/]*)(?::([\w./-]*))?|(?:Label\(|default = )":([\w./-]*)')
 
@@ -81,9 +80,9 @@ def rule_files(master: Path, generated: str, left_out: Mapping[str, str]) -> lis
             if posixpath.dirname(name) in (FOLDER, _PRIVATE):
                 text = _with_stand_ins(text, package_of[name], flags)
                 contents[name] = text.encode()
-            pending += (_loaded(load, package_of[name]) for load in _LOAD.finditer(text))
+            pending += (_loaded(load, package_of[name]) for load in LOAD.finditer(text))
             pending = [each for each in pending if each in paths]
-            pending += labelled(_LOAD.sub("", text), package_of[name])
+            pending += labelled(LOAD.sub("", text), package_of[name])
 
     # A package none of whose targets is used needs only to exist.
     for package in {package_of[name] for name in contents} & packages:
@@ -116,11 +115,11 @@ def _loaded(load: re.Match[str], own_package: str) -> str:
 
 def _with_stand_ins(text: str, package: str, flags: Mapping[str, str]) -> str:
     """Only a macro or a rule can have a stand-in. A constant or a provider is still loaded."""
-    loads = list(_LOAD.finditer(text))
+    loads = list(LOAD.finditer(text))
     end = loads[-1].end() if loads else 0
     head, tail = text[:end], text[end:]
     for load in loads:
-        names = _LOADED_NAME.findall(load[2])
+        names = LOADED_NAME.findall(load[2])
         starts = [start for start in flags if _loaded(load, package).startswith(start)]
         if starts and all(symbol.islower() for _, symbol in names):
             head = head.replace(load[0], "") + "".join(

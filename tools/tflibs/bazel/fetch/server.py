@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import subprocess
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
 from tflibs.bazel import bazel_command
@@ -20,34 +19,31 @@ def fresh_bazel(version: str, folder: Path, output_base: Path) -> Iterator[Calla
     command, env = bazel_command(version)
     # The idle limit ends a server whose client was killed.
     start = [*command, f"--output_base={output_base}", "--max_idle_secs=60"]
-    run = partial(_run, start, folder, env)
+
+    def run(verb: str, *arguments: str) -> str:
+        try:
+            result = subprocess.run(
+                [*start, verb, *arguments],
+                cwd=folder,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                errors="surrogateescape",
+                check=False,
+            )
+        except OSError as error:
+            cause = f"cannot start {start[0]} ({error.strerror})"
+            raise TflibsError(cause, "install Bazel again") from None
+        if result.returncode:
+            kind = InputError if result.returncode == _BAD_COMMAND_LINE else TflibsError
+            raise kind(
+                f"`bazel {verb}` exited with {result.returncode}, so nothing was copied",
+                "correct the error above; `bazel build --nobuild` must pass on this machine",
+            )
+        return result.stdout
+
     try:
         yield run
     finally:
         with contextlib.suppress(TflibsError):
             run("shutdown")
-
-
-def _run(start: list[str], folder: Path, env: dict[str, str], verb: str, *arguments: str) -> str:
-    """Bazel's messages go to standard error."""
-    try:
-        result = subprocess.run(
-            [*start, verb, *arguments],
-            cwd=folder,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            errors="surrogateescape",
-            check=False,
-        )
-    except OSError as error:
-        raise TflibsError(
-            f"cannot start {start[0]} ({error.strerror})", "install Bazel again"
-        ) from None
-    if result.returncode:
-        kind = InputError if result.returncode == _BAD_COMMAND_LINE else TflibsError
-        raise kind(
-            f"`bazel {verb}` exited with {result.returncode}, so nothing was copied",
-            "correct the error above; `bazel build --nobuild` must pass on this machine",
-        )
-    return result.stdout

@@ -34,7 +34,7 @@ def registered_kernels(layout: Layout, candidates: Collection[str]) -> dict[str,
     ops: list[str] = []
     recent: set[Symbol] = set()
     earlier: set[Symbol] = set()
-    for event in _Initialisers(layout, candidates).events():
+    for event in _events(layout, candidates):
         if isinstance(event, str):
             factories.setdefault(event, set())
         elif isinstance(event, Symbol):
@@ -49,34 +49,17 @@ def registered_kernels(layout: Layout, candidates: Collection[str]) -> dict[str,
     return factories
 
 
-class _Initialisers:
-    def __init__(self, layout: Layout, ops: Collection[str]) -> None:
-        self._layout, self._ops = layout, ops
-        self._longest = max(map(len, ops), default=0)
-        defined = (symbol for symbol in layout.symbols if symbol.section)
-        self._factories = {s.section: s for s in defined if s.name.startswith(FACTORY)}
+def _events(layout: Layout, ops: Collection[str]) -> Iterator[str | Symbol | _Call]:
+    """In the order of execution: each use of an op's name or a factory, and the two calls."""
+    longest = max(map(len, ops), default=0)
+    factories = {x.section: x for x in layout.symbols if x.section and x.name.startswith(FACTORY)}
 
-    def events(self) -> Iterator[str | Symbol | _Call]:
-        """In the order of execution: each use of an op's name or a factory, and the two calls."""
-        sections = enumerate(self._layout.sections)
-        starts = [number for number, section in sections if section.type == SHT_INIT_ARRAY]
-        visited, stack = set(starts), [self._steps(start) for start in reversed(starts)]
-        while stack:
-            if (step := next(stack[-1], None)) is None:
-                stack.pop()
-            elif not isinstance(step, int):
-                yield step
-            elif step not in visited:
-                visited.add(step)
-                stack.append(self._steps(step))
-
-    def _steps(self, section: int) -> Iterator[str | Symbol | _Call | int]:
+    def steps(section: int) -> Iterator[str | Symbol | _Call | int]:
         """One section's events, and the sections of the local functions that it calls."""
-        layout = self._layout
         registers: Registers[str | Symbol] = Registers(layout.x86_code(section))
         for place, symbol, offset in layout.references(section):
-            text = layout.text_at(symbol.section, offset, self._longest).decode("latin-1")
-            value = text if text in self._ops else self._factories.get(symbol.section)
+            text = layout.text_at(symbol.section, offset, longest).decode("latin-1")
+            value = text if text in ops else factories.get(symbol.section)
             registers.reach(place, value)
             if value:
                 yield value
@@ -86,3 +69,14 @@ class _Initialisers:
                 yield _Call(True, registers.held(FIFTH_ARGUMENT))
             elif symbol.file is not None and layout.sections[symbol.section].flags & SHF_EXECINSTR:
                 yield symbol.section
+
+    starts = [number for number, x in enumerate(layout.sections) if x.type == SHT_INIT_ARRAY]
+    visited, stack = set(starts), [steps(start) for start in reversed(starts)]
+    while stack:
+        if (step := next(stack[-1], None)) is None:
+            stack.pop()
+        elif not isinstance(step, int):
+            yield step
+        elif step not in visited:
+            visited.add(step)
+            stack.append(steps(step))

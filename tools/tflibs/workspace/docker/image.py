@@ -22,22 +22,12 @@ _COMPILER_VERSION = re.compile(r"(?<=g\+\+)-[\d.]+$|(?<=clang)-[\d.]+$")
 
 
 @dataclass(frozen=True)
-class Runfile:
-    """NVIDIA's installer of a toolkit, and the cuDNN to go with it. Each has a URL and a sha256."""
-
-    toolkit: _Row
-    cudnn: _Row
-    # Names the toolkit's folder.
-    option: str
-
-
-@dataclass(frozen=True)
 class _CudaSource:
     """The systems that can have the toolkit, each under its image's name, and what they lack."""
 
     systems: list[_Row]
     packages: Sequence[str] = ()
-    runfile: Runfile | None = None
+    runfile: _Row | None = None
 
 
 @dataclass(frozen=True)
@@ -47,8 +37,9 @@ class Image:
     base: str
     # By their names in apt.
     packages: tuple[str, ...]
-    # None where the base has CUDA, or the build needs none from it.
-    runfile: Runfile | None
+    # The URL and sha256 of NVIDIA's `toolkit` and `cudnn`, and the `option` for the toolkit's
+    # folder. None where the base has CUDA, or the build needs none from it.
+    runfile: _Row | None
     # The program to offer as `clang`, if the build needs one.
     clang: str | None
 
@@ -104,7 +95,7 @@ def _cuda_source(plan: Plan, table: _Row, systems: list[_Row]) -> _CudaSource:
     systems = [system for system in systems if system["image"] in ubuntus]
     if "runfile" in row:
         kind = by_range(version, table["runfiles"])
-        runfile = Runfile(row["runfile"], cudnn, kind["option"])
+        runfile = {"toolkit": row["runfile"], "cudnn": cudnn, "option": kind["option"]}
         return _CudaSource(systems, kind["packages"], runfile)
     images: list[_Row] = [
         {**system, "image": f"nvidia/cuda:{cudnn['tag']}-{system['image'].replace(':', '')}"}
