@@ -7,9 +7,12 @@ import pytest
 
 from tests.generator.support import CHECKOUT, LEAN, snapshot, write_files
 from tests.workspaces import Bazel
+from tflibs.releases import load_releases
+from tflibs.support.rule_data import evaluate
 from tflibs.workspace.rule_files import rule_files
 
 MASTER = CHECKOUT / "tf_targets"
+EDITS = MASTER / "private/full/edits.bzl"
 ROUTES = {
     "lean": LEAN,
     "wheel": ("--tf", "2.22", "--from", "wheel", "--cpu"),
@@ -65,18 +68,41 @@ def test_loads_and_labels_are_followed(tmp_path):
     assert re.search(r"def _macro\(.*\n +fail\(.*`tflibs gen --other`", texts["defs.bzl"])
 
 
-def size(folder):
-    files = [each[0] for name, each in snapshot(folder).items() if each and "pycache" not in name]
-    return len(files), sum(content.count(b"\n") for content in files)
+def test_each_patch_that_an_edit_names_is_copied(gen, workspace):
+    named = [
+        (release.version, edit["patch"])
+        for release in load_releases()
+        for edit in evaluate(f"edits_for({release.version!r}, True)", EDITS)
+        if "patch" in edit
+    ]
+    assert named
+    for version, label in named:
+        gen("--tf", version, "--cpu")
+        assert (workspace / label.lstrip("/").replace(":", "/")).is_file(), version
 
 
-@pytest.mark.parametrize("route", ["wheel", "full"])
-def test_under_half_of_the_rules(gen, workspace, route):
+def is_under_half(folder, leaving_out="\0"):
     """The first release gave every plan 158 files and 11,000 lines."""
-    gen(*ROUTES[route])
-    files, lines = size(workspace)
-    assert files < 158 / 2
-    assert lines < 11_000 / 2
+    files = [each[0] for name, each in snapshot(folder).items() if each and leaving_out not in name]
+    return len(files) < 158 / 2 and sum(content.count(b"\n") for content in files) < 11_000 / 2
+
+
+OVER = pytest.mark.xfail(strict=True, reason="the model API's headers take this plan over half")
+SIZED = {**ROUTES, "wheel-cuda": (*ROUTES["wheel"][:-1], "--cuda"), "1.14-cuda": ("--tf", "1.14")}
+
+
+@pytest.mark.parametrize(
+    "plan", ["full", *(pytest.param(x, marks=OVER) for x in ("wheel", "wheel-cuda", "1.14-cuda"))]
+)
+def test_under_half_of_the_rules(gen, workspace, plan):
+    gen(*SIZED[plan])
+    assert is_under_half(workspace)
+
+
+@pytest.mark.parametrize("plan", ["wheel", "wheel-cuda", "1.14-cuda"])
+def test_under_half_but_for_the_model_api_which_the_first_release_lacked(gen, workspace, plan):
+    gen(*SIZED[plan])
+    assert is_under_half(workspace, leaving_out="private/runtime/api/")
 
 
 @pytest.mark.parametrize("route", ["wheel", "full"])

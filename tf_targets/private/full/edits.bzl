@@ -4,13 +4,14 @@ _WRAPPER = "third_party/gpus/crosstool/clang/bin/crosstool_wrapper_driver_is_not
 
 # Each replaces the text `old`, which `file` must hold once. A file without the `sign`, which is
 # `old` unless given, is one that a fork has fixed or removed, and stays as it is. In `new`,
-# {patches} is the package of our patches. `after` is a macro of source.bzl for the end of WORKSPACE.
+# {patch} is the label `patch`. `after` is a macro of source.bzl for the end of WORKSPACE.
 _EDITS = [
     {
         # glibc 2.32 removed <sys/sysctl.h>, and these releases always link hwloc.
         "file": "third_party/hwloc/BUILD.bazel",
         "new": "",
         "old": '"#undef HAVE_SYS_SYSCTL_H": "#define HAVE_SYS_SYSCTL_H 1",',
+        "patch": "//tf_targets/private/full/patches:grpc_gettid.patch",
         "releases": [[1, 14], [2, 1]],
         "sign": "#define HAVE_SYS_SYSCTL_H",
     },
@@ -25,8 +26,9 @@ _EDITS = [
     {
         # This gRPC defines gettid, as glibc does from 2.30 (TensorFlow's issue 33758).
         "file": "tensorflow/workspace.bzl",
-        "new": 'name = "grpc",\n        patch_file = "{patches}:grpc_gettid.patch",\n        sha256 = "67a6c26d',
+        "new": 'name = "grpc",\n        patch_file = "{patch}",\n        sha256 = "67a6c26d',
         "old": 'name = "grpc",\n        sha256 = "67a6c26d',
+        "patch": "//tf_targets/private/full/patches:grpc_gettid.patch",
         "releases": [[1, 14], [2, 1]],
     },
     {

@@ -20,6 +20,11 @@ def _link_checkout(repository_ctx, root, files):
             if name + "/" not in folders and name not in files and name != "WORKSPACE":
                 repository_ctx.symlink(entry, name)
 
+def _new_text(edit):
+    # Old Bazels leave the @ out of a label in the main repository.
+    patch = str(Label(edit["patch"])) if "patch" in edit else ""
+    return edit["new"].replace("{patch}", patch if patch.startswith("@") else "@" + patch)
+
 def _edited_source_impl(repository_ctx):
     attr = repository_ctx.attr
     if not attr.path:
@@ -32,15 +37,11 @@ def _edited_source_impl(repository_ctx):
     ]
     if attr.path:
         _link_checkout(repository_ctx, root, [edit["file"] for edit in edits] or ["WORKSPACE"])
-
-    # Old Bazels leave the @ out of a label in the main repository.
-    patches = str(Label("//tf_targets/private/full/patches:BUILD.bazel")).rpartition(":")[0]
-    patches = patches if patches.startswith("@") else "@" + patches
     for edit in edits:
         name = edit["file"]
         original = repository_ctx.path(name if repository_ctx.path(name).exists else root + "/" + name)
         require_once(_read(repository_ctx, original), edit["old"], name, "TensorFlow " + attr.version)
-        repository_ctx.template("edited", original, {edit["old"]: edit["new"].replace("{patches}", patches)}, False)
+        repository_ctx.template("edited", original, {edit["old"]: _new_text(edit)}, False)
         if repository_ctx.execute(["mv", "edited", name]).return_code:
             fail("Could not replace %s. Fix: free some space on Bazel's disk." % name)
 

@@ -48,6 +48,7 @@ COLUMNS = {
 _BY_RELEASE = {
     "private/full/legacy_": ("..1.13", "1.13"),
     "private/full/eigen": ("1.14", "1.14"),
+    "private/full/patches/grpc_": ("1.14..2.1", "1.14"),
     "private/full/source": ("..2.17", "1.14"),
     "rc/1.14-": ("1.14", "1.14"),
 }

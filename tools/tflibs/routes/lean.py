@@ -29,6 +29,7 @@ KERNELS = "lean"
 FLAGS = "--tf 2.14 --from debian --lean"
 RULES: tuple[str, ...] = (
     "private/lean/",
+    "private/ops/",
     "private/cuda/instantiation_filter",
     "private/cuda/toolkit.",
     "private/runtime/api/embed.",

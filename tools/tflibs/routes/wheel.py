@@ -28,7 +28,7 @@ from tflibs.support.versions import parse_version, within
 NAME = "wheel"
 KERNELS = "prebuilt"
 FLAGS = "--tf 2.22 --from wheel"
-RULES: tuple[str, ...] = ("private/wheel/", "rc/wheel.", "private/cuda/find_nvcc.")
+RULES: tuple[str, ...] = ("private/wheel/", "private/ops/", "rc/wheel.", "private/cuda/find_nvcc.")
 COLUMNS = {
     "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, KERNELS, LINUX)),
     "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, KERNELS, LINUX)),
