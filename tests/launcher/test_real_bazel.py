@@ -11,8 +11,10 @@ cc_binary(name = "probe", srcs = ["probe.cc"])
 genrule(name = "env", outs = ["env.txt"], cmd = "env > $@")
 """
 PROBE = """
-#if __cplusplus != 201703L || !defined(__OPTIMIZE__) || !defined(__PIC__)
+#ifndef CHOSEN
 #error the generated rc file was not applied
+#elif defined(__OPTIMIZE__)
+#error a flag that the user did not choose reached their target
 #endif
 int main() { return 7; }
 """
@@ -24,7 +26,7 @@ def test_the_generated_rc_files_work_and_no_library_path_leaks(tmp_path, monkeyp
     workspace, cache = tmp_path / "workspace", tmp_path / """it's a "#cache" $HOME"""
     write_files(workspace, {"BUILD.bazel": BUILD, "probe.cc": PROBE})
     monkeypatch.setenv("TFLIBS_CACHE_DIR", str(cache))
-    assert main(["gen", *LEAN, "--out", str(workspace)]) == 0
+    assert main(["gen", *LEAN, "--copt=-DCHOSEN", "--out", str(workspace)]) == 0
 
     startup = ["--batch", "--nohome_rc", f"--output_user_root={tmp_path / 'output'}"]
     subprocess.run([*command, *startup, "build", ":all"], cwd=workspace, env=env, check=True)

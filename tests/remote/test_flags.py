@@ -6,7 +6,7 @@ from tests.generator.support import LEAN, build_flags, snapshot
 from tflibs.cli import main
 
 LEAN_FLAGS = " ".join(LEAN)
-COMMON = ["--remote_local_fallback"]
+COMMON = ["--remote_local_fallback", "--incompatible_strict_action_env"]
 
 
 def added(base, flags):

@@ -55,7 +55,7 @@ def workspace(tmp_path_factory):
 def test_files_share_a_unit_and_a_prelude(workspace):
     workspace.bazel("build", ":program", ":joined")
     run(workspace.root / "bazel-bin/program")
-    assert len(list((workspace.root / "bazel-bin/_units/joined").glob("*.o"))) == 1
+    assert len(list((workspace.root / "bazel-out").glob("*-opt/bin/_units/joined/*.o"))) == 1
 
 
 @pytest.mark.parametrize(("megabytes", "order"), [(3000, "start end"), (6000, "start start")])

@@ -90,10 +90,7 @@ def test_only_chosen_gpus_and_toolkits_reach_nvcc():
     assert chosen == {"TFLIBS_NVCC_ARCHS": "sm_75,compute_90"}
     plan = plan_for("--tf 2.22 --from wheel --cuda 13.0 --cuda-path /opt/cuda")
     local = [line for setting in settings_of(plan) if setting.local for line in setting.lines]
-    assert local == [
-        ("common", "--repo_env=TFLIBS_NVCC_ROOT=/opt/cuda"),
-        ("build", "--aspects=//tf_targets:conflicts.bzl%tflibs_conflicts"),
-    ]
+    assert local == [("common", "--repo_env=TFLIBS_NVCC_ROOT=/opt/cuda")]
     assert plan.warnings == ("the wheel runs on CUDA 12.5; 13.0 is only for your own ops",)
 
 
