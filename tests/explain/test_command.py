@@ -40,6 +40,32 @@ def test_text_and_json(explain):
     assert finding["evidence"] == [evidence.strip()]
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://me:QQQQQQQQQQ@mirror.example/a.zip",
+        "https://QQQQ:QQ/QQ@QQ@mirror.example/a.zip",
+        "https://mirror.example/t/QQQQQQQQQQ/a.zip",
+        "https://mirror.example/a.zip?token=QQQQQQQQQQ",
+    ],
+)
+@pytest.mark.parametrize(
+    "message",
+    [
+        "ERROR: java.io.IOException: Error downloading [{}] to /x/a.zip: Unknown host",
+        "Error in fail: Could not download a.zip from {} here. Fix: run `tflibs gen`.",
+    ],
+)
+def test_no_secret_of_a_url_is_quoted_however_it_is_wrapped(explain, message, url):
+    line = message.format(url)
+    assert "mirror.example" in explain(line.encode())[1]
+    for width in range(40, len(line) + 1):
+        log = "\n".join(line[at : at + width] for at in range(0, len(line), width))
+        out = explain(log.encode(), "--json")[1]
+        assert json.loads(out)["findings"], width
+        assert "Q" not in out, width
+
+
 def test_no_known_cause_is_an_answer(explain):
     assert explain(b"all is well\n") == (0, "No known cause.\n", "")
     assert json.loads(explain(b"all is well\n", "--json")[1]) == {"findings": []}

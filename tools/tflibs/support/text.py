@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 _LONGEST_QUOTE = 60
 MOST_LISTED = 10
+# What precedes it, and the secret: a user name and password, conda's token, and a query.
+_SECRETS = (
+    re.compile(r"(://)(\S*[^/\s])(?=@)"),
+    re.compile(r"(://\S*?/t/)([^/\s]+)"),
+    re.compile(r"(://[^?\s]*\?)([^\s'\"]+)"),
+)
 
 
 def printable(text: object) -> str:
@@ -28,3 +35,10 @@ def listed(names: Sequence[str], most: int = MOST_LISTED) -> str:
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+
+
+def masked_secrets(text: str, mask: str) -> str:
+    """`text`, as long as before, with `mask` for each character of a URL that may be a secret."""
+    for secret in _SECRETS:
+        text = secret.sub(lambda found: found[1] + mask * len(found[2]), text)
+    return text

@@ -14,9 +14,13 @@ from tflibs.diagnose.log.patterns import Pattern, normal
 from tflibs.diagnose.log.rules import Sign, load_rules
 from tflibs.diagnose.log.symbols import declaration
 from tflibs.diagnose.log.text import Block
+from tflibs.support.text import masked_secrets
 
 _QUOTE_CHARS = 240
 _QUOTE_LEAD = 70
+# No block holds this character.
+_MASK = "\0"
+_GAP = re.compile(f"{_MASK}+")
 
 _Candidates = dict[int, list[tuple[Sign, Pattern]]]
 
@@ -62,14 +66,16 @@ def _match(block: Block, index: int, sign: Sign, pattern: Pattern) -> Hit | None
         for match in pattern.regex.finditer(text):
             ends = list(accumulate(map(len, parts)))
             first, last = (lines[bisect_right(ends, at)] for at in (match.start(), match.end() - 1))
-            if not first <= index <= last or (values := _values(match, shown)) is None:
+            if not first <= index <= last or _values(match, shown) is None:
                 continue
             if sign.never:
                 so_far = _unwrapped(block, range(block.likely_start(index), last + 1))
                 if sign.never.regex.search(normal("".join(so_far))):
                     return None
             if not sign.where or sign.where.regex.search(text):
-                return Hit(sign, block.number(first), _quote(shown, match), values)
+                safe = _masked(block, lines, shown)
+                values = {x: _GAP.sub("...", y) for x, y in (_values(match, safe) or {}).items()}
+                return Hit(sign, block.number(first), _GAP.sub("...", _quote(safe, match)), values)
     return None
 
 
@@ -96,6 +102,16 @@ def _readings(block: Block, index: int, pattern: Pattern) -> Iterator[range]:
 def _unwrapped(block: Block, lines: range) -> list[str]:
     first, *rest = block.lines[lines.start : lines.stop]
     return [first, *map(str.lstrip, rest)]
+
+
+def _masked(block: Block, lines: range, shown: str) -> str:
+    """Hides the secrets of URLs, also of one that is wrapped from or into other lines."""
+    start, stop = block.message_start(lines[0]), block.message_stop(lines[-1])
+    before = "".join(map(str.lstrip, block.lines[start : lines.start]))
+    after = "".join(map(str.lstrip, block.lines[lines.stop : stop]))
+    text = shown.lstrip()
+    masked = masked_secrets(before + text + after, _MASK)[len(before) :][: len(text)]
+    return masked.rjust(len(shown))
 
 
 def _values(match: re.Match[str], shown: str) -> dict[str, str] | None:
