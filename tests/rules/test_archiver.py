@@ -74,3 +74,20 @@ def test_damaged_archives_give_an_error_and_never_a_crash(archiver, tmp_path):
         assert result.stderr.startswith(b"tflibs: ") == (result.returncode == 1)
         codes.add(result.returncode)
     assert codes == {0, 1}
+
+
+@pytest.mark.parametrize("section", [".init_array", ".ctors", ".ctors.65434"])
+def test_constructors_survive_the_partial_link(archiver, tmp_path, section):
+    code = f"""
+    static int registered;
+    static void add(void) {{ registered = 1; }}
+    static void (*entry)(void) __attribute__((used, section("{section}"))) = add;
+    int kept(void) {{ return registered; }}
+    """
+    library, roots = compiled(tmp_path, "library.c", code), tmp_path / "roots"
+    main = compiled(tmp_path, "main.c", "int kept(void);\nint main() { return !kept(); }")
+    assert archiver("roots", roots, ["kept"], [library]).returncode == 0
+    assert ("--no-gc-sections" in roots.read_text()) == section.startswith(".ctors")
+    run("ld", "-r", "-d", "--gc-sections", f"@{roots}", library, "-o", tmp_path / "joined.o")
+    run("cc", main, tmp_path / "joined.o", "-o", tmp_path / "main")
+    run(tmp_path / "main")
