@@ -67,7 +67,7 @@ tflibs_lacks_debian_source() {
 tflibs_setup() {
   local extras="" needs=(g++:g++ ar:binutils update-ca-certificates:ca-certificates)
   if tflibs_lacks_debian_source; then
-    # A lean build reads Debian's address from this file.
+    # A lean build reads Debian's URL from this file.
     needs+=(/usr/share/python-apt/templates/Debian.info:python-apt-common)
   fi
   if [[ ${1:-} == --dev || ${1:-} == --all ]]; then

@@ -4,6 +4,6 @@ from: debian
 device: cuda
 models:
 - ../saved_model/model
-# The PTX for 7.5 serves every later card too. Name your own card for a quicker start.
+# The PTX for 7.5 serves every later GPU too. Name your own GPU for a quicker start.
 compute:
 - '7.5'

@@ -3,7 +3,7 @@
     pip install atheris
     python -m tests.fuzz NAME [-max_total_time=20] [other flags of libFuzzer]
 
-An input that fails is saved as crash-HASH or timeout-HASH. Once the parser is mended, add it to
+An input that fails is saved as crash-HASH or timeout-HASH. Once the parser is fixed, add it to
 FOUND in test_properties.py.
 """
 

@@ -1,4 +1,4 @@
-"""What lies in an SDK's folder."""
+"""What is in an SDK's folder."""
 
 import json
 

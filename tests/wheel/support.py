@@ -77,8 +77,8 @@ class Miniature:
         return path
 
 
-def wheel_name(version="2.20.1", processor="x86_64"):
-    return f"tensorflow-{version}-cp312-cp312-linux_{processor}.whl"
+def wheel_name(version="2.20.1", cpu="x86_64"):
+    return f"tensorflow-{version}-cp312-cp312-linux_{cpu}.whl"
 
 
 def copy_custom_op(folder):
@@ -109,5 +109,5 @@ def pins():
     return _interpreter().get("WHEELS")
 
 
-def machine(processor="x86_64", system="Linux", glibc="2.36"):
-    return {"cpu": processor, "system": system, "glibc": glibc}
+def machine(cpu="x86_64", system="Linux", glibc="2.36"):
+    return {"cpu": cpu, "system": system, "glibc": glibc}

@@ -23,7 +23,7 @@ from tests.workspaces import Bazel, run, serve
 
 pytestmark = pytest.mark.real
 
-NAME = wheel_name(processor=platform.machine())
+NAME = wheel_name(cpu=platform.machine())
 USERS_FILES = {
     "BUILD.bazel": """
 load("//tf_targets:defs.bzl", "tflibs_op_library")

@@ -58,7 +58,7 @@ def test_a_machine_without_a_wheel_is_told_what_to_do(version, cuda, host, messa
 
 def test_ones_own_wheel_must_fit_the_machine():
     call("check_fit", wheel_name(), machine())
-    for name in (wheel_name(processor="aarch64"), wheel_name().replace("linux", "macosx_10_15")):
+    for name in (wheel_name(cpu="aarch64"), wheel_name().replace("linux", "macosx_10_15")):
         with pytest.raises(EvalError, match="no wheel for this machine"):
             call("check_fit", name, machine())
 

@@ -20,7 +20,7 @@ from tflibs import __version__
 TEMPLATES = CHECKOUT / ".bcr"
 PRESUBMIT = yaml.safe_load((TEMPLATES / "presubmit.yml").read_text())["bcr_test_module"]
 SMOKE = CHECKOUT / PRESUBMIT["module_path"]
-NAME = wheel_name(processor=platform.machine())
+NAME = wheel_name(cpu=platform.machine())
 # Stand-ins for the user's own copies of two libraries that TensorFlow has too.
 OTHERS = {"absl": "Abseil", "protobuf_lite": "protobuf"}
 FILES = {

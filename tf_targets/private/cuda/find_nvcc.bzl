@@ -2,7 +2,7 @@
 
 load(":search.bzl", "find_toolkit")
 
-# Built where none is chosen, as far as nvcc knows them. The last also runs on later cards.
+# Built where none is chosen, as far as nvcc knows them. The last also runs on later GPUs.
 _DEFAULT_ARCHITECTURES = ["60", "70", "75", "80", "90"]
 
 # A distribution's toolkit shares /usr/include, so only names that start like CUDA's are taken.
@@ -42,7 +42,7 @@ def _describe(repository_ctx):
     usable = [number for number in _DEFAULT_ARCHITECTURES if number in known]
     if unknown or not (chosen or usable):
         return {"problem": "%s cannot compile for %s. Fix: give `tflibs gen --compute` some of %s, or name another toolkit with --cuda-path." %
-                           (nvcc, ", ".join(unknown) or "the usual cards", ", ".join(["sm_" + number for number in known]))}
+                           (nvcc, ", ".join(unknown) or "the usual GPUs", ", ".join(["sm_" + number for number in known]))}
     return {
         "capabilities": known,
         "compute": chosen or ["sm_" + number for number in usable[:-1]] + ["compute_" + usable[-1]],

@@ -15,7 +15,7 @@ NvccInfo = provider(
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
 def installed_nvcc(path, capabilities, version):
-    """The `NvccInfo` of a toolkit that lies outside Bazel."""
+    """The `NvccInfo` of a toolkit that is outside Bazel."""
     return NvccInfo(
         capabilities = capabilities,
         files = depset(),
