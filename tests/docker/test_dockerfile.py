@@ -172,7 +172,7 @@ def test_the_runfile_step_installs_what_has_its_hash(
     with tarfile.open(served / "cudnn", "w:gz") as archive:
         archive.add(served / "top", "top")
     text, runfile = dockerfile(Choices(tf=tf)), image(tf=tf).runfile
-    for pin, name in [(runfile.toolkit, "cuda"), (runfile.cudnn, "cudnn")]:
+    for pin, name in [(runfile["toolkit"], "cuda"), (runfile["cudnn"], "cudnn")]:
         text = text.replace(pin["sha256"], hashlib.sha256((served / name).read_bytes()).hexdigest())
     (served / "cuda").write_text(installer + "\n" * damaged)
 
