@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.model import protos
 from tests.real.support import python_with
 from tests.sdk.consumers import EXAMPLES, assert_manifest_is_true
 from tests.workspaces import run
@@ -68,6 +69,19 @@ def test_a_model_that_does_not_load_gives_no_sdk(built, folder, tmp_path, capsys
     next(model.glob("variables/*.data*")).unlink()
     assert main(["build", str(model), "--sdk", str(tmp_path / "sdk"), *WHEEL]) == 1
     assert f"cannot load {model}" in capsys.readouterr().err and not (tmp_path / "sdk").exists()
+
+
+def test_a_custom_op_is_left_to_the_program(built, folder):
+    (folder / "custom.pb").write_bytes(protos.binary(protos.graph(protos.node("n", "Relu7"))))
+    (model,) = build(folder, folder / "custom.pb")["models"]
+    assert not model["loaded"] and "the library that defines Relu7" in model["reason"]
+
+
+def test_variables_that_nothing_restores_are_named(built, folder, tmp_path):
+    model = shutil.copytree(folder / "mixed", tmp_path / "model")
+    shutil.rmtree(model / "variables")
+    (warning,) = build(folder, model)["warnings"]
+    assert "nothing restores" in warning
 
 
 def test_strings_and_several_tensors_give_the_right_values(ran):
