@@ -121,14 +121,16 @@ int main(int argc, char** argv) {
     Run("mv -T " + Quoted(partial) + " " + Quoted(output));
     return 0;
   } catch (const Refusal& refusal) {
+    Run(remove);
     std::fprintf(stderr, "tflibs: %s.\n", refusal.what());
   } catch (const std::exception& error) {
+    // First, since Bazel keeps this message on the disk that may be full.
+    Run(remove);
     std::fprintf(stderr,
                  "tflibs: %s.\ntflibs: %s was not written, and nothing of it is left. "
                  "Fix: remove the cause above. "
                  "If the disk is full, free some space or move Bazel's --output_base.\n",
                  error.what(), argv[1] == string("sdk") ? "the SDK" : argv[3]);
   }
-  Run(remove);
   return 1;
 }
