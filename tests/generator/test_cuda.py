@@ -85,7 +85,7 @@ def test_the_way_out_of_a_refused_capability_works():
     assert refusals > 20
 
 
-def test_every_card_has_one_capability():
+def test_every_gpu_has_one_capability():
     gpus = load_table("cuda")["capabilities"]
     for capability, row in gpus.items():
         for gpu in row.get("gpus", ()):

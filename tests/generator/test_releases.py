@@ -130,7 +130,7 @@ def test_a_new_release_of_a_known_era_is_one_row(monkeypatch):
     assert added.workspace_block == expected
 
 
-def test_each_bazel_lies_in_its_releases_range():
+def test_each_bazel_is_in_its_releases_range():
     assert [check_bazel_version(r.bazel, r) for r in RELEASES] == [[]] * len(RELEASES)
 
 

@@ -20,7 +20,7 @@ def names_in(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
-def test_it_has_exactly_the_headers_that_the_public_ones_reach_on_any_processor(sdk):
+def test_it_has_exactly_the_headers_that_the_public_ones_reach_on_any_cpu(sdk):
     assert names_in(sdk / "include") == {
         "absl/base/config.h",
         "absl/strings/body.inc",

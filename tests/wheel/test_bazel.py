@@ -105,7 +105,7 @@ def test_flags_that_disagree_with_the_wheel_are_named(bazel):
     assert "The wheel has the C++11 ABI" in error_of(bazel, flag, "//tf_targets:cc_api")
 
 
-def test_cuda_files_need_an_nvcc_that_knows_the_cards(bazel, miniature, tmp_path):
+def test_cuda_files_need_an_nvcc_that_knows_the_gpus(bazel, miniature, tmp_path):
     wheel = miniature.write(bazel.root / NAME, WITH_CUDA)
     generate(bazel.root, "--from", wheel, "--cuda", "--cuda-path", tmp_path)
     assert "No nvcc is found. Fix: " in error_of(bazel, "//:op.so")
@@ -137,7 +137,7 @@ def test_a_static_label_gives_a_command_that_works(bazel, tmp_path, label, devic
 
 
 def test_pips_configuration_finds_the_file_and_a_wrong_hash_stops_it(bazel, miniature, tmp_path):
-    name = call("choose_wheel", "2.22.0", False, machine(platform.machine()))
+    name = call("choose_wheel", "2.22.1", False, machine(platform.machine()))
     generate(bazel.root, "--tf", "2.22", "--from", "wheel")
     pip = ["--repo_env=PIP_NO_INDEX=1", f"--repo_env=PIP_FIND_LINKS={tmp_path}"]
     assert f"Could not download {name}" in sdk_error(bazel, *pip)

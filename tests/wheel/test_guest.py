@@ -16,6 +16,7 @@ from tests.generator.support import CHECKOUT, write_files
 from tests.wheel.support import CC_LIBRARY, INCLUDE, generate, wheel_name
 from tests.workspaces import Bazel, run
 from tflibs import __version__
+from tflibs.support.files import text_or_empty
 
 TEMPLATES = CHECKOUT / ".bcr"
 PRESUBMIT = yaml.safe_load((TEMPLATES / "presubmit.yml").read_text())["bcr_test_module"]
@@ -98,7 +99,9 @@ def users_repository(version, bzlmod):
 
 
 def plain_actions(bazel):
-    return sorted(bazel.bazel("aquery", "//plain").splitlines())
+    """But for the list of the module's repositories, which any `use_repo` makes longer."""
+    query = 'mnemonic("^(?!RepoMappingManifest).*", //plain)'
+    return sorted(bazel.bazel("aquery", query).splitlines())
 
 
 @pytest.fixture(scope="module", params=SYSTEMS)
@@ -209,6 +212,5 @@ def test_the_smoke_workspace_runs_from_a_registry(miniature, tmp_path, version):
         bazel.flags.insert(0, f"--registry={(tmp_path / 'registry').as_uri()}")
         (target,) = PRESUBMIT["tasks"]["smoke"]["run_targets"]
         assert bazel.bazel("run", "--lockfile_mode=update", target) == "TensorFlow miniature\n"
-    # A reproducible extension stays out of the lock file.
-    extensions = json.loads((root / "MODULE.bazel.lock").read_text())["moduleExtensions"]
-    assert not [name for name in extensions if "tflibs" in name]
+    # A reproducible extension stays out of the lock file, and Bazel writes none that is empty.
+    assert "extensions.bzl%tflibs" not in text_or_empty(root / "MODULE.bazel.lock")
