@@ -51,11 +51,6 @@ def config(fields: Mapping[int, int | bytes]) -> bytes:
     )
 
 
-def with_threads(count: int) -> bytes:
-    """A ConfigProto with that many threads within an op, and as many between ops."""
-    return config({2: count, 5: count})
-
-
 @dataclass(frozen=True)
 class Case:
     """A model and one input, with the output that Python's TensorFlow gives."""

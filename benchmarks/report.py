@@ -28,7 +28,7 @@ class Ratio:
     def verdict(self) -> str:
         if self.target is None:
             return ""
-        return f"{self.target:g}: {'met' if self.times >= self.target else 'missed'}"
+        return f"{self.target:.3g}: {'met' if self.times >= self.target else 'missed'}"
 
 
 def _figure(value: float) -> str:

@@ -9,12 +9,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.lean.builds import MODELS, measure_builds
-from benchmarks.lean.others import measure_others
+from benchmarks.lean.latency import measure_latency
 from benchmarks.lean.runs import measure_runs
 from benchmarks.report import Ratio, as_chart, as_table
 from tests.real.support import export_models, python_with
 
-PARTS = ("builds", "runs", "others")
+PARTS = ("builds", "runs", "latency")
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS, help="what to measure")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the ratios into this file")
     parser.add_argument(
-        "--sample", type=int, default=1, metavar="N", help="of the one-file compiles, time 1 in N"
+        "--sample", type=int, default=16, metavar="N", help="of the one-file compiles, time 1 in N"
     )
     args = parser.parse_args()
     work = args.folder.absolute()
@@ -32,12 +32,12 @@ def main() -> None:
         parser.error(f"{work} has no programs yet; measure `builds` too")
     models = work / "models"
     if not models.exists():
-        export_models(models)
+        export_models(models, *MODELS)
     [wheel] = python_with().parents[1].glob("lib/*/site-packages/tensorflow")
     parts = {
         "builds": measure_builds(work, models, max(args.sample, 1)),
         "runs": measure_runs(work, models, wheel),
-        "others": measure_others(work, models),
+        "latency": measure_latency(work, models),
     }
     ratios: list[Ratio] = []
     for part, measures in parts.items():

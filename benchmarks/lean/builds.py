@@ -14,9 +14,12 @@ from benchmarks.lean.plain import one_compile_a_file
 from benchmarks.programs import TIMING, Cost, measured
 from benchmarks.report import Ratio
 from tests.real.support import SYSTEM_LIBRARIES
-from tests.workspaces import Workspace
+from tests.workspaces import LEAN_RELEASE, Workspace
 
-MODELS = ("mobilenet_v2", "lstm", "dense")
+FULL_SIZE, SMALL = ("mobilenet", "resnet50", "bert"), ("lstm", "dense")
+MODELS = (*FULL_SIZE, *SMALL)
+# The first release, whose cost of building and of starting must not grow much.
+BASELINE = "ef18f80"
 _ARCHIVE = "//tf_targets:libtensorflow_static"
 
 
@@ -38,7 +41,7 @@ def _actions_run(cost: Cost) -> int:
 def _generated(folder: Path, model: Path) -> Workspace:
     workspace = Workspace(folder)
     with redirect_stdout(sys.stderr):
-        workspace.gen("--model", model, "--march", "native")
+        workspace.gen("--model", model)
     return workspace
 
 
@@ -69,6 +72,20 @@ def _later_builds(work: Path, scratch: Path, models: Path, cold: Cost) -> Iterat
         yield Ratio(f"Rebuild for {name}", "CPU s", seconds, cold.cpu_seconds, against, 4)
 
 
+def _baseline(work: Path, scratch: Path, models: Path) -> float:
+    """The CPU seconds of that commit's cold build. It leaves a program for each small model."""
+    source = scratch / BASELINE
+    measured(["git", "archive", f"--prefix={BASELINE}/", f"--output={source}.tar", BASELINE])
+    shutil.unpack_archive(f"{source}.tar", scratch)
+    workspace, costs = Workspace(scratch / "baseline"), []
+    for name in (MODELS[0], *SMALL):
+        flags = [*LEAN_RELEASE, "--cpu", "--out", workspace.root, "--model", models / name]
+        measured([sys.executable, source / "tools/gen.py", *flags])
+        costs.append(_build(workspace, scratch / "baseline-cache"))
+        _link(workspace, work / f"{name}.{BASELINE}")
+    return costs[0].cpu_seconds
+
+
 def measure_builds(work: Path, models: Path, sample: int) -> Iterator[Ratio]:
     """Leaves a stripped program for each model in `work`, and the C headers."""
     with tempfile.TemporaryDirectory(dir=work) as folder:
@@ -84,5 +101,8 @@ def measure_builds(work: Path, models: Path, sample: int) -> Iterator[Ratio]:
 
         against = "one compile a file" + (f" (1 in {sample} timed)" if sample > 1 else "")
         alone = one_compile_a_file(workspace, _ARCHIVE, sample)
-        yield Ratio(f"Cold build, {MODELS[0]}", "CPU s", cold.cpu_seconds, alone, against, 2.5)
+        measure = f"Cold build, {MODELS[0]}"
+        yield Ratio(measure, "CPU s", cold.cpu_seconds, alone, against, 2.5)
         yield from _later_builds(work, scratch, models, cold)
+        before = _baseline(work, scratch, models)
+        yield Ratio(measure, "CPU s", cold.cpu_seconds, before, f"commit {BASELINE}", 1 / 1.5)

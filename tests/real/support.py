@@ -18,22 +18,22 @@ C_SOURCES = [PROGRAMS / "main.c", PROGRAMS / "run_model.c"]
 SYSTEM_LIBRARIES = ["-lstdc++", "-lm", "-ldl", "-lpthread"]
 SYSTEM = {"linux-vdso", "ld-linux-x86-64", "libc", "libm", "libstdc++", "libgcc_s"}
 EXPORTED = ["dense", "mobilenet_v2", "lstm", "attention", "lookup", "channels_first"]
+TENSORFLOW = ("tensorflow-cpu==2.14.1", "numpy<2")
 TESTDATA = "tensorflow/cc/saved_model/testdata"
 HALF_PLUS_TWO = [
     f"half_plus_two{variant}/00000123" for variant in ("", "_main_op", "_pbtxt", "_v2")
 ]
 
 
-def python_with(name="tensorflow-cpu-2.14.1", *packages):
-    """A Python that has tensorflow-cpu 2.14.1 and the packages, kept in the cache under `name`."""
+def python_with(name="tensorflow-cpu-2.14.1", packages=TENSORFLOW):
+    """A Python that has the packages, kept in the cache under `name`."""
     venv = cache_dir() / name
     if not (venv / "installed").exists():
         # The wheel exists for Python 3.9 to 3.11.
         python = sys.executable if sys.version_info < (3, 12) else shutil.which("python3.11")
         assert python, "this needs a python3.11 on PATH, for tensorflow-cpu 2.14.1"
         run(python, "-m", "venv", "--clear", venv)
-        wanted = ["tensorflow-cpu==2.14.1", "numpy<2", *packages]
-        run(venv / "bin/pip", "install", "--no-compile", *wanted)
+        run(venv / "bin/pip", "install", "--no-compile", *packages)
         (venv / "installed").touch()
     return venv / "bin/python"
 

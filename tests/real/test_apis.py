@@ -34,7 +34,7 @@ def test_with_them_both_kinds_of_program_run(built, tmp_path):
     try:
         built.bazel("build", *TARGETS, "//tf_targets:sdk")
         eager = link(built, tmp_path / "eager", PROGRAMS / "eager.c")
-        assert run(eager, "Sub") == "6\n"
+        assert run(eager, "RealDiv") == "2.5\n"
         assert "Op type not registered 'Zeta'" in run(eager, "Zeta")
         sdk = built.outputs / "sdk"
         sources = [PROGRAMS / "client_session.cc", sdk / "lib/libtensorflow_cc.a"]
@@ -43,3 +43,4 @@ def test_with_them_both_kinds_of_program_run(built, tmp_path):
         assert run(tmp_path / "graph") == "42\n"
     finally:
         built.gen("--unset", "apis")
+        built.bazel("build", *TARGETS)

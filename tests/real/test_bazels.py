@@ -29,7 +29,7 @@ def test_a_program_builds_and_runs(tmp_path, version, system, toolchain):
     root.mkdir()
     shutil.copy(PROGRAMS / "client_session.cc", root)
     own = {"MODULE.bazel": 'module(name = "app")'} if system == "bzlmod" else {"WORKSPACE": ""}
-    ops = "MatMul T=float\nSub T=float\n"
+    ops = "MatMul T=float\nAddV2 T=float\n"
     for name, text in {**own, ".bazelversion": version, "BUILD": BUILD, "ops.txt": ops}.items():
         (root / name).write_text(text)
     choices = ["--cpu", "--ops", str(root / "ops.txt"), "--api", "graph", "--toolchain", toolchain]

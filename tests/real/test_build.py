@@ -22,7 +22,8 @@ TFLIBS = (sys.executable, "-m", "tflibs")
 def answer(built, model_flags, tmp_path_factory):
     built.bazel("build", "//tf_targets:sdk")
     sdk = tmp_path_factory.mktemp("build") / "sdk"
-    yield json.loads(run(*TFLIBS, "build", *model_flags[1::2], "--sdk", sdk, "--json"))
+    words = [word for word in model_flags if word != "--model"]
+    yield json.loads(run(*TFLIBS, "build", *words, "--sdk", sdk, "--json"))
     run(*TFLIBS, "bazel", "clean", "--expunge", "--async", cwd=workspace_for(with_defaults({}, [])))
 
 

@@ -1,23 +1,35 @@
 """Our own C++, linked with the real lean build for the CPU."""
 
+import os
+import re
 import shutil
+import subprocess
 
 import pytest
 
-from tests.real.support import PROGRAMS
+from benchmarks.programs import TIMING, Case
+from tests.real.support import PROGRAMS, link
 from tests.workspaces import run
 
 pytestmark = pytest.mark.real
 
+VERBOSE = {**os.environ, "TF_CPP_VMODULE": "region_op=1"}
 BUILD = """
 cc_binary(
     name = "regions_test",
     srcs = ["float_formulas.h", "regions_test.cc"] + [
         "//tf_targets/private/runtime:%s.cc" % name
-        for name in ["einsum", "form_regions", "fusion", "plan", "primitives", "region", "steps"]
+        for name in ["plan", "region"]
     ],
     copts = ["-O0", "-w"],
     deps = ["//tf_targets:cc_api", "//tf_targets/private/runtime:headers"],
+)
+
+cc_binary(
+    name = "engine_test",
+    srcs = ["engine_test.cc", "random_network.h"],
+    copts = ["-O0", "-w"],
+    deps = ["//tf_targets:cc_api"],
 )
 
 cc_binary(
@@ -41,6 +53,41 @@ def programs(built):
 
 def test_fused_regions_give_what_the_ops_give_and_see_a_changed_variable(programs):
     assert int(run(programs / "regions_test", 300)) > 150
+
+
+def test_the_engine_gives_what_the_ops_give(programs):
+    assert int(run(programs / "engine_test", 0, 200)) > 190
+
+
+def test_the_engine_runs_on_a_cpu_without_avx(programs):
+    command = ["qemu-x86_64", "-cpu", "Nehalem", programs / "engine_test", 0, 8]
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=VERBOSE)
+    assert result.returncode == 0, result.stderr[-4000:]
+    assert "actions with sse2" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["attention", "channels_first", "dense", "lstm", "mobilenet_v2"])
+def test_an_exported_model_is_one_plan_that_matches_python(built, models, tmp_path, name):
+    cost, error = Case.of(models / name).run(
+        [link(built, tmp_path / "timing", TIMING)], b"", 0.01, env=VERBOSE
+    )
+    assert error <= 1e-4
+    [line] = [line for line in cost.stderr.splitlines() if "tflibs/region" in line]
+    assert int(re.search(r"has a plan of (\d+) actions", line)[1]) > 1
+
+
+def test_without_the_engine_no_step_has_a_region(built, models, tmp_path):
+    built.gen("--no-engine")
+    try:
+        built.bazel("build", "//tf_targets:libtensorflow_static")
+        program = link(built, tmp_path / "timing", TIMING)
+    finally:
+        built.gen("--unset", "engine")
+        built.bazel("build", "//tf_targets:libtensorflow_static")
+    cost, error = Case.of(models / "lstm").run([program], b"", 0.01, env=VERBOSE)
+    assert error <= 1e-4
+    assert "tflibs/region" not in cost.stderr
+    assert "xnn_" not in run("nm", program)
 
 
 def test_each_option_reaches_its_field(programs):

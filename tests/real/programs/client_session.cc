@@ -8,7 +8,7 @@ int main() {
   namespace ops = tensorflow::ops;
   tensorflow::Scope root = tensorflow::Scope::NewRootScope();
   ops::Placeholder x(root, tensorflow::DT_FLOAT);
-  ops::MatMul y(root, ops::Sub(root, x, 1.f), {{1.f, 10.f}}, ops::MatMul::TransposeB(true));
+  ops::MatMul y(root, ops::AddV2(root, x, -1.f), {{1.f, 10.f}}, ops::MatMul::TransposeB(true));
   std::vector<tensorflow::Tensor> outputs;
   TF_CHECK_OK(tensorflow::ClientSession(root).Run({{x, {{3.f, 5.f}}}}, {y}, &outputs));
   std::cout << outputs[0].flat<float>()(0) << "\n";

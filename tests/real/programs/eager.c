@@ -1,4 +1,4 @@
-/* Subtracts one scalar from another at once, as cppflow would. */
+/* Applies an op to two scalars at once, as cppflow would. */
 #include <stdio.h>
 
 #include "tensorflow/c/eager/c_api.h"

@@ -1,5 +1,5 @@
-// Runs seeded random graphs through regions, on the CPU, and compares them with TensorFlow's own
-// kernels. The program's kernel here is the plainest one that could be right.
+// Runs seeded random graphs through a GPU's regions, on the CPU, and compares them with
+// TensorFlow's own kernels. The program's kernel here is the plainest one that could be right.
 #include <cstdio>
 #include <random>
 
@@ -71,8 +71,9 @@ class PlainProgram : public OpKernel {
   TensorShape shape_;
 };
 
-REGISTER_KERNEL_BUILDER(Name(kProgramOp).Device(DEVICE_CPU), PlainProgram);
-REGISTER_KERNEL_BUILDER(Name(kRegionOp).Device(DEVICE_CPU), RegionKernel);
+// These outrank the kernels of the CPU's engine.
+REGISTER_KERNEL_BUILDER(Name(kProgramOp).Device(DEVICE_CPU).Priority(1), PlainProgram);
+REGISTER_KERNEL_BUILDER(Name(kRegionOp).Device(DEVICE_CPU).Priority(1), RegionKernel);
 
 // A tensor of rank 3. Its first axis is the batch, of which the size changes, or else has size 1.
 struct Term {

@@ -12,14 +12,15 @@ def _extract(repository_ctx, archive):
         repository_ctx.extract(archive, folder, stripPrefix = "%s/%s" % (attr.strip_prefix, folder))
     if attr.only:
         return
+    top = attr.strip_prefix.split("/") if attr.strip_prefix else []
 
     # The system's tar is several times quicker than Bazel's, and can skip what would be removed.
-    skipped = ["--exclude=%s/%s" % (attr.strip_prefix, path) for path in attr.remove]
-    command = ["tar", "-xf", archive, "--no-same-owner", "--strip-components=%d" % len(attr.strip_prefix.split("/"))]
+    skipped = ["--exclude=" + "/".join(top + [path]) for path in attr.remove]
+    command = ["tar", "-xf", archive, "--no-same-owner", "--anchored", "--strip-components=%d" % len(top)]
 
     # This spares one `mv` for each of TensorFlow's BUILD files. Only GNU tar has it.
     command.append("--transform=s,/BUILD$,&.upstream,rSH")
-    if not attr.strip_prefix or ".tar" not in archive or repository_ctx.execute(command + skipped).return_code:
+    if ".tar" not in archive or repository_ctx.execute(command + skipped).return_code:
         repository_ctx.extract(archive, stripPrefix = attr.strip_prefix)
 
 def _unpack(repository_ctx):

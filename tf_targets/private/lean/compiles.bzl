@@ -3,7 +3,7 @@
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-load(":grouping.bzl", "registering")
+load(":grouping.bzl", "registering", "want_list")
 load(":types.bzl", "TYPES")
 
 COPTS = [
@@ -36,6 +36,21 @@ def runtime_unit(release, name, paths, prelude):
         **INTERNAL
     )
     return name
+
+def own_units(name, srcs, prelude, private_hdrs = [Label("//tf_targets/private/runtime:headers")], deps = []):
+    """Defines one compile of files from runtime/, which registers all their ops and kernels."""
+    every = [("*", "", "0")]
+    cc_units(
+        name = name,
+        srcs = srcs,
+        alwayslink = True,
+        files_per_unit = len(srcs),
+        preamble = registering(every, TYPES) + "\n" + want_list("kWantedOnGpu", every),
+        prelude = prelude,
+        private_hdrs = private_hdrs,
+        deps = deps,
+        **INTERNAL
+    )
 
 def kernel_unit(release, name, unit, prelude):
     """Defines one compile of op or kernel files, from a value of `group_files`, and returns its name."""
@@ -70,9 +85,8 @@ def lean_compiles(name, release, units, cpu_copts = []):
     # Of an inline function's copies the linker keeps the first, so the quick ones come first.
     parts = [(paths, hot) for paths in release["hot_runtime"]] + [(paths, cold) for paths in release["cold_runtime"]]
     runtime = [runtime_unit(release, "%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
-    passes = [Label("//tf_targets/private/runtime:%s.cc" % each) for each in ["inline_calls", "channels_first"]]
-    every = registering([("*", "", "0")], TYPES)
-    cc_units(name = name + "_runtime_passes", srcs = passes, alwayslink = True, files_per_unit = 2, preamble = every, prelude = hot, **INTERNAL)
+    passes = [Label("//tf_targets/private/runtime:%s.cc" % each) for each in ["inline_calls", "channels_first", "cpu_quota"]]
+    own_units(name + "_runtime_passes", passes, hot)
     native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"], **INTERNAL)
     runtime_unit(release, name + "_cpu_runtime", release["device_runtime"], cold)
     kernels = [

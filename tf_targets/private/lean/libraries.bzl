@@ -13,6 +13,7 @@ load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
 load("//tf_targets/private/runtime/api:embed.bzl", "embedded_models")
 load(":apis.bzl", "lean_apis")
 load(":compiles.bzl", "lean_compiles")
+load(":engine.bzl", "lean_engine", "lean_regions")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
 load(":releases.bzl", "lean_release")
@@ -25,7 +26,7 @@ _PUBLIC = ["//visibility:public"]
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
 # buildifier: disable=unused-variable
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False, apis = []):
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False, apis = [], engine = True):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -39,6 +40,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       version: The release, as `tflibs_repositories` has it. Default: 2.14.1.
       embed: Whether the libraries hold the models that `tflibs_repositories` has as `embed`.
       apis: "eager" adds the eager C API, and "graph" adds `Scope`, `ClientSession` and the classes of the ops.
+      engine: Whether the CPU runs regions with XNNPACK. Otherwise each op runs on TensorFlow's kernel.
     """
     if not ops and not portable:
         fail("No kernel is chosen. Fix: give `ops`, or `portable = True`.")
@@ -58,6 +60,9 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         units = group_files(release, types, files)
         parts = ["_kernels", "_runtime", "_cpu_runtime"]
     lean_compiles(name = name, cpu_copts = cpu_copts, release = release, units = units)
+    lean_regions(name + "_regions", name + "_cold_prelude")
+    lean_engine(name + "_engine", name + "_prelude", name + "_cold_prelude")
+    parts += (["_regions"] if engine or compute else []) + (["_engine"] if engine else [])
     lines = needed_ops(release, wanted, portable)
     cc_units(
         name = name + "_op_list",
@@ -127,7 +132,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         compute = compute,
         headers = added,
         ops = lines,
-        plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable} | ({"apis": apis} if apis else {}),
+        plan = {"cpu_copts": cpu_copts, "origin": origin, "portable": portable} | ({"apis": apis} if apis else {}) | ({} if engine else {"engine": False}),
         probe = probe,
         release = release,
     )

@@ -41,6 +41,12 @@ const std::map<std::string, std::string>& Roles() {
   return *roles;
 }
 
+template <class Sizes>
+void MoveAxis(const std::string& role, Sizes* sizes) {
+  std::rotate(sizes->begin() + 1, role == "back" ? sizes->end() - 1 : sizes->begin() + 2,
+              sizes->end());
+}
+
 // Moves axis 1 to the end or back, or in a vector the number for that axis.
 class MoveChannelsOp : public OpKernel {
  public:
@@ -55,7 +61,7 @@ class MoveChannelsOp : public OpKernel {
     if (role_ == "v" ? input.NumElements() < 4 : sizes.size() < 3)
       return context->set_output(0, input);
     const bool back = role_ == "back";
-    if (role_ != "v") std::rotate(&sizes[1], back ? sizes.end() - 1 : &sizes[2], sizes.end());
+    if (role_ != "v") MoveAxis(role_, &sizes);
     Tensor* output;
     OP_REQUIRES_OK(context, context->allocate_output(0, TensorShape(sizes), &output));
     if (input.NumElements() == 0) return;
@@ -99,7 +105,18 @@ REGISTER_OP("_TflibsMoveChannels")
     .Input("x: T")
     .Output("y: T")
     .Attr("T: type")
-    .Attr("role: string");
+    .Attr("role: string")
+    .SetShapeFn([](shape_inference::InferenceContext* context) {
+      std::string role;
+      TF_RETURN_IF_ERROR(context->GetAttr("role", &role));
+      std::vector<shape_inference::DimensionHandle> sizes;
+      for (int axis = 0; axis < context->Rank(context->input(0)); ++axis)
+        sizes.push_back(context->Dim(context->input(0), axis));
+      const bool moves = role != "v" && sizes.size() >= 3;
+      if (moves) MoveAxis(role, &sizes);
+      context->set_output(0, moves ? context->MakeShape(sizes) : context->input(0));
+      return OkStatus();
+    });
 REGISTER_KERNEL_BUILDER(Name("_TflibsMoveChannels").Device(DEVICE_CPU), MoveChannelsOp);
 
 StatusOr<Node*> AddMove(Graph* graph, const Node* beside, Node* from, int output,

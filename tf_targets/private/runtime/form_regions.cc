@@ -7,14 +7,14 @@
 #include <set>
 
 #include "absl/strings/str_split.h"
-#include "region.h"
+#include "inline_calls.h"
 #include "region_ops.h"
-#include "tensorflow/core/common_runtime/optimization_registry.h"
+#include "steps.h"
+#include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/graph.pb.h"
 #include "tensorflow/core/framework/memory_types.h"
 #include "tensorflow/core/graph/algorithm.h"
 #include "tensorflow/core/graph/node_builder.h"
-#include "tensorflow/core/protobuf/rewriter_config.pb.h"
 #include "tensorflow/core/public/session_options.h"
 
 namespace tflibs {
@@ -27,10 +27,24 @@ using tensorflow::OkStatus;
 
 // With fewer ops at work, copying the inputs and outputs costs as much as a plan saves.
 constexpr int kFewestOps = 2;
+// The CPU's engine is worth it for one of these.
+constexpr char kHeavyOps[] =
+    "BatchMatMul BatchMatMulV2 Conv2D Conv2DBackpropInput DepthwiseConv2dNative Einsum MatMul _TflibsLoop";
 
-bool IsRegionOp(const Node* node) {
-  static const auto* const ops = new std::set<absl::string_view>(absl::StrSplit(kRegionOps, ' '));
-  return ops->count(node->type_string());
+bool IsRegionOp(const Node* node) { return tflibs::IsRegionOp(node->type_string()); }
+
+bool IsAmong(const Node* node, absl::string_view ops) {
+  return absl::c_linear_search(absl::StrSplit(ops, ' '), node->type_string());
+}
+
+// Whether an input decides the shapes of the outputs, though the kernel takes it on its device.
+bool IsShaping(const Node* node, int input) {
+  std::vector<int> counters;
+  if (node->type_string() == kLoopOp && TryGetNodeAttr(node->attrs(), "counters", &counters))
+    return absl::c_linear_search(counters, input);
+  return absl::c_any_of(kShapingInputs, [&](const ShapingInputs& row) {
+    return input >= row.first && input <= row.last && IsAmong(node, row.ops);
+  });
 }
 
 // Whether anything is done to a variable but to read it, or to pass it into a loop.
@@ -70,7 +84,8 @@ struct Traits {
 
 class Former {
  public:
-  explicit Former(Graph* graph) : graph_(graph), traits_(graph->num_node_ids()) {
+  Former(Graph* graph, int threads)
+      : graph_(graph), threads_(threads), traits_(graph->num_node_ids()) {
     tensorflow::GetReversePostOrder(*graph, &order_, tensorflow::NodeComparatorName());
     order_.erase(
         std::remove_if(order_.begin(), order_.end(), [](Node* node) { return !node->IsOp(); }),
@@ -78,17 +93,20 @@ class Former {
   }
 
   Status Run() {
+    only_cpu_ = absl::c_all_of(
+        order_, [](Node* node) { return DeviceTypeOf(node) == tensorflow::DEVICE_CPU; });
     for (Node* node : order_) Describe(node);
     if (device_.empty()) return OkStatus();
     for (Node* node : order_) Loosen(node);
     RemoveUnused();
     std::map<int, std::vector<Node*>> levels;
+    for (Node* node : order_) Classify(node);
     for (Node* node : order_) {
-      Classify(node);
       if (Of(node).member) levels[Of(node).level].push_back(node);
     }
     for (const auto& [level, members] : levels) TF_RETURN_IF_ERROR(Replace(members));
     RemoveUnused();
+    if (only_cpu_) KeepInCaller();
     for (Node* node : order_) MoveToRegion(node);
     tensorflow::FixupSourceAndSinkEdges(graph_);
     return OkStatus();
@@ -110,13 +128,18 @@ class Former {
     return edges;
   }
 
-  void Describe(const Node* node) {
+  static std::string DeviceTypeOf(const Node* node) {
     tensorflow::DeviceNameUtils::ParsedName device;
     tensorflow::DeviceNameUtils::ParseFullName(node->assigned_device_name(), &device);
+    return device.type;
+  }
+
+  void Describe(const Node* node) {
+    const std::string device = DeviceTypeOf(node);
     Traits& traits = Of(node);
-    traits.on_cpu = device.type == tensorflow::DEVICE_CPU;
+    traits.on_cpu = device == tensorflow::DEVICE_CPU;
     const bool described =
-        tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device.type),
+        tensorflow::MemoryTypesForNode(graph_->op_registry(), tensorflow::DeviceType(device),
                                        node->def(), &traits.input_memory, &traits.output_memory)
             .ok();
     traits.output_memory.resize(node->num_outputs());
@@ -124,7 +147,8 @@ class Former {
     traits.in_flow = node->IsControlFlow();
     for (const Edge* edge : EdgesInto(node)) traits.in_flow |= Of(edge->src()).in_flow;
     if (!described || traits.in_flow || !IsRegionOp(node) || !HasPlainTypes(node)) return;
-    if (device_.empty() && HasRegions(device.type)) device_ = node->assigned_device_name();
+    if (device_.empty() && traits.on_cpu == only_cpu_ && HasRegions(device))
+      device_ = node->assigned_device_name();
     traits.able = node->assigned_device_name() == device_;
   }
 
@@ -134,14 +158,20 @@ class Former {
                        [&](const auto& kernel) { return kernel.device_type() == device_type; });
   }
 
-  // Numbers, or the handle of a variable that has a name.
+  // Numbers, the handle of a variable that has a name, or a list that only a loop of ours uses.
   static bool HasPlainTypes(const Node* node) {
     if (node->type_string() == "VarHandleOp") {
       return tensorflow::GetNodeAttrString(node->attrs(), "shared_name") !=
              tensorflow::ResourceHandle::ANONYMOUS_NAME;
     }
-    const auto plain = [](tensorflow::DataType type) {
-      return type == tensorflow::DT_RESOURCE ||
+    const auto is_loop = [](const Node* each) { return each->type_string() == kLoopOp; };
+    const bool with_lists =
+        is_loop(node) ||
+        (node->type_string() == "TensorListStack" && absl::c_any_of(node->in_nodes(), is_loop)) ||
+        (IsAmong(node, "TensorListFromTensor TensorListReserve") &&
+         absl::c_any_of(node->out_nodes(), is_loop));
+    const auto plain = [&](tensorflow::DataType type) {
+      return type == tensorflow::DT_RESOURCE || (type == tensorflow::DT_VARIANT && with_lists) ||
              (!tensorflow::IsRefType(type) && tensorflow::DataTypeCanUseMemcpy(type));
     };
     const std::vector<const Edge*> edges = EdgesInto(node);
@@ -175,6 +205,8 @@ class Former {
     return std::all_of(node->out_nodes().begin(), node->out_nodes().end(),
                        [](Node* user) { return user->IsSink(); });
   }
+
+  static bool HasOneUser(const Node* node) { return node->out_edges().size() == 1; }
 
   void RemoveUnused() {
     for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
@@ -214,13 +246,23 @@ class Former {
       if (node->input_type(edge->dst_input()) == tensorflow::DT_RESOURCE) {
         traits.member &= source.fixed;
       } else if (traits.able && !only_shapes &&
-                 traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY) {
+                 node->input_type(edge->dst_input()) != tensorflow::DT_VARIANT &&
+                 (traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY ||
+                  (traits.on_cpu && IsShaping(node, edge->dst_input())))) {
         traits.member &= known;
       }
     }
     const bool gives_handle =
         node->num_outputs() && node->output_type(0) == tensorflow::DT_RESOURCE;
     traits.member &= !traits.fixed && !gives_handle;
+    // The lists of a loop are made in its region.
+    for (const Edge* edge : edges) {
+      if (traits.member && Of(edge->src()).member && !edge->IsControlEdge() &&
+          node->input_type(edge->dst_input()) == tensorflow::DT_VARIANT &&
+          HasOneUser(edge->src())) {
+        Of(edge->src()).level = traits.level;
+      }
+    }
     if (traits.member || traits.fixed) return;
     for (const Edge* edge : edges) {
       if (Of(edge->src()).member) traits.level = std::max(traits.level, Of(edge->src()).level + 1);
@@ -241,7 +283,9 @@ class Former {
 
   Status Replace(const std::vector<Node*>& members) {
     const auto works = [&](const Node* node) { return !Of(node).known && !node->IsIdentity(); };
-    if (std::count_if(members.begin(), members.end(), works) < kFewestOps) return OkStatus();
+    const auto is_heavy = [&](const Node* node) { return only_cpu_ && IsAmong(node, kHeavyOps); };
+    if (absl::c_count_if(members, works) < kFewestOps && absl::c_none_of(members, is_heavy))
+      return OkStatus();
     const std::set<const Node*> own(members.begin(), members.end());
     std::set<const Node*> inside = own;
     for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
@@ -312,7 +356,8 @@ class Former {
     }
     builder.Attr("graph", body.SerializeAsString())
         .Attr("inputs", input_names)
-        .Attr("outputs", output_names);
+        .Attr("outputs", output_names)
+        .Attr("_threads", threads_);
     TF_ASSIGN_OR_RETURN(Node * region, builder.AssignedDevice(device_).Finalize(graph_));
 
     for (Node* source : before) graph_->AddControlEdge(source, region);
@@ -338,7 +383,7 @@ class Former {
   // A feed or a fetch that only regions touch joins their device, and stays in the host's memory.
   // The step then has one executor, and no thread waits to be woken by another.
   void MoveToRegion(Node* node) {
-    if (!(node->IsArg() || node->IsRetval()) || !Of(node).on_cpu) return;
+    if (!(node->IsArg() || node->IsRetval()) || !Of(node).on_cpu || only_cpu_) return;
     for (const Node* neighbour : node->IsArg() ? node->out_nodes() : node->in_nodes()) {
       if (neighbour->IsOp() && neighbour->type_string() != kRegionOp) return;
     }
@@ -350,11 +395,25 @@ class Former {
     node->AddAttr(node->IsArg() ? "_output_hostmem" : "_input_hostmem", std::vector<int>{0});
   }
 
+  // A step that only regions work in runs on the caller's thread, which saves waking another.
+  void KeepInCaller() {
+    for (const Node* node : graph_->op_nodes()) {
+      if (!node->IsArg() && !node->IsRetval() &&
+          !IsAmong(node, "Const Identity NoOp _TflibsRegion"))
+        return;
+    }
+    for (Node* node : graph_->op_nodes()) {
+      if (node->type_string() == kRegionOp) node->AddAttr("_tflibs_in_caller", true);
+    }
+  }
+
   bool IsKnown(const Edge* edge) {
     return Of(edge->src()).known || known_outputs_.count({edge->src(), edge->src_output()});
   }
 
   Graph* graph_;
+  const int threads_;
+  bool only_cpu_;  // Otherwise the regions are on the other device.
   std::vector<Node*> order_;
   std::vector<Traits> traits_;
   std::set<std::pair<const Node*, int>> known_outputs_;
@@ -364,19 +423,38 @@ class Former {
 class FormRegionsPass : public tensorflow::GraphOptimizationPass {
  public:
   Status Run(const tensorflow::GraphOptimizationPassOptions& options) override {
-    if (options.is_function_graph || !options.session_options) return OkStatus();
-    const tensorflow::RewriterConfig& rewriting =
-        options.session_options->config.graph_options().rewrite_options();
-    if (rewriting.disable_meta_optimizer() ||
-        rewriting.remapping() == tensorflow::RewriterConfig::OFF)
-      return OkStatus();
     Graph* graph = options.graph->get();
-    return MustStayAsItIs(*graph) ? OkStatus() : Former(graph).Run();
+    if (!MayFormRegions(options) || MustStayAsItIs(*graph)) return OkStatus();
+    return Former(graph, options.session_options->config.intra_op_parallelism_threads()).Run();
   }
 };
 
 using tensorflow::OptimizationPassRegistry;
 REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, 10, FormRegionsPass);
 
+REGISTER_OP(kRegionOp)
+    .Input("uploads: Tuploads")
+    .Input("tensors: Ttensors")
+    .Input("keys: Tkeys")
+    .Output("results: Tresults")
+    .Output("host_results: Thost_results")
+    .Attr("Tuploads: list(type) >= 0")
+    .Attr("Ttensors: list(type) >= 0")
+    .Attr("Tkeys: list(type) >= 0")
+    .Attr("Tresults: list(type) >= 0")
+    .Attr("Thost_results: list(type) >= 0")
+    // As `Body` reads them.
+    .Attr("graph: string")
+    .Attr("inputs: list(string)")
+    .Attr("outputs: list(string)")
+    .SetIsStateful()
+    .SetShapeFn(tensorflow::shape_inference::UnknownShape);
+
 }  // namespace
+
+bool IsRegionOp(absl::string_view op) {
+  static const auto* const ops = new std::set<absl::string_view>(absl::StrSplit(kRegionOps, ' '));
+  return ops->count(op);
+}
+
 }  // namespace tflibs

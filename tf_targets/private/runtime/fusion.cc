@@ -5,7 +5,6 @@
 #include <map>
 
 #include "einsum.h"
-#include "primitives.h"
 #include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/node_def_util.h"
 #include "tensorflow/core/public/version.h"
@@ -35,7 +34,8 @@ struct Use {
 
 class Fuser {
  public:
-  Fuser(tensorflow::DeviceBase* device, Trace* trace) : device_(device), trace_(trace) {}
+  Fuser(tensorflow::DeviceBase* device, Trace* trace, const Abilities& abilities)
+      : device_(device), trace_(trace), abilities_(abilities) {}
 
   StatusOr<std::vector<Step>> Run() {
     TF_RETURN_IF_ERROR(LowerSteps());
@@ -65,15 +65,19 @@ class Fuser {
       for (int input : step.inputs) used[input] = true;
     }
     for (const Step& step : trace_->steps) {
-      TF_ASSIGN_OR_RETURN(const std::optional<SplitProduct> split,
-                          SplitEinsum(device_, step, trace_));
+      std::optional<SplitProduct> split;
+      if (abilities_.splits_products) {
+        TF_ASSIGN_OR_RETURN(split, SplitEinsum(device_, step, trace_));
+      }
       if (split) {
         for (const Primitive& primitive : split->before) items_.push_back({&step, primitive});
         items_.push_back({&products_.emplace_back(split->product)});
         for (const Primitive& primitive : split->after) items_.push_back({&step, primitive});
         continue;
       }
-      const std::vector<Primitive> primitives = Lower(step, used, trace_);
+      std::vector<Primitive> primitives = Lower(step, used, trace_);
+      if (!std::all_of(primitives.begin(), primitives.end(), abilities_.can_run))
+        primitives.clear();
       if (primitives.empty()) items_.push_back({&step});
       for (const Primitive& primitive : primitives) items_.push_back({&step, primitive});
     }
@@ -213,6 +217,7 @@ class Fuser {
 
   tensorflow::DeviceBase* device_;
   Trace* trace_;
+  const Abilities& abilities_;
   std::deque<Step> products_;
   std::vector<Item> items_;
   std::vector<Group> groups_;
@@ -221,9 +226,10 @@ class Fuser {
 
 }  // namespace
 
-Status Fuse(tensorflow::DeviceBase* device, Trace* trace) {
-  TF_ASSIGN_OR_RETURN(trace->steps, Fuser(device, trace).Run());
-  return tensorflow::OkStatus();
+Status Fuse(const Place& place, Trace* trace, const Abilities& abilities) {
+  TF_ASSIGN_OR_RETURN(trace->steps, Fuser(place.device, trace, abilities).Run());
+  const std::vector<bool> all(trace->values.size(), true);
+  return RunSteps(place, trace->TakeConstantSteps(), all, &trace->values);
 }
 
 REGISTER_OP(kProgramOp)

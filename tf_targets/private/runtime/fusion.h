@@ -3,12 +3,20 @@
 #ifndef TFLIBS_RUNTIME_FUSION_H_
 #define TFLIBS_RUNTIME_FUSION_H_
 
-#include "plan.h"
+#include "primitives.h"
 
 namespace tflibs {
 
-// Replaces the trace's steps, of which none may be constant. Some of the new ones are.
-Status Fuse(tensorflow::DeviceBase* device, Trace* trace);
+// What a device's programs can do.
+struct Abilities {
+  // Whether an Einsum should leave its transpositions to them.
+  bool splits_products = true;
+  std::function<bool(const Primitive&)> can_run = [](const Primitive&) { return true; };
+};
+
+// Replaces the trace's steps, of which none may be constant. It computes the constants that this
+// brings, such as the factors of a batch norm.
+Status Fuse(const Place& place, Trace* trace, const Abilities& abilities = {});
 
 }  // namespace tflibs
 

@@ -3,55 +3,94 @@
 //
 // TensorFlow's own option for this inlines before the graph is pruned. It would reach the
 // functions that save and train, whose ops a lean build lacks.
+#include "inline_calls.h"
+
 #include <algorithm>
 
 #include "tensorflow/core/common_runtime/function_utils.h"
 #include "tensorflow/core/common_runtime/lower_functional_ops.h"
-#include "tensorflow/core/common_runtime/optimization_registry.h"
 #include "tensorflow/core/common_runtime/placer.h"
 #include "tensorflow/core/graph/algorithm.h"
 #include "tensorflow/core/protobuf/rewriter_config.pb.h"
 #include "tensorflow/core/public/session_options.h"
 
-namespace tensorflow {
+namespace tflibs {
 namespace {
 
-bool IsSwitchedOff(const ConfigProto& config) {
-  const RewriterConfig& rewriting = config.graph_options().rewrite_options();
-  return rewriting.disable_meta_optimizer() ||
-         rewriting.function_optimization() == RewriterConfig::OFF;
+using tensorflow::GraphOptimizationPassOptions;
+using tensorflow::RewriterConfig;
+
+bool Allows(const GraphOptimizationPassOptions& options,
+            RewriterConfig::Toggle (RewriterConfig::*part)() const) {
+  if (options.is_function_graph || !options.session_options || !options.device_set) return false;
+  const RewriterConfig& config = options.session_options->config.graph_options().rewrite_options();
+  return !config.disable_meta_optimizer() && (config.*part)() != RewriterConfig::OFF;
 }
 
-class InlineCallsPass : public GraphOptimizationPass {
- public:
-  Status Run(const GraphOptimizationPassOptions& options) override {
-    if (options.is_function_graph || !options.session_options || !options.device_set ||
-        IsSwitchedOff(options.session_options->config)) {
-      return OkStatus();
-    }
-    Graph* graph = options.graph->get();
-    const auto is_call = [](const Node* node) { return node->IsPartitionedCall(); };
-    if (std::none_of(graph->nodes().begin(), graph->nodes().end(), is_call)) return OkStatus();
+// TensorFlow inlines no function that has an alternative for another device, as Keras's LSTM has.
+tensorflow::Status ForgetAlternatives(tensorflow::FunctionLibraryDefinition* library) {
+  for (const std::string& name : library->ListFunctionNames()) {
+    if (!library->Find(name)->attr().contains("api_implements")) continue;
+    tensorflow::FunctionDef function = *library->Find(name);
+    function.mutable_attr()->erase("api_implements");
+    TF_RETURN_IF_ERROR(library->ReplaceFunction(name, function));
+  }
+  return tensorflow::OkStatus();
+}
 
-    SessionOptions session = *options.session_options;
-    ConfigProto& config = session.config;
-    config.mutable_graph_options()->mutable_optimizer_options()->set_do_function_inlining(true);
-    GraphOptimizationPassOptions lowering = options;
-    lowering.session_options = &session;
-    TF_RETURN_IF_ERROR(LowerFunctionalOpsPass().Run(lowering));
+template <bool control_flow>
+class InlinePass : public tensorflow::GraphOptimizationPass {
+ public:
+  tensorflow::Status Run(const GraphOptimizationPassOptions& options) override {
+    tensorflow::Graph* graph = options.graph->get();
+    const auto has_work = [](const tensorflow::Node* node) {
+      return control_flow ? node->IsIfNode() || node->IsCaseNode() || node->IsWhileNode()
+                          : node->IsPartitionedCall();
+    };
+    if (!MayInline(options) || std::none_of(graph->nodes().begin(), graph->nodes().end(), has_work))
+      return tensorflow::OkStatus();
+    TF_RETURN_IF_ERROR(Lower(options, options.graph, control_flow));
 
     // Only the new nodes lack a device.
-    TF_RETURN_IF_ERROR(Placer(graph, "", options.flib_def, options.device_set, nullptr,
-                              config.allow_soft_placement(), config.log_device_placement())
+    const tensorflow::ConfigProto& config = options.session_options->config;
+    TF_RETURN_IF_ERROR(tensorflow::Placer(graph, "", options.flib_def, options.device_set, nullptr,
+                                          config.allow_soft_placement(),
+                                          config.log_device_placement())
                            .Run());
     RemoveDeadNodes(graph);
     RemoveIdentityNodes(graph);
     FixupSourceAndSinkEdges(graph);
-    return OkStatus();
+    return tensorflow::OkStatus();
   }
 };
 
-REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, 0, InlineCallsPass);
+using tensorflow::OptimizationPassRegistry;
+REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, -2, InlinePass<false>);
+REGISTER_OPTIMIZATION(OptimizationPassRegistry::POST_REWRITE_FOR_EXEC, 0, InlinePass<true>);
 
 }  // namespace
-}  // namespace tensorflow
+
+bool MayInline(const GraphOptimizationPassOptions& options) {
+  return Allows(options, &RewriterConfig::function_optimization);
+}
+
+bool MayFormRegions(const GraphOptimizationPassOptions& options) {
+  return Allows(options, &RewriterConfig::remapping);
+}
+
+tensorflow::Status Lower(GraphOptimizationPassOptions options,
+                         std::unique_ptr<tensorflow::Graph>* graph, bool control_flow) {
+  tensorflow::SessionOptions session = *options.session_options;
+  session.config.mutable_graph_options()->mutable_optimizer_options()->set_do_function_inlining(
+      true);
+  // Only the CPU's engine takes loops as they are. With other devices, all is placed at once.
+  if (!control_flow && options.device_set->devices().size() == 1) {
+    session.config.mutable_experimental()->set_disable_functional_ops_lowering(true);
+    TF_RETURN_IF_ERROR(ForgetAlternatives(options.flib_def));
+  }
+  options.session_options = &session;
+  options.graph = graph;
+  return tensorflow::LowerFunctionalOpsPass().Run(options);
+}
+
+}  // namespace tflibs

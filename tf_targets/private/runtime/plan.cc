@@ -5,16 +5,6 @@
 namespace tflibs {
 namespace {
 
-// Takes out the steps whose outputs are constant.
-std::vector<Step> TakeConstantSteps(Trace* trace) {
-  std::vector<Step> constant, others;
-  for (Step& step : trace->steps) {
-    (trace->facts[step.first_output].constant ? constant : others).push_back(std::move(step));
-  }
-  trace->steps = std::move(others);
-  return constant;
-}
-
 bool NeedsHost(const Trace& trace, const Step& step) {
   for (int i = 0; i < step.kernel->num_inputs(); ++i) {
     if (TakesOnHost(*step.kernel, i) && !trace.facts[step.inputs[i]].constant) return true;
@@ -42,18 +32,16 @@ Status MoveConstants(const Place& place, Trace* trace) {
 }  // namespace
 
 StatusOr<std::optional<Plan>> MakePlan(const Place& place, Trace trace) {
-  TakeConstantSteps(&trace);
+  trace.TakeConstantSteps();
   for (const Step& step : trace.steps) {
     if (NeedsHost(trace, step)) return std::optional<Plan>();
   }
   TF_RETURN_IF_ERROR(MoveConstants(place, &trace));
 
-  // Fusing brings constants of its own, such as the factors of a batch norm.
-  TF_RETURN_IF_ERROR(Fuse(place.device, &trace));
-  const std::vector<bool> all(trace.values.size(), true);
-  TF_RETURN_IF_ERROR(RunSteps(place, TakeConstantSteps(&trace), all, &trace.values));
+  TF_RETURN_IF_ERROR(Fuse(place, &trace));
 
-  Plan plan{std::move(trace.steps), Values(all.size()), std::vector<bool>(all.size())};
+  const size_t count = trace.values.size();
+  Plan plan{std::move(trace.steps), Values(count), std::vector<bool>(count)};
   for (const Step& step : plan.steps) {
     for (int input : step.inputs) plan.constants[input] = trace.values[input];
   }

@@ -27,6 +27,15 @@ struct Trace {
     values.push_back(std::move(value));
     return facts.size() - 1;
   }
+
+  // Takes out the steps whose outputs are constant.
+  std::vector<Step> TakeConstantSteps() {
+    std::vector<Step> constant;
+    for (Step& step : std::exchange(steps, {})) {
+      (facts[step.first_output].constant ? constant : steps).push_back(std::move(step));
+    }
+    return constant;
+  }
 };
 
 struct Plan {

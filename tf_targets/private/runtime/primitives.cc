@@ -2,9 +2,8 @@
 
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
-
-#include "tensorflow/core/framework/node_def_util.h"
 
 namespace tflibs {
 namespace {
@@ -45,19 +44,16 @@ class Lowering {
   Term Input(int index) const {
     return {step_.inputs[index], trace_->facts[step_.inputs[index]].shape};
   }
-  std::vector<int> Integers(int index) const {
-    const Tensor& tensor = trace_->values[step_.inputs[index]].tensor;
-    if (tensor.dtype() == tensorflow::DT_INT32)
-      return {tensor.flat<int32_t>().data(), tensor.flat<int32_t>().data() + tensor.NumElements()};
-    return {tensor.flat<int64_t>().data(), tensor.flat<int64_t>().data() + tensor.NumElements()};
+  std::vector<int> Integers(int index) {
+    const std::vector<int64_t> numbers = IntegersOf(trace_->values[step_.inputs[index]].tensor);
+    if (!trace_->facts[step_.inputs[index]].constant) GiveUp();
+    return {numbers.begin(), numbers.end()};
   }
   tensorflow::DataType OutputType() const { return trace_->facts[step_.first_output].type; }
 
   template <class T>
   T Attr(const char* name) const {
-    T value{};
-    tensorflow::GetNodeAttr(step_.kernel->def(), name, &value).IgnoreError();
-    return value;
+    return AttrOf<T>(*step_.kernel, name);
   }
 
   // An input with one element for each channel of the first.
@@ -94,6 +90,7 @@ class Lowering {
 
   void Transpose(std::vector<int> order) {
     for (int& axis : order) axis = (axis + order.size()) % order.size();
+    if (std::set<int>(order.begin(), order.end()).size() != Input(0).shape.dims()) return GiveUp();
     const std::optional<Primitive> copy =
         Transposition(*trace_, step_.inputs[0], order, step_.first_output);
     copy ? primitives_.push_back(*copy) : GiveUp();
@@ -148,7 +145,11 @@ void Cast(Lowering& op) {
 int FirstReduced(Lowering& op) {
   const TensorShape shape = op.Input(0).shape;
   std::vector<bool> reduced(shape.dims());
-  for (int axis : op.Integers(1)) reduced[(axis + shape.dims()) % shape.dims()] = true;
+  for (int axis : op.Integers(1)) {
+    // A scalar has no axis, and TensorFlow refuses one that is named twice.
+    if (!shape.dims() || reduced[(axis + shape.dims()) % shape.dims()]) return op.GiveUp(), 0;
+    reduced[(axis + shape.dims()) % shape.dims()] = true;
+  }
   int first = shape.dims();
   while (first > 0 && (reduced[first - 1] || shape.dim_size(first - 1) == 1)) --first;
   if (std::count(reduced.begin(), reduced.begin() + first, true)) op.GiveUp();

@@ -1,4 +1,4 @@
-// A region is a part of a step's graph that one op runs: see form_regions.cc.
+// A region for a device whose kernels TensorFlow has, such as a GPU: see form_regions.cc.
 //
 // The first run with inputs of some shapes goes op by op. If those shapes come again and no
 // variable has changed, the region makes a plan for them, which serves from then on.
@@ -8,15 +8,13 @@
 #include <map>
 #include <string>
 
+#include "body.h"
 #include "plan.h"
-#include "tensorflow/core/framework/resource_handle.h"
+#include "region_ops.h"
 #include "tensorflow/core/platform/mutex.h"
+#include "variable.h"
 
 namespace tflibs {
-
-// Its inputs are `uploads` from the host, `tensors` on the device, and `keys`: values on the host,
-// such as shapes, on which a plan depends. Its outputs are `results` and `host_results`.
-inline constexpr char kRegionOp[] = "_TflibsRegion";
 
 // Runs one plan, again and again.
 class Replay {
@@ -52,32 +50,22 @@ class RegionKernel : public tensorflow::OpKernel {
   }
 
  private:
-  struct Variable {
-    int handle_value;
-    tensorflow::ResourceHandle handle;
-    // While this is held, an update gives the variable another buffer,
-    Tensor tensor;
-    // unless it has had a sparse access. Then it may change in place, and is no constant.
-    bool in_place = false;
-  };
   struct Case {
     int runs = 0;
     std::unique_ptr<Replay> replay;
   };
 
-  Status Load(tensorflow::OpKernelConstruction* construction);
   Status Run(const Place& place, Values* outputs);
   Status RunByOps(const Place& place, Values inputs, Values* outputs, Trace* trace);
   Status MakeReplay(const Place& place, const Values& inputs, Trace trace, Case* shapes);
   Status NoticeChanges(tensorflow::OpKernelContext* context);
   std::vector<bool> Constants(bool with_shapes) const;
 
-  std::vector<Step> steps_;
-  std::vector<int> outputs_;
-  int value_count_, upload_count_, key_count_;
+  Body body_;
+  int upload_count_, key_count_;
 
   tensorflow::mutex mutex_;
-  std::vector<Variable> variables_;
+  std::map<int, Variable> variables_;  // By the values of their handles.
   bool has_handles_ = false;
   std::map<std::string, Case> cases_;  // By the inputs' shapes and the keys' values.
   int plan_count_ = 0;

@@ -3,7 +3,18 @@
 #ifndef TFLIBS_RUNTIME_REGION_OPS_H_
 #define TFLIBS_RUNTIME_REGION_OPS_H_
 
+#include "absl/strings/string_view.h"
+
 namespace tflibs {
+
+// Its inputs are `uploads` from the host, `tensors` on the device, and `keys`: values on the host,
+// such as shapes, on which a plan depends. Its outputs are `results` and `host_results`.
+inline constexpr char kRegionOp[] = "_TflibsRegion";
+
+// See cpu/loops.h.
+inline constexpr char kLoopOp[] = "_TflibsLoop";
+
+bool IsRegionOp(absl::string_view op);
 
 inline constexpr char kRegionOps[] =
     // Constants, and reads of variables.
@@ -25,7 +36,20 @@ inline constexpr char kRegionOps[] =
     // Making and moving elements.
     "BatchToSpaceND BroadcastTo ConcatV2 DepthToSpace Fill GatherV2 MatrixBandPart MirrorPad "
     "OneHot OnesLike Pack Pad PadV2 Range ReverseV2 Slice SpaceToBatchND SpaceToDepth Split SplitV "
-    "StridedSlice Tile Transpose Unpack ZerosLike";
+    "StridedSlice Tile Transpose Unpack ZerosLike _TflibsMoveChannels "
+    // Loops, and the lists around them.
+    "_TflibsLoop TensorListFromTensor TensorListReserve TensorListStack";
+
+// On the CPU, the kernels of these do not say which input decides the output's shape.
+struct ShapingInputs {
+  const char* ops;
+  int first, last;
+};
+inline constexpr ShapingInputs kShapingInputs[] = {
+    {"Conv2DBackpropInput", 0, 0},
+    {"All Any BroadcastTo Max Mean Min OneHot Prod Sum TensorListReserve", 1, 1},
+    {"StridedSlice", 1, 3},
+};
 
 }  // namespace tflibs
 

@@ -1,7 +1,5 @@
 #include "steps.h"
 
-#include "tensorflow/core/framework/node_def_util.h"
-
 namespace tflibs {
 namespace {
 
@@ -16,6 +14,15 @@ AllocatorAttributes InMemory(bool of_host) {
 }
 
 }  // namespace
+
+std::vector<int64_t> IntegersOf(const Tensor& tensor) {
+  const auto all = [&](const auto* data) {
+    return std::vector<int64_t>(data, data + tensor.NumElements());
+  };
+  if (tensor.dtype() == tensorflow::DT_INT32) return all(static_cast<int32_t*>(tensor.data()));
+  if (tensor.dtype() == tensorflow::DT_INT64) return all(static_cast<int64_t*>(tensor.data()));
+  return {};
+}
 
 bool ReadsOnlyShapes(absl::string_view op) {
   return op == "Shape" || op == "ShapeN" || op == "Size" || op == "Rank";
@@ -67,6 +74,7 @@ Status RunSteps(const Place& place, const std::vector<Step>& steps, const std::v
   params.op_device_context = place.device_context;
   params.resource_manager = place.outer->resource_manager();
   params.step_container = place.outer->step_container();
+  params.cancellation_manager = place.outer->cancellation_manager();
   params.runner = place.outer->runner();
   for (const Step& step : steps) {
     OpKernel& kernel = *step.kernel;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tensorflow/core/framework/device.h"
+#include "tensorflow/core/framework/node_def_util.h"
 #include "tensorflow/core/framework/op_kernel.h"
 
 namespace tflibs {
@@ -40,6 +41,18 @@ struct Place {
   tensorflow::Device* device;
   tensorflow::DeviceContext* device_context;
 };
+
+// An attribute that is absent is zero, or empty.
+template <class T>
+T AttrOf(const tensorflow::OpKernel& kernel, const char* name) {
+  T value{};
+  if (tensorflow::HasNodeAttr(kernel.def(), name))
+    tensorflow::GetNodeAttr(kernel.def(), name, &value).IgnoreError();
+  return value;
+}
+
+// The elements of a tensor of int32 or int64. Any other gives none.
+std::vector<int64_t> IntegersOf(const Tensor& tensor);
 
 // Whether an op reads only the shapes of its inputs.
 bool ReadsOnlyShapes(absl::string_view op);

@@ -92,6 +92,8 @@ class Choices:
     host_compiler: str | None = _build("GCC or Clang, by name or path", "PROGRAM", _PROGRAM,
         form=forms.PROGRAM, needs="linux|macos")
     embed: bool | None = _build("put the models into the library", kind=_SWITCH, needs="lean linux")
+    engine: bool | None = _build("fuse ops for the CPU, with XNNPACK (the default)", kind=_SWITCH,
+        needs="lean")
     xla: bool | None = _build("build with XLA", kind=_SWITCH, needs="full")
     onednn: bool | None = _build("build with oneDNN", kind=_SWITCH, needs="full linux")
     cxx11_abi: str | None = _build("libstdc++'s ABI, or that of the official wheel",

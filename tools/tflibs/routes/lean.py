@@ -13,7 +13,7 @@ from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.embedding import embedded_folders
 from tflibs.plan.plan import Download, Plan, pinned_downloads
-from tflibs.plan.statements import call
+from tflibs.plan.statements import Code, call
 from tflibs.releases.table import Release, load_releases, nearest_lean
 from tflibs.releases.toolkits import select_toolkit
 from tflibs.releases.wheels import find_source_release, wheel_releases
@@ -33,6 +33,7 @@ RULES: tuple[str, ...] = (
     "private/cuda/instantiation_filter",
     "private/cuda/toolkit.",
     "private/runtime/api/embed.",
+    "private/runtime/cpu/",
     "rc/lean.",
     "private/cuda/find_nvcc.",
 )
@@ -67,6 +68,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         compute=plan.cuda and plan.cuda.capabilities,
         cpu_copts=plan.cpu_copts,
         embed=bool(embedded),
+        engine=choices.engine is False and Code("False"),
         ops=tuple(ops),
         origin=plan.build.origin,
         portable=portable,

@@ -3,9 +3,7 @@
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "runtime_unit", "tensorflow_files")
-load("//tf_targets/private/lean:grouping.bzl", "registering", "want_list")
-load("//tf_targets/private/lean:types.bzl", "TYPES")
+load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "own_units", "runtime_unit", "tensorflow_files")
 
 def _capabilities(compute):
     """C++ that says what the build has device code for."""
@@ -16,23 +14,6 @@ def _capabilities(compute):
     return "#define TF_CUDA_COMPUTE_CAPABILITIES %s\n#define TFLIBS_OLDEST_PTX %d" % (
         ", ".join(numbers.values()),
         min(with_ptx) if with_ptx else 1000,
-    )
-
-def _ours(*names):
-    return [Label("//tf_targets/private/runtime:%s.cc" % name) for name in names]
-
-def _regions(name, prelude):
-    """Defines the library with which a GPU runs steps as CUDA graphs."""
-    every = [("*", "", "0")]
-    cc_units(
-        name = name,
-        srcs = _ours("steps", "plan", "primitives", "einsum", "fusion", "region", "form_regions", "choose_implementations", "cuda/ptx", "cuda/program_op", "cuda/region_op"),
-        alwayslink = True,
-        files_per_unit = 6,
-        preamble = registering(every, TYPES) + "\n" + want_list("kWantedOnGpu", every),
-        prelude = prelude,
-        private_hdrs = [Label("//tf_targets/private/runtime:headers")],
-        **INTERNAL
     )
 
 def cuda_compiles(name, release, host, device, compute, cpu_copts):
@@ -63,10 +44,11 @@ def cuda_compiles(name, release, host, device, compute, cpu_copts):
         prelude = prelude,
         **INTERNAL
     )
-    _regions(name + "_regions", prelude)
+    files = ["plan", "region", "choose_implementations", "cuda/ptx", "cuda/program_op", "cuda/region_op"]
+    own_units(name + "_gpu_regions", [Label("//tf_targets/private/runtime:%s.cc" % each) for each in files], prelude)
     native.cc_library(
         name = name + "_gpu_runtime",
-        deps = runtime + [name + "_gpu_device", name + "_regions", "@tflibs_lean//:cuda_runtime"],
+        deps = runtime + [name + "_gpu_device", name + "_gpu_regions", "@tflibs_lean//:cuda_runtime"],
         **INTERNAL
     )
 

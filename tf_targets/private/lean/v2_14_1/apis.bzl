@@ -12,8 +12,8 @@ APIS = {
         "headers": ["c/eager/c_api.h"],
         "units": [
             _in("c/eager", "abstract_tensor_handle c_api c_api_debug immediate_execution_tensor_handle") +
-            _in(_EAGER, "attr_builder context custom_device custom_device_op_handler eager_executor eager_op_rewrite_registry small_constants_optimizer summary_optimizer"),
-            _in(_EAGER, "core eager_operation execute execute_node kernel_and_device placement_utils tensor_handle tensor_handle_data"),
+            _in(_EAGER, "attr_builder context custom_device custom_device_op_handler eager_op_rewrite_registry small_constants_optimizer summary_optimizer"),
+            _in(_EAGER, "core eager_executor eager_operation execute execute_node kernel_and_device placement_utils tensor_handle tensor_handle_data"),
         ],
     },
     "graph": {

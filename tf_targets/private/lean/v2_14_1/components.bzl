@@ -59,5 +59,6 @@ COMPONENTS = [
     _from_debian("re2", "BSD-3-Clause"),
     _from_debian("re2_tables", "BSD-3-Clause", linked_as = "re2"),
     _from_debian("snappy", "BSD-3-Clause"),
+    _from_debian("xnnpack", "BSD-3-Clause"),
     _from_debian("zlib", "Zlib"),
 ]

@@ -45,6 +45,7 @@ def _converted(cpp_type, *places):
 _MOBILE = "#if defined(IS_MOBILE_PLATFORM) || defined(IS_SLIM_BUILD)\n"
 _LOAD_REFUSAL = '  status->status = tensorflow::errors::Unimplemented(\n      "Loading a SavedModel'
 _C_API_INTERNAL = '#include "tensorflow/c/c_api_internal.h"\n'
+_EXECUTOR_TYPE = "    auto executor_type = options_.config.experimental().executor_type();\n"
 _LIST_KERNELS = '#include "tensorflow/core/kernels/list_kernels.h"\n'
 _TIMED_LAUNCH = "      return (*runner)(stream, profile_result, scratch, input_ptr, filter_ptr,\n" + " " * 23 + "output_ptr);"
 _EQUAL_LENGTHS = """
@@ -244,6 +245,12 @@ SOURCES = {
                 "data::DatasetOpKernel::IsDatasetOp(dst->op_def())",
                 'dst->type_string().find("Dataset") != string::npos',
             ],
+            # runtime/form_regions.cc marks a step that gains nothing from the threads between ops.
+            "tensorflow/core/common_runtime/direct_session.cc": [
+                _EXECUTOR_TYPE,
+                _EXECUTOR_TYPE + "    for (const Node* node : partition_graph->op_nodes())\n" +
+                '      if (executor_type.empty() && node->attrs().Find("_tflibs_in_caller")) executor_type = "SINGLE_THREADED_EXECUTOR";\n',
+            ],
             # lean/cuda/machine.cc says in one line why a machine or a card cannot be used.
             "tensorflow/core/common_runtime/gpu/gpu_device.cc": [
                 "  if (gpu_manager->VisibleDeviceCount() <= 0) {",
@@ -340,6 +347,20 @@ SOURCES = {
                 _LIST_KERNELS,
                 "#define PLATFORM_CHROMIUMOS\n" + _LIST_KERNELS + "#undef PLATFORM_CHROMIUMOS\n",
             ],
+            # It asks the CPU before it uses SSE4.2, so no flag is needed. A model's checksums take a tenth as long.
+            "tensorflow/tsl/lib/hash/crc32c_accelerate.cc": [
+                "#ifdef __SSE4_2__",
+                "#if 1",
+                '("sse4.2"); }\n',
+                '("sse4.2"); }\n__attribute__((target("sse4.2")))',
+            ],
+            # runtime/cpu_quota.cc keeps the threads within a container's share of the CPUs.
+            "tensorflow/tsl/platform/default/port.cc": [
+                "#include <cxxabi.h>\n#endif\n",
+                "#include <cxxabi.h>\n#endif\nnamespace tflibs { int WithinCpuQuota(int cpus); }\n",
+                "      CPU_FREE(mask);\n      return result;",
+                "      CPU_FREE(mask);\n      return ::tflibs::WithinCpuQuota(result);",
+            ],
         },
         remove = [
             "tensorflow/compiler/mlir",
@@ -408,6 +429,15 @@ SOURCES = {
         "snappy-1.2.2",
         sha1 = "09171ad0f0b43d2c7f0d5f787a2ac907c6ba7c80",
         upstream = _GITHUB + "google/snappy/archive/refs/tags/1.2.2.tar.gz",
+    ),
+    "xnnpack": _debian(
+        "x/xnnpack",
+        "xnnpack_0.0~git20241108.4ea82e5.orig.tar.xz",
+        "90bde2caef0f880f627bab0dc805a86c4b8070cd98e3243db3046ab3f3be1a99",
+        "",
+        sha1 = "6665697033222aa58937fdcf2518c1d7a7a4e467",
+        add = {"shims/pthreadpool.h": "include/pthreadpool.h"},
+        remove = ["bench", "test"],
     ),
     "zlib": _debian(
         "z/zlib",

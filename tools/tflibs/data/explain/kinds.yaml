@@ -68,8 +68,8 @@ api-not-in-build:
   cause: This library has the stable C API, but not its eager or experimental part.
   check: '`tflibs why TF_CreateConfig LIBRARY`.'
   fix: >-
-    Take a wheel's libraries, which have them: `tflibs gen --from wheel --full`. For a full build, run `tflibs gen`
-    again, or add the target, as in `tflibs gen --label //tensorflow/c:c_api_experimental`.
+    For a lean build, add `--api eager`. A wheel's libraries have both: `tflibs gen --from wheel --full`. For a full
+    build, run `tflibs gen` again, or add the target, as in `tflibs gen --label //tensorflow/c:c_api_experimental`.
 op-not-in-build:
   symptom: '`Op type not registered`, or `No OpKernel was registered`, for one op.'
   cause: The op is an add-on's or newer than the library, or a reduced build left its kernel out.
@@ -95,8 +95,8 @@ data-format-unsupported:
   cause: The model is channels-first (NCHW), and TensorFlow's plain CPU kernels take only NHWC. A wheel runs it through oneDNN.
   check: The op in the message has `data_format="NCHW"`.
   fix: >-
-    Take a wheel's libraries (`tflibs gen --from wheel --full`) and set TF_ENABLE_ONEDNN_OPTS=1, run it on a GPU, or
-    export the model with `data_format="channels_last"`.
+    Make a lean build, which transposes around such ops (`tflibs build MODEL --sdk DIR`), set TF_ENABLE_ONEDNN_OPTS=1
+    for a wheel's libraries, or export the model with `data_format="channels_last"`.
 variable-not-restored:
   symptom: '`Could not find variable`, or an `uninitialized value`.'
   cause: The signature reads a variable that loading does not restore. `tf.saved_model.save` leaves Keras 3's variables so.

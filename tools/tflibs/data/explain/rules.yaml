@@ -190,15 +190,15 @@ compile:
   - kind: api-not-in-build
     when: [eager-header-missing]
     unless: [their-file-fails]
-    cause: The eager C API's header is not on the include path. A lean build leaves that API out, and cppflow needs it.
-    fix: &whole-api Take a wheel's libraries and headers with `tflibs gen --from wheel --full`, or make a full build.
+    cause: The eager C API's header is not on the include path. A lean build has that API only on request, and cppflow needs it.
+    fix: Add `--api eager` to `tflibs build` or `tflibs gen`, or take a wheel's libraries with `tflibs gen --from wheel --full`.
   - kind: api-not-in-build
     when: [graph-header-missing]
     unless: [their-file-fails]
     cause: >-
-      The headers of `Scope`, `ClientSession` and the op wrappers are not on the include path. Neither a lean
-      build nor the prebuilt C archive has them.
-    fix: *whole-api
+      The headers of `Scope`, `ClientSession` and the op wrappers are not on the include path. The prebuilt C
+      archive lacks them, and a lean build has them only on request.
+    fix: Add `--api graph` to `tflibs build` or `tflibs gen`, or take a wheel's libraries with `tflibs gen --from wheel --full`.
   - kind: header-not-found
     when: [generated-header-missing]
     unless: [their-file-fails]

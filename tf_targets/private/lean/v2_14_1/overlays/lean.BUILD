@@ -2,6 +2,7 @@ load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
 load("@tflibs//tf_targets/private/lean:protos.bzl", "proto_sources")
 load("@tflibs//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_PROTOS")
 load("@tflibs//tf_targets/private/lean/v2_14_1:runtime.bzl", "C_HEADERS", "LIBRARIES", "PROTOS")
+load("@tflibs//tf_targets/private/runtime/cpu:instruction_sets.bzl", "INSTRUCTION_SETS")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -185,4 +186,12 @@ cc_library(
         actual = "@tflibs_%s//:%s" % (name, name),
     )
     for name in LIBRARIES
+]
+
+[
+    alias(
+        name = "xnnpack_" + name,
+        actual = "@tflibs_xnnpack//:" + name,
+    )
+    for name in INSTRUCTION_SETS
 ]

@@ -1,0 +1,64 @@
+"""The instruction sets of the CPU engine, each with the microkernels that it takes from XNNPACK."""
+
+def _row(cpu, copts, needs, width, gemm, tile, dwconv, channels):
+    """`needs` are names for __builtin_cpu_supports, and `width` is the floats in a vector.
+
+    `tile` is the rows and columns of the microkernel `gemm`, and `channels` those that `dwconv`
+    takes at once with 9 and with 25 taps.
+    """
+    return dict(cpu = cpu, copts = copts, needs = needs, width = width, gemm = gemm, tile = tile, dwconv = dwconv, channels = channels)
+
+# For each architecture, the quickest comes first and the last runs on every CPU.
+INSTRUCTION_SETS = {
+    # buildifier: disable=unsorted-dict-items
+    "avx512": _row("x86_64", ["-mavx512f", "-mfma"], ["avx512f"], 16, "avx512f-broadcast", (7, 32), "avx512f", (16, 16)),
+    # With five rows, GCC keeps a sum in memory, which halves the speed.
+    "avx2": _row("x86_64", ["-mavx2", "-mfma"], ["avx2", "fma"], 8, "fma3-broadcast", (4, 16), "fma3", (16, 8)),
+    "sse2": _row("x86_64", [], [], 4, "sse-load1", (4, 8), "sse", (8, 8)),
+    "neon": _row("aarch64", [], [], 4, "aarch64-neonfma-lane-ld128", (6, 8), "neonfma", (8, 8)),
+    "scalar": _row(None, [], [], 4, "scalar", (4, 4), "scalar", (2, 2)),
+}
+
+def _microkernels(row):
+    """For each, its family, its size and its variant."""
+    rows, columns = row["tile"]
+    products = [("gemm", "%dx%d" % (count, columns), row["gemm"]) for count in [rows, 1]]
+    return products + [("dwconv", "%dp%dc" % each, row["dwconv"]) for each in zip([9, 25], row["channels"])]
+
+def microkernel_files(row):
+    return ["src/f32-{0}/gen/f32-{0}-{1}-minmax-{2}.c".format(*each) for each in _microkernels(row)]
+
+def definitions(name, row):
+    """The C++ that precedes routines.cc."""
+    functions = ["xnn_f32_%s_minmax_ukernel_%s__%s" % each for each in _microkernels(row)]
+    values = dict(
+        zip(["GEMM", "GEMM_OF_ONE_ROW", "DWCONV_9", "DWCONV_25"], [each.replace("-", "_") for each in functions]),
+        CHANNELS = "%d, %d" % row["channels"],
+        SET = name,
+        TILE = "%d, %d" % row["tile"],
+        WIDTH = row["width"],
+    )
+    return "\n".join(["#define TFLIBS_%s %s" % each for each in values.items()])
+
+def choices(names):
+    """The C++ that precedes choose_routines.cc, for these sets."""
+    rows = [
+        "SET(%s, %s)" % (name, " && ".join(['__builtin_cpu_supports("%s")' % each for each in INSTRUCTION_SETS[name]["needs"]] or ["true"]))
+        for name in names
+    ]
+    return "#define TFLIBS_SETS(SET) " + " ".join(rows)
+
+def by_architecture(value):
+    """Makes an attribute that depends on the architecture.
+
+    Args:
+      value: A function from the names of an architecture's sets.
+
+    Returns:
+      The `select` of its results.
+    """
+    names = {}
+    for name, row in INSTRUCTION_SETS.items():
+        key = str(Label("@platforms//cpu:" + row["cpu"])) if row["cpu"] else "//conditions:default"
+        names.setdefault(key, []).append(name)
+    return select({key: value(each) for key, each in names.items()})

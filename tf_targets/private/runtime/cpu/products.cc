@@ -1,0 +1,146 @@
+#include "products.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace tflibs::cpu {
+namespace {
+
+// The floats of B, and of A, that one piece works on. Both fit into a second-level cache.
+constexpr int64_t kPieceOfB = 32 << 10, kPieceOfA = 48 << 10;
+// With fewer tiles of rows to serve, bringing B into the cache would take longer than using it.
+constexpr int64_t kFewestTiles = 10;
+constexpr int64_t kProductsPerCycle = 16;
+
+// A panel is the bias of some columns, and then their rows of B.
+int64_t PanelSize(const Product& product) {
+  return (product.depth.size + 1) * BestRoutines().columns;
+}
+
+void PackPanel(const Product& product, const float* b, int64_t count, const float* scale,
+               const float* bias, float* panel) {
+  const int64_t width = BestRoutines().columns, depth = product.depth.size;
+  const int64_t down = product.depth.b, across = product.columns.b;
+  std::fill_n(panel, count < width ? PanelSize(product) : width, 0.f);
+  if (bias) std::copy_n(bias, count, panel);
+  float* const rows = panel + width;
+  if (across == 1 && count == width) {
+    for (int64_t k = 0; k < depth; ++k) {
+      for (int64_t n = 0; n < width; n += 4)
+        std::memcpy(rows + k * width + n, b + k * down + n, 16);
+    }
+  } else {
+    for (int64_t k = 0; k < depth; ++k) {
+      for (int64_t n = 0; n < count; ++n) rows[k * width + n] = b[k * down + n * across];
+    }
+  }
+  if (!scale || std::count(scale, scale + count, 1.f) == count) return;
+  for (float* row = rows; row < rows + depth * width; row += width) {
+    BestRoutines().apply(Opcode::kMul, {row}, {scale}, row, count);
+  }
+}
+
+// Writes out the rows of A for some output pixels.
+void CopyPatches(const Window& window, const float* images, int64_t channels, int64_t first,
+                 int64_t count, float* to) {
+  const Extent &y = window.y, &x = window.x;
+  const bool in_runs = channels == window.channels && x.dilation == 1;
+  int64_t column = first % x.output, row = first / x.output % y.output;
+  for (int64_t image = first / x.output / y.output; count > 0; --count) {
+    const int64_t taps = in_runs && x.IsInside(column) ? x.taps : 1, run = taps * channels;
+    for (int64_t i = 0; i < y.taps; ++i) {
+      for (int64_t j = 0; j < x.taps; j += taps, to += run) {
+        if (y.Has(y.At(row, i)) && x.Has(x.At(column, j))) {
+          std::copy_n(images + window.Offset(image, y.At(row, i), x.At(column, j)), run, to);
+        } else {
+          std::fill_n(to, run, 0.f);
+        }
+      }
+    }
+    if (++column < x.output) continue;
+    column = 0;
+    if (++row == y.output) row = 0, ++image;
+  }
+}
+
+}  // namespace
+
+size_t Product::PackedSize() const {
+  return groups.size * Parts(columns.size, BestRoutines().columns) * PanelSize(*this);
+}
+
+void Product::Pack(const float* b, const Epilogue& epilogue, float* packed, Team& team) const {
+  const int64_t width = BestRoutines().columns, panels = Parts(columns.size, width);
+  team.Ranges(groups.size * panels, 2 * PanelSize(*this), [&](int64_t first, int64_t last) {
+    for (int64_t index = first; index < last; ++index) {
+      const int64_t group = index / panels, column = index % panels * width;
+      const int64_t channel = group * columns.size + column;
+      PackPanel(*this, b + group * groups.b + column * columns.b,
+                std::min(width, columns.size - column), &epilogue.scale[channel],
+                &epilogue.bias[channel], packed + index * PanelSize(*this));
+    }
+  });
+}
+
+void Product::Run(const float* a, const float* b, bool is_packed, float* c, Team& team) const {
+  const Routines& routines = BestRoutines();
+  const int64_t height = routines.rows, width = routines.columns, panel_size = PanelSize(*this);
+  const int64_t tiles = Parts(rows.size, height), panels = Parts(columns.size, width);
+  int64_t items = groups.size;
+  for (const Loop& loop : batch) items *= loop.size;
+  const int threads =
+      team.ThreadsFor(items * (rows.size + 4) * panels * panel_size / kProductsPerCycle);
+
+  // A task has a block of rows, and a part of the columns.
+  const int64_t wanted = threads == 1 ? 1 : Parts(8 * threads, items);
+  const int64_t most_blocks = std::max<int64_t>(1, tiles / kFewestTiles);
+  const int64_t for_cache = is_packed || patches ? Parts(rows.size * depth.size, kPieceOfA) : 1;
+  int64_t blocks = std::min(most_blocks, std::max(for_cache, is_packed ? wanted : wanted / panels));
+  // Each part would write out the patches again.
+  const int64_t parts = std::min(panels, Parts(patches ? Parts(wanted, 8) : wanted, blocks));
+  if (parts == 1 && items == 1) blocks = std::min(tiles, RoundUp(blocks, threads));
+  const int64_t panels_at_once = std::max<int64_t>(1, kPieceOfB / panel_size);
+
+  team.Each(items * blocks * parts, threads, [&](int64_t task) {
+    const int64_t part = task % parts, block = task / parts % blocks;
+    const int64_t top = tiles * block / blocks * height;
+    const int64_t count = std::min(rows.size, tiles * (block + 1) / blocks * height) - top;
+    const int64_t group = task / parts / blocks % groups.size;
+    const float* left = a + group * groups.a;
+    const float* right = b + group * (is_packed ? panels * panel_size : groups.b);
+    float* result = c + group * groups.c + top * rows.c;
+    int64_t item = task / parts / blocks / groups.size;
+    for (auto loop = batch.rbegin(); loop != batch.rend(); item /= loop++->size) {
+      left += item % loop->size * loop->a;
+      right += item % loop->size * loop->b;
+      result += item % loop->size * loop->c;
+    }
+
+    const int64_t packing = is_packed ? 0 : panels_at_once * panel_size;
+    float* const scratch = TaskScratch(packing + (patches ? count * depth.size : 0));
+    const int64_t stride = patches ? depth.size : rows.a;
+    if (patches) {
+      CopyPatches(*patches, left, depth.size / patches->taps(), top, count, scratch + packing);
+    }
+    left = patches ? scratch + packing : left + top * stride;
+
+    const int64_t end = panels * (part + 1) / parts;
+    for (int64_t panel = panels * part / parts; panel < end; panel += panels_at_once) {
+      const int64_t first = panel * width;
+      const int64_t last = std::min(columns.size, std::min(end, panel + panels_at_once) * width);
+      for (int64_t column = first; !is_packed && column < last; column += width) {
+        PackPanel(*this, right + column * columns.b, std::min(width, last - column), nullptr,
+                  nullptr, scratch + (column - first) / width * panel_size);
+      }
+      const float* weights = is_packed ? right + panel * panel_size : scratch;
+      for (int64_t row = 0; row < count; row += height) {
+        const int64_t some = std::min(height, count - row);
+        (some == 1 ? routines.gemm_of_one_row : routines.gemm)(
+            some, last - first, 4 * depth.size, left + row * stride, 4 * stride, weights,
+            result + row * rows.c + first, 4 * rows.c, 4 * width, &bounds);
+      }
+    }
+  });
+}
+
+}  // namespace tflibs::cpu

@@ -1,0 +1,177 @@
+#include "programs.h"
+
+#include "routines.h"
+
+namespace tflibs::cpu {
+namespace {
+
+constexpr uint32_t kChunk = 512;
+// A chunk crosses the ends of shorter axes, and a broadcast along them is then written out.
+constexpr uint32_t kLongAxis = 128;
+
+size_t OffsetOf(const Access& access, uint32_t index) {
+  size_t offset = 0;
+  for (int axis = 0; axis + 1 < access.rank; index /= access.axes[axis++].size) {
+    offset += size_t{index % access.axes[axis].size} * access.axes[axis].stride;
+  }
+  return offset + size_t{index} * access.axes[access.rank - 1].stride;
+}
+
+// How many of `count` elements from `index` on are on one innermost axis, whose stride is 0 or 1.
+uint32_t RunOf(const Access& access, uint32_t index, uint32_t count) {
+  const uint32_t size = access.axes[0].size;
+  return access.rank == 1 ? count : std::min(count, size - index % size);
+}
+
+class Interpreter {
+ public:
+  Interpreter(const Program& program, const float* const* inputs, float* output, uint32_t chunk)
+      : program_(program), inputs_(inputs), output_(output), stride_(RoundUp(chunk, 16) + 16) {
+    scratch_ = TaskScratch(stride_ * (program.instruction_count + program.load_count));
+    std::fill_n(written_out_, program.load_count, 0);
+  }
+
+  void Run(uint32_t start, uint32_t count) {
+    const Access& store = program_.store;
+    const bool in_one_run = !program_.one_per_row && RunOf(store, start, count) == count;
+    float* const target = in_one_run ? output_ + OffsetOf(store, start) : nullptr;
+    for (int index = 0; index < program_.instruction_count; ++index) {
+      const Instruction& instruction = program_.instructions[index];
+      const Floats a = Fetch(instruction.a, instruction.number, start, count);
+      float* result = scratch_ + index * stride_;
+      if (instruction.opcode == Opcode::kCopy) {
+        results_[index] = a;
+      } else if (instruction.opcode >= Opcode::kRowSum) {
+        const float times = instruction.opcode == Opcode::kRowSum ? count : 1;
+        *result = a.uniform ? *a.data * times : routines_.reduce(instruction.opcode, a.data, count);
+        results_[index] = {result, true};
+      } else {
+        const Floats b = Fetch(instruction.b, instruction.number, start, count);
+        const bool uniform = a.uniform && b.uniform;
+        if (target && !uniform && index + 1 == program_.instruction_count) result = target;
+        routines_.apply(instruction.opcode, a, b, result, uniform ? 1 : count);
+        results_[index] = {result, uniform};
+      }
+    }
+    const Floats last = results_[program_.instruction_count - 1];
+    if (program_.one_per_row) {
+      output_[start / program_.row] = *last.data;
+      return;
+    }
+    for (uint32_t done = 0, run; (last.uniform || last.data != target) && done < count;
+         done += run) {
+      run = RunOf(store, start + done, count - done);
+      Spread({last.data + (last.uniform ? 0 : done), last.uniform}, run,
+             output_ + OffsetOf(store, start + done));
+    }
+  }
+
+ private:
+  static void Spread(Floats from, uint32_t count, float* to) {
+    from.uniform ? std::fill_n(to, count, *from.data) : std::copy_n(from.data, count, to);
+  }
+
+  Floats Fetch(Source source, const float& number, uint32_t start, uint32_t count) {
+    if (source.kind == Source::kNumber) return {&number, true};
+    if (source.kind == Source::kResult) return results_[source.index];
+    const Access& access = program_.loads[source.index];
+    const auto at = [&](uint32_t index) {
+      return Floats{inputs_[source.index] + OffsetOf(access, index), !access.axes[0].stride};
+    };
+    if (RunOf(access, start, count) == count) return at(start);
+
+    // One value for each channel is the same in every chunk.
+    float* const copy = scratch_ + (program_.instruction_count + source.index) * stride_;
+    const bool repeats =
+        access.rank == 2 && !access.axes[1].stride && start % access.axes[0].size == 0;
+    if (repeats && written_out_[source.index] >= count) return {copy};
+    written_out_[source.index] = repeats ? count : 0;
+    for (uint32_t done = 0, run; done < count; done += run) {
+      run = RunOf(access, start + done, count - done);
+      Spread(at(start + done), run, copy + done);
+    }
+    return {copy};
+  }
+
+  const Routines& routines_ = BestRoutines();
+  const Program& program_;
+  const float* const* const inputs_;
+  float* const output_;
+  const size_t stride_;
+  float* scratch_;
+  Floats results_[Program::kMostInstructions];
+  uint32_t written_out_[Program::kMostLoads];
+};
+
+// Only programs of constants run as a kernel. A plan takes the others out of theirs.
+class ProgramKernel : public tensorflow::OpKernel {
+ public:
+  explicit ProgramKernel(tensorflow::OpKernelConstruction* construction) : OpKernel(construction) {
+    def().attr().at("program").s().copy(reinterpret_cast<char*>(&program), sizeof program);
+    OP_REQUIRES_OK(construction, construction->GetAttr("shape", &shape_));
+  }
+
+  void Compute(tensorflow::OpKernelContext* context) override {
+    Tensor* output;
+    OP_REQUIRES_OK(context, context->allocate_output(0, shape_, &output));
+    const float* inputs[Program::kMostLoads];
+    for (int i = 0; i < num_inputs(); ++i)
+      inputs[i] = static_cast<float*>(context->input(i).data());
+    Team alone;
+    RunProgram(program, inputs, static_cast<float*>(output->data()), alone);
+  }
+
+  Program program;
+
+ private:
+  tensorflow::TensorShape shape_;
+};
+
+REGISTER_KERNEL_BUILDER(Name(kProgramOp).Device(tensorflow::DEVICE_CPU), ProgramKernel);
+
+}  // namespace
+
+bool CanRun(const Trace& trace, const Primitive& primitive) {
+  const Fact& result = trace.facts[primitive.result];
+  for (const Operand& operand : primitive.operands) {
+    if (operand.value != Operand::kNumber && trace.facts[operand.value].type != result.type)
+      return false;
+  }
+  // Rows are taken one at a time.
+  const bool many_short_rows =
+      primitive.row && primitive.row < 16 && result.shape.num_elements() > 256;
+  return result.type == tensorflow::DT_FLOAT && !many_short_rows;
+}
+
+const Program& ProgramOf(const Step& step) {
+  return static_cast<const ProgramKernel&>(*step.kernel).program;
+}
+
+bool IsDirect(const Program& program, const Access& access) {
+  return access.rank == 1 && (access.axes[0].stride == 1 || program.elements == 1);
+}
+
+void RunProgram(const Program& program, const float* const* inputs, float* output, Team& team) {
+  // A piece is a row, one long axis, or a whole number of short ones.
+  uint32_t piece = program.row;
+  if (!piece) {
+    piece = program.store.rank > 1 ? program.store.axes[0].size : UINT32_MAX;
+    for (int i = 0; i < program.load_count; ++i) {
+      if (program.loads[i].rank > 1) piece = std::min(piece, program.loads[i].axes[0].size);
+    }
+    if (piece == UINT32_MAX || piece > 16 * kChunk) piece = kChunk;
+    if (piece < kLongAxis) piece *= kChunk / piece;
+  }
+  const uint32_t chunk = program.row ? program.row : std::min(piece, kChunk);
+  const int64_t cycles = int64_t{piece} * (program.instruction_count + 1) / 3;
+  team.Ranges(Parts(program.elements, piece), cycles, [&](int64_t first, int64_t last) {
+    Interpreter interpreter(program, inputs, output, chunk);
+    for (int64_t start = first * piece; start < last * piece; start += piece) {
+      const int64_t end = std::min<int64_t>(start + piece, program.elements);
+      for (int64_t at = start; at < end; at += chunk)
+        interpreter.Run(at, std::min<int64_t>(chunk, end - at));
+    }
+  });
+}
+
+}  // namespace tflibs::cpu

@@ -1,0 +1,36 @@
+// Where a convolution or a pooling reads its input, whose channels are last.
+#ifndef TFLIBS_RUNTIME_CPU_WINDOW_H_
+#define TFLIBS_RUNTIME_CPU_WINDOW_H_
+
+#include <cstdint>
+
+namespace tflibs::cpu {
+
+// Along the height or the width.
+struct Extent {
+  int64_t input = 1, output = 1, taps = 1, stride = 1, dilation = 1, padding = 0;
+
+  int64_t At(int64_t position, int64_t tap) const {
+    return position * stride + tap * dilation - padding;
+  }
+  bool Has(int64_t at) const { return at >= 0 && at < input; }
+  bool IsInside(int64_t position) const {
+    return Has(At(position, 0)) && Has(At(position, taps - 1));
+  }
+  bool IsPointwise() const { return taps == 1 && stride == 1 && !padding && input == output; }
+};
+
+struct Window {
+  int64_t images, channels;
+  Extent y, x;
+
+  int64_t taps() const { return y.taps * x.taps; }
+  int64_t output_pixels() const { return images * y.output * x.output; }
+  int64_t Offset(int64_t image, int64_t row, int64_t column) const {
+    return ((image * y.input + row) * x.input + column) * channels;
+  }
+};
+
+}  // namespace tflibs::cpu
+
+#endif  // TFLIBS_RUNTIME_CPU_WINDOW_H_

@@ -1,0 +1,28 @@
+// A 3 by 3 convolution in tiles of 4 by 4 pixels, with a quarter of the multiplications.
+#ifndef TFLIBS_RUNTIME_CPU_WINOGRAD_H_
+#define TFLIBS_RUNTIME_CPU_WINOGRAD_H_
+
+#include "products.h"
+
+namespace tflibs::cpu {
+
+struct Winograd {
+  Window window;
+  int64_t outputs;  // The channels of the result.
+  Bounds bounds;
+
+  // Whether it is possible, and worth weights that are four times as large.
+  bool Pays() const;
+
+  size_t PackedSize() const;
+  void Pack(const float* filter, const Epilogue& epilogue, float* packed, Team& team) const;
+  size_t WorkspaceSize() const;
+
+  // Fails on an infinity or a NaN, which would spread over its whole tile.
+  bool Run(const float* input, const float* packed, float* workspace, float* output,
+           Team& team) const;
+};
+
+}  // namespace tflibs::cpu
+
+#endif  // TFLIBS_RUNTIME_CPU_WINOGRAD_H_
