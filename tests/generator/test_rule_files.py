@@ -118,7 +118,8 @@ def test_each_stand_ins_fix_brings_its_rules(gen, workspace, route):
     for flags in sorted({flags for *_, flags in missing}):
         gen(*ROUTES[route])
         gen(*shlex.split(flags))
-        assert not {each for each in missing if each[2] == flags} & stand_ins()
+        left = {each[:2] for each in stand_ins()}
+        assert not [each for each in missing if each[2] == flags and each[:2] in left]
 
 
 @pytest.mark.long

@@ -21,10 +21,9 @@ class Route(Protocol):
     NAME: str
     # Its word in the tables under `data/`, in a choice's `needs` and in JSON.
     KERNELS: str
-    # Flags of `gen` that choose it.
-    FLAGS: str
-    # The starts of the paths in tf_targets/ that a route without them is not given.
-    RULES: tuple[str, ...]
+    # The starts of the paths in tf_targets/ that a route without them is not given, each with
+    # flags of `gen` that bring it.
+    RULES: dict[str, str]
     # Its builds in `tflibs releases`: by their keys in the JSON, with their headings.
     COLUMNS: dict[str, tuple[str, Build]]
 
@@ -60,7 +59,7 @@ def make_plan(choices: Choices, ops: Sequence[str] = ()) -> Plan:
 def left_out(plan: Plan) -> dict[str, str]:
     """How the paths of the rules start that only other plans need, with flags that bring them."""
     own = route_of(plan.choices).RULES
-    others = {path: route.FLAGS for route in ROUTES for path in route.RULES if path not in own}
+    others = {x: flags for route in ROUTES for x, flags in route.RULES.items() if x not in own}
     return {**others, **plan.unused_rules}
 
 

@@ -36,8 +36,6 @@ from tflibs.support.versions import within
 
 NAME = "full"
 KERNELS = "full"
-FLAGS = "--tf 2.21 --from upstream --full"
-RULES: tuple[str, ...] = ("private/full/", "rc/1.14-")
 COLUMNS = {
     "cpu": ("Full, CPU", Build(UPSTREAM, CPU, KERNELS, LINUX)),
     "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, KERNELS, LINUX)),
@@ -51,6 +49,10 @@ _BY_RELEASE = {
     "private/full/patches/grpc_": ("1.14..2.1", "1.14"),
     "private/full/source": ("..2.17", "1.14"),
     "rc/1.14-": ("1.14", "1.14"),
+}
+RULES = {
+    path: f"--tf {tf} --from {UPSTREAM} --full"
+    for path, (_, tf) in {"private/full/": ("..", "2.21"), **_BY_RELEASE}.items()
 }
 
 
@@ -95,9 +97,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     plan = replace(plan, cuda=cuda, needs=needs, toolchain=parts, values={"python": python})
     era = era_steps(release, python, () if rewrites else mirrors_of(choices))
     unused = {
-        x: FLAGS.replace("2.21", tf)
-        for x, (span, tf) in _BY_RELEASE.items()
-        if not within(release.version, span)
+        x: RULES[x] for x, (span, _) in _BY_RELEASE.items() if not within(release.version, span)
     }
     return replace(
         plan,

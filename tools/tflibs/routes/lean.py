@@ -26,16 +26,18 @@ from tflibs.support.versions import major, within
 
 NAME = "lean"
 KERNELS = "lean"
-FLAGS = "--tf 2.14 --from debian --lean"
-RULES: tuple[str, ...] = (
-    "private/lean/",
-    "private/ops/",
-    "private/cuda/instantiation_filter",
-    "private/cuda/toolkit.",
-    "private/runtime/api/embed.",
-    "private/runtime/cpu/",
-    "rc/lean.",
-    "private/cuda/find_nvcc.",
+RULES = dict.fromkeys(
+    (
+        "private/lean/",
+        "private/ops/",
+        "private/cuda/instantiation_filter",
+        "private/cuda/toolkit.",
+        "private/runtime/api/embed.",
+        "private/runtime/cpu/",
+        "rc/lean.",
+        "private/cuda/find_nvcc.",
+    ),
+    "--tf 2.14 --from debian --lean",
 )
 COLUMNS = {
     "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),

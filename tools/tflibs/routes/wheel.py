@@ -27,8 +27,10 @@ from tflibs.support.versions import parse_version, within
 
 NAME = "wheel"
 KERNELS = "prebuilt"
-FLAGS = "--tf 2.22 --from wheel"
-RULES: tuple[str, ...] = ("private/wheel/", "private/ops/", "rc/wheel.", "private/cuda/find_nvcc.")
+RULES = dict.fromkeys(
+    ("private/wheel/", "private/ops/", "rc/wheel.", "private/cuda/find_nvcc."),
+    "--tf 2.22 --from wheel",
+)
 COLUMNS = {
     "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, KERNELS, LINUX)),
     "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, KERNELS, LINUX)),
