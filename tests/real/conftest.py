@@ -70,7 +70,7 @@ def testdata(tensorflow_source):
 @pytest.fixture(scope="session")
 def model_flags(models, testdata):
     folders = [*(models / name for name in EXPORTED), *(testdata / n for n in UPSTREAM_MODELS)]
-    ops = ["--ops", PROGRAMS.with_name("engine_ops.txt")]
+    ops = ["--ops", PROGRAMS.with_name("further_ops.txt")]
     return [word for folder in folders for word in ("--model", folder)] + ops
 
 

@@ -88,6 +88,13 @@ def export_gru(folder, rng):
     return save_keras(tf.keras.Model(x, layers.Dense(4)(layers.GRU(16)(x))), folder, rng)
 
 
+def export_grouped(folder, rng):
+    """Keras marks a grouped convolution for XLA."""
+    x = layers.Input((9, 9, 8), name="x")
+    y = layers.Conv2D(8, 7, padding="same", groups=8)(layers.Conv2D(8, 3, groups=2)(x))
+    return save_keras(tf.keras.Model(x, y), folder, rng)
+
+
 def export_attention(folder, rng):
     x = layers.Input((6, 16), name="x")
     attended = layers.LayerNormalization()(x + layers.MultiHeadAttention(2, 8)(x, x))
@@ -231,10 +238,10 @@ def further_layers(x, kernels, form):
 
     x = tf.nn.conv2d(x, kernels[0], 1, "SAME", form, dilations=[2, 1])
     x = tf.nn.conv2d_transpose(x, kernels[0], axes(18, 11), [2, 1], "SAME", form)
-    x = tf.nn.depth_to_space(tf.nn.conv2d(x, kernels[0], 1, "SAME", form), 2, form)
+    x = tf.nn.conv2d(x, kernels[0], 1, "SAME", form)
     deep = form.replace("H", "DH")
     x = tf.expand_dims(x, deep.index("D"))
-    x = tf.nn.conv3d(x, kernels[1][None, :, :, :1], [1] * 5, "SAME", deep)
+    x = tf.nn.conv3d(x, kernels[1][None], [1] * 5, "SAME", deep)
     x = tf.nn.max_pool3d(x, [1, 2, 3], [1, 2, 1], "VALID", deep)
     return tf.squeeze(tf.nn.avg_pool3d(x, [1, 3, 2], 1, "VALID", deep), deep.index("D"))
 
@@ -255,6 +262,7 @@ def export_channels_first(network, folder, rng):
 EXPORTERS = {
     "channels_first": functools.partial(export_channels_first, planar_layers),
     "dense": export_dense,
+    "grouped": export_grouped,
     "lookup": export_lookup,
     "attention": export_attention,
     "lstm": export_lstm,

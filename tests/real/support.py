@@ -17,7 +17,7 @@ PROGRAMS = Path(__file__).parent / "programs"
 C_SOURCES = [PROGRAMS / "main.c", PROGRAMS / "run_model.c"]
 SYSTEM_LIBRARIES = ["-lstdc++", "-lm", "-ldl", "-lpthread"]
 SYSTEM = {"linux-vdso", "ld-linux-x86-64", "libc", "libm", "libstdc++", "libgcc_s"}
-EXPORTED = ["dense", "mobilenet_v2", "lstm", "attention", "lookup", "channels_first"]
+EXPORTED = ["dense", "grouped", "mobilenet_v2", "lstm", "attention", "lookup", "channels_first"]
 TENSORFLOW = ("tensorflow-cpu==2.14.1", "numpy<2")
 TESTDATA = "tensorflow/cc/saved_model/testdata"
 HALF_PLUS_TWO = [

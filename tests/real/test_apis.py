@@ -1,5 +1,6 @@
 """`--api eager` and `--api graph`, on the kernels that the one real build has."""
 
+import re
 import subprocess
 
 import pytest
@@ -35,7 +36,13 @@ def test_with_them_both_kinds_of_program_run(built, tmp_path):
         built.bazel("build", *TARGETS, "//tf_targets:sdk")
         eager = link(built, tmp_path / "eager", PROGRAMS / "eager.c")
         assert run(eager, "RealDiv") == "2.5\n"
-        assert "Op type not registered 'Zeta'" in run(eager, "Zeta")
+        assert "'Zeta' is neither" in run(eager, "Zeta")
+        header = (built.outputs / "include/tensorflow/c/eager/c_api.h").read_text()
+        declared = set(re.findall(r"^TF_CAPI_EXPORT[^(;]*\b(TFE_\w+)\(", header, re.MULTILINE))
+        assert len(declared) > 50
+        assert declared <= set(
+            run("nm", "-g", "--defined-only", built.outputs / "libtensorflow.a").split()
+        )
         sdk = built.outputs / "sdk"
         sources = [PROGRAMS / "client_session.cc", sdk / "lib/libtensorflow_cc.a"]
         flags = [cc_flags(built)[0], "-isystem", sdk / "include"]

@@ -1,10 +1,13 @@
 """A C program, linked with the real archive, gives TensorFlow's own numbers."""
 
+import re
 import struct
+import subprocess
 
 import pytest
 
-from tests.real.support import EXPORTED, HALF_PLUS_TWO, assert_matches_python, predict
+from tests.generator.support import CHECKOUT
+from tests.real.support import EXPORTED, HALF_PLUS_TWO, assert_matches_python, link, predict
 
 pytestmark = pytest.mark.real
 
@@ -12,6 +15,16 @@ pytestmark = pytest.mark.real
 @pytest.mark.parametrize("name", EXPORTED)
 def test_exported_models_match_python(program, models, name):
     assert_matches_python(program, models, name)
+
+
+def test_a_harmless_newer_attribute_logs_no_error(built, tmp_path):
+    model = CHECKOUT.parent / "shared/cases/keras3-export/model"
+    if not model.exists():
+        pytest.skip("the shared cases are not beside the checkout")
+    program = link(built, tmp_path / "predict", CHECKOUT / "examples/saved_model/predict.c")
+    result = subprocess.run([program, model, *"12345678"], capture_output=True, text=True)
+    assert sum(map(float, result.stdout.split())) == pytest.approx(1, abs=1e-3)
+    assert not re.search(r": [EW] ", result.stderr)
 
 
 def example_with_x(value):

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from benchmarks.programs import TIMING, Case
-from tests.real.support import PROGRAMS, link
+from tests.real.support import EXPORTED, PROGRAMS, link
 from tests.workspaces import run
 
 pytestmark = pytest.mark.real
@@ -66,7 +66,7 @@ def test_the_engine_runs_on_a_cpu_without_avx(programs):
     assert "actions with sse2" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["attention", "channels_first", "dense", "lstm", "mobilenet_v2"])
+@pytest.mark.parametrize("name", sorted(set(EXPORTED) - {"lookup"}))
 def test_an_exported_model_is_one_plan_that_matches_python(built, models, tmp_path, name):
     cost, error = Case.of(models / name).run(
         [link(built, tmp_path / "timing", TIMING)], b"", 0.01, env=VERBOSE

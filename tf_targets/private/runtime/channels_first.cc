@@ -26,7 +26,6 @@ const std::map<std::string, std::string>& Roles() {
       {"Conv3D", "d-d"},
       {"Conv3DBackpropFilterV2", "d-d-"},
       {"Conv3DBackpropInputV2", "v-dd"},
-      {"DepthToSpace", "dd"},
       {"DepthwiseConv2dNative", "d-d"},
       {"DepthwiseConv2dNativeBackpropFilter", "d-d-"},
       {"DepthwiseConv2dNativeBackpropInput", "v-dd"},
@@ -36,7 +35,6 @@ const std::map<std::string, std::string>& Roles() {
       {"MaxPoolGrad", "dddd"},
       {"MaxPoolGradV2", "dddvvd"},
       {"MaxPoolV2", "dvvd"},
-      {"SpaceToDepth", "dd"},
   };
   return *roles;
 }

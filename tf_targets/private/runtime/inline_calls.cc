@@ -27,12 +27,27 @@ bool Allows(const GraphOptimizationPassOptions& options,
   return !config.disable_meta_optimizer() && (config.*part)() != RewriterConfig::OFF;
 }
 
-// TensorFlow inlines no function that has an alternative for another device, as Keras's LSTM has.
-tensorflow::Status ForgetAlternatives(tensorflow::FunctionLibraryDefinition* library) {
+// TensorFlow inlines no function that has an alternative for another device, as Keras's LSTM has,
+// nor one that is meant for XLA, as its grouped convolution is. Neither reason holds here.
+tensorflow::Status AllowInlining(tensorflow::Graph* graph,
+                                 tensorflow::FunctionLibraryDefinition* library) {
+  constexpr char kForXla[] = "_XlaMustCompile", kAlternative[] = "api_implements";
+  const auto is_for_xla = [&](const auto& owner) {
+    return owner.attr().contains(kForXla) && owner.attr().at(kForXla).b();
+  };
+  for (tensorflow::Node* node : graph->op_nodes()) {
+    if (is_for_xla(node->def())) node->ClearAttr(kForXla);
+  }
   for (const std::string& name : library->ListFunctionNames()) {
-    if (!library->Find(name)->attr().contains("api_implements")) continue;
-    tensorflow::FunctionDef function = *library->Find(name);
-    function.mutable_attr()->erase("api_implements");
+    const tensorflow::FunctionDef& old = *library->Find(name);
+    if (!old.attr().contains(kAlternative) && !is_for_xla(old) &&
+        absl::c_none_of(old.node_def(), is_for_xla))
+      continue;
+    tensorflow::FunctionDef function = old;
+    if (is_for_xla(old)) function.mutable_attr()->erase("_noinline");
+    for (const char* attr : {kAlternative, kForXla}) function.mutable_attr()->erase(attr);
+    for (tensorflow::NodeDef& node : *function.mutable_node_def())
+      node.mutable_attr()->erase(kForXla);
     TF_RETURN_IF_ERROR(library->ReplaceFunction(name, function));
   }
   return tensorflow::OkStatus();
@@ -86,7 +101,7 @@ tensorflow::Status Lower(GraphOptimizationPassOptions options,
   // Only the CPU's engine takes loops as they are. With other devices, all is placed at once.
   if (!control_flow && options.device_set->devices().size() == 1) {
     session.config.mutable_experimental()->set_disable_functional_ops_lowering(true);
-    TF_RETURN_IF_ERROR(ForgetAlternatives(options.flib_def));
+    TF_RETURN_IF_ERROR(AllowInlining(graph->get(), options.flib_def));
   }
   options.session_options = &session;
   options.graph = graph;

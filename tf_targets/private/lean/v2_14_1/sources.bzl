@@ -245,6 +245,10 @@ SOURCES = {
                 "data::DatasetOpKernel::IsDatasetOp(dst->op_def())",
                 'dst->type_string().find("Dataset") != string::npos',
             ],
+            "tensorflow/core/common_runtime/eager/execute.cc": [
+                "data::DatasetOpKernel::IsDatasetOp(op_def)",
+                'op_def.name().find("Dataset") != string::npos',
+            ],
             # runtime/form_regions.cc marks a step that gains nothing from the threads between ops.
             "tensorflow/core/common_runtime/direct_session.cc": [
                 _EXECUTOR_TYPE,

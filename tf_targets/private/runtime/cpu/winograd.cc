@@ -7,9 +7,10 @@ namespace tflibs::cpu {
 namespace {
 
 constexpr int kPoints = 36;
-constexpr int64_t kMostWeights = 256 * 256, kFewestPixels = 12 * 12;
+// Wider layers would gain little, since their images are small, and cost tens of megabytes.
+constexpr int64_t kMostWeights = 192 * 192, kFewestPixels = 12 * 12;
 // The floats of the tiles that are transformed at once.
-constexpr int64_t kWorkspace = 1 << 20;
+constexpr int64_t kWorkspace = 1 << 19;
 
 // How much each of three taps adds to each point. routines.cc has the pixels' part.
 constexpr float kFromTaps[6][3] = {{1. / 4, 0, 0},
