@@ -24,6 +24,8 @@ _STDOUT, _STDERR = 1, 2
 _INTERRUPTED = 8
 # A program that Bazel left running may hold the pipe open.
 _DRAIN_SECONDS = 1
+# The threads that a download leaves behind may take the signal that Bazel has ended.
+_POLL_SECONDS = 0.2
 
 
 def workspace_root(start: Path) -> Path | None:
@@ -113,9 +115,10 @@ def _wait(bazel: subprocess.Popen[bytes]) -> tuple[int, bool]:
     while bazel.poll() is None:
         if sys.platform == "darwin":
             number, from_terminal = signal.sigwait(awaited), any(map(os.isatty, range(3)))
-        else:
-            info = signal.sigwaitinfo(awaited)
+        elif info := signal.sigtimedwait(awaited, _POLL_SECONDS):
             number, from_terminal = info.si_signo, info.si_code > 0
+        else:
+            continue
         seen.add(number)
         # A key has reached Bazel already, which kills its server at the third interrupt.
         if number != signal.SIGCHLD and not (number in keys and from_terminal):
