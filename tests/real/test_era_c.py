@@ -136,7 +136,7 @@ def test_the_calls_are_those_of_its_own_workspace(read):
         for symbol in call.args[1:]
     }
     our_loads = loads(render_plan(plan_for(PLAN)).workspace_block)
-    assert {each for each in our_loads if "preflight" not in each[1]} <= their_loads
+    assert {each for each in our_loads if "tflibs" not in each[0] + each[1]} <= their_loads
 
 
 def test_each_python_has_its_lock_file_and_numpy_its_headers(read):
@@ -159,7 +159,8 @@ def visibility(text, name):
 
 def test_each_label_of_the_rules_exists_and_is_public(read):
     targets = evaluate(f"release_targets({RELEASE!r}, True, True)", RULES / "releases.bzl")
-    others = "".join(file.read_text() for file in RULES.glob("*.bzl") if file.stem != "releases")
+    skipped = ("releases", "eigen")  # The second serves only older releases.
+    others = "".join(file.read_text() for file in RULES.glob("*.bzl") if file.stem not in skipped)
     labels = [*targets["c_api"], *targets["cc_api"], *re.findall(rf'"({TENSORFLOW}.+?)"', others)]
     assert f"{TENSORFLOW}tensorflow/compiler/jit:xla_gpu_jit" in labels
     for package, name in map(split, labels):
@@ -168,9 +169,9 @@ def test_each_label_of_the_rules_exists_and_is_public(read):
 
 def test_the_wheels_script_is_where_ours_expects_it(read):
     wheel = evaluate(f"release_targets({RELEASE!r}, False, False)", RULES / "releases.bzl")["wheel"]
-    package, name = split(wheel["label"])
+    package, name = split(wheel)
     assert visibility(read(f"{package}BUILD"), name)
-    assert f"package={package.rstrip('/')}\n" in (RULES / wheel["script"]).read_text()
+    assert f"package={package.rstrip('/')}\n" in (RULES / "package_wheel.sh").read_text()
     assert f"bazel-bin/{package}{name}.runfiles/org_tensorflow" in read(f"{package}{name}.sh")
 
 

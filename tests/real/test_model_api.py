@@ -78,9 +78,9 @@ def test_run_uses_the_sdk_for_strings_and_for_numbers(built, models, testdata, c
 
 def test_embedded_models_need_no_file(built, compiled, model_flags, testdata, tmp_path):
     """With the same ops, so that no kernel is compiled."""
-    (tmp_path / "ops.txt").write_text(
-        run(sys.executable, "-m", "tflibs", "ops", *model_flags[1::2])
-    )
+    *models, further = model_flags[1::2]
+    ops = run(sys.executable, "-m", "tflibs", "ops", *models)
+    (tmp_path / "ops.txt").write_text(ops + further.read_text())
     copies = [shutil.copytree(testdata / name, tmp_path / "models" / name) for name in EMBEDDED]
     try:
         built.gen("--embed", "--ops", tmp_path / "ops.txt", *(f"--model={x}" for x in copies))

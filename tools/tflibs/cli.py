@@ -16,7 +16,7 @@ from typing import IO, Any, NoReturn
 
 from tflibs import __version__, commands
 from tflibs.support.errors import InputError, TflibsError, nearest
-from tflibs.support.text import printable
+from tflibs.support.text import masked_secrets, printable
 
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 _INTERRUPTED = 130
@@ -110,9 +110,8 @@ def _attach_values(arguments: list[str], flags: Sequence[str]) -> list[str]:
 
 
 def _report(error: TflibsError) -> int:
-    # A message may quote a URL, whose user name, password and query may be secret.
-    text = re.sub(r"(?<=://)\S*[^/\s]@", "...@", str(error))
-    text = re.sub(r"(://[^?\s]*\?)[^\s']+", r"\1...", text)
+    # The mask is no character, so a message has none of its own.
+    text = re.sub("\uffff+", "...", masked_secrets(str(error), "\uffff"))
     # A path or a key may hold a line break, and the message must stay one line.
     line = printable(text)
     try:

@@ -75,7 +75,7 @@ bool HasDriver() {
   return usable;
 }
 
-bool HasCodeFor(const std::string& card, int major, int minor) {
+bool HasCodeFor(const std::string& gpu, int major, int minor) {
   const std::initializer_list<int> built = {TF_CUDA_COMPUTE_CAPABILITIES};
   for (int capability : built) {
     if (capability / 10 == major && capability % 10 <= minor) return true;
@@ -84,14 +84,14 @@ bool HasCodeFor(const std::string& card, int major, int minor) {
     // A driver runs the machine code of later toolkits, but compiles none of their PTX.
     int driver = 0;
     if (cuDriverGetVersion(&driver) != CUDA_SUCCESS || driver >= CUDA_VERSION) return true;
-    LOG(WARNING) << "tflibs: not using the " << card << ", since this build has only PTX of CUDA "
+    LOG(WARNING) << "tflibs: not using the " << gpu << ", since this build has only PTX of CUDA "
                  << CudaName(CUDA_VERSION) << " for it and the driver serves CUDA "
                  << CudaName(driver) << ". Fix: update the driver, or run `tflibs gen --compute "
                  << major << "." << minor << "` and build again.";
     return false;
   }
   const auto dotted = [](std::string* out, int n) { absl::StrAppend(out, n / 10, ".", n % 10); };
-  LOG(WARNING) << "tflibs: not using the " << card << ", since it has compute capability " << major
+  LOG(WARNING) << "tflibs: not using the " << gpu << ", since it has compute capability " << major
                << "." << minor << " and this build has code for "
                << absl::StrJoin(built, ", ", dotted) << ". Fix: run `tflibs gen --compute " << major
                << "." << minor << "`, and build again.";

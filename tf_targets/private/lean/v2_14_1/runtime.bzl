@@ -138,7 +138,7 @@ HOT_RUNTIME = [
     ],
 ]
 
-# What runs mostly while a model loads. It is optimised for size, for any processor.
+# What runs mostly while a model loads. It is optimised for size, for any CPU.
 # The lower_*_op files clash in a name that cannot be changed, so they stay apart.
 COLD_RUNTIME = [
     [

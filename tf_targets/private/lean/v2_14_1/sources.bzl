@@ -255,7 +255,7 @@ SOURCES = {
                 _EXECUTOR_TYPE + "    for (const Node* node : partition_graph->op_nodes())\n" +
                 '      if (executor_type.empty() && node->attrs().Find("_tflibs_in_caller")) executor_type = "SINGLE_THREADED_EXECUTOR";\n',
             ],
-            # lean/cuda/machine.cc says in one line why a machine or a card cannot be used.
+            # lean/cuda/machine.cc says in one line why a machine or a GPU cannot be used.
             "tensorflow/core/common_runtime/gpu/gpu_device.cc": [
                 "  if (gpu_manager->VisibleDeviceCount() <= 0) {",
                 "  if (!tflibs::HasDriver() || gpu_manager->VisibleDeviceCount() <= 0) {",

@@ -15,9 +15,9 @@
 
 /* A field that is 0 keeps TensorFlow's default. */
 typedef struct tflibs_options {
-  const char* gpus;       /* The cards to use, such as "1" or "0,2". "" is none, and NULL is all. */
+  const char* gpus;       /* The GPUs to use, such as "1" or "0,2". "" is none, and NULL is all. */
   int memory_growth;      /* Take GPU memory as it is needed, not nearly all of it at the start. */
-  double memory_fraction; /* The most to take of each card's memory, up to 1. */
+  double memory_fraction; /* The most to take of each GPU's memory, up to 1. */
   int intra_op_threads;   /* Threads that share one op's work. */
   int inter_op_threads;   /* Ops that run at once. */
   int soft_placement;     /* Run an op elsewhere if the device that the model names cannot. */
@@ -51,7 +51,7 @@ static inline void tflibs_set_options(TF_SessionOptions* session_options,
   uint64_t bits;
   int byte;
   if (strlen(gpus) > 100 || gpus[strspn(gpus, "0123456789,")]) {
-    wrong = "tflibs_options: gpus is no list of cards. Fix: give their numbers, as in \"0,2\".";
+    wrong = "tflibs_options: gpus is no list of GPUs. Fix: give their numbers, as in \"0,2\".";
   } else if (!(options->memory_fraction >= 0 && options->memory_fraction <= 1)) {
     wrong =
         "tflibs_options: memory_fraction is not between 0 and 1. Fix: give a share, such as 0.25.";

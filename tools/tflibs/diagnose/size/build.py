@@ -42,7 +42,7 @@ def objects_of(file: Path, workspace: Path) -> Iterator[Object]:
     package = _package(file, workspace)
     inputs = _inputs(file, package)
     # An archive knows its members only by the last part of their paths.
-    units = {(p.name, p.stat().st_size): p for p in package.glob("_units/**/*.o")}
+    units = {(p.name, p.stat().st_size): p for x in _units(package) for p in x.rglob("*.o")}
     for path in inputs:
         repository = _REPOSITORY.search(path.as_posix().rpartition("/bazel-out/")[2])
         for elf in Binary(path, path.name).elves():
@@ -80,10 +80,17 @@ def default_library(workspace: Path) -> Path:
 def _package(file: Path, workspace: Path) -> Path:
     """The real path of bazel-bin/tf_targets."""
     beside = file.resolve().parent
-    package = beside if (beside / "_units").is_dir() else _outputs_of(workspace).resolve()
-    if not (package / "_units").is_dir():
+    package = beside if _units(beside) else _outputs_of(workspace).resolve()
+    if not _units(package):
         raise InputError(f"{package} holds no lean build, and no other can be divided", _BUILD)
     return package
+
+
+def _units(package: Path) -> list[Path]:
+    """The compiles optimise by themselves, so they may be in another configuration's folder."""
+    if not package.match("bazel-out/*/bin/tf_targets"):
+        return []
+    return sorted(package.parents[2].glob("*/bin/tf_targets/_units"))
 
 
 def _outputs_of(workspace: Path) -> Path:
