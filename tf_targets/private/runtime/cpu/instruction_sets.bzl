@@ -51,6 +51,8 @@ def choices(names):
 def by_architecture(value):
     """Makes an attribute that depends on the architecture.
 
+    It uses the canonical name of `platforms`, on which a user's module may not depend.
+
     Args:
       value: A function from the names of an architecture's sets.
 
@@ -59,6 +61,6 @@ def by_architecture(value):
     """
     names = {}
     for name, row in INSTRUCTION_SETS.items():
-        key = str(Label("@platforms//cpu:" + row["cpu"])) if row["cpu"] else "//conditions:default"
+        key = "@@platforms//cpu:" + row["cpu"] if row["cpu"] else "//conditions:default"
         names.setdefault(key, []).append(name)
     return select({key: value(each) for key, each in names.items()})
