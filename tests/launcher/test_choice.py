@@ -71,3 +71,11 @@ def test_arguments_and_exit_code_pass_through_from_a_subfolder(on_path, tmp_path
         text=True,
     )
     assert (result.returncode, result.stdout.splitlines()) == (37, arguments)
+
+
+def test_an_arm_machine_gets_the_pinned_bazelisk(on_path, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    prefix = find_tool("bazelisk").prefix
+    prefix.mkdir(parents=True)
+    command, env = bazel_command("7.7.1")
+    assert (command, env["USE_BAZEL_VERSION"]) == ([f"{prefix}/bin/bazelisk-linux_arm64"], "7.7.1")

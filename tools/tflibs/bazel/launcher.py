@@ -36,6 +36,8 @@ def bazel_command(version: str) -> tuple[list[str], dict[str, str]]:
     # Once the pinned build is there, Bazelisk would only retry a download that failed before.
     if not (tool and tool.prefix.is_dir()) and (program := _fitting("bazelisk", version, env)):
         return [program], env
+    if tool is None and (program := _pinned_bazelisk()):
+        return [program], env
     if tool is None:
         raise TflibsError(
             f"Bazel {version} is not on PATH, and tflibs pins no build of it for this platform",
@@ -57,6 +59,14 @@ def pinned_command(tool: Tool) -> list[str]:
         f"--install_base={_install_base(prefix)}",
         f"--server_javabase={prefix / 'lib' / 'jvm'}",
     ]
+
+
+def _pinned_bazelisk() -> str | None:
+    """On Arm, where no Bazel is pinned. It downloads the official build."""
+    tool = find_tool("bazelisk")
+    if tool is None or find_tool("bazel"):
+        return None
+    return str(install(tool) / "bin" / "bazelisk-linux_arm64")
 
 
 def _fitting(name: str, version: str, env: Mapping[str, str]) -> str | None:

@@ -15,7 +15,7 @@ from tflibs.support.errors import TflibsError
 from tflibs.support.files import staging_in
 from tflibs.support.tables import load_table
 
-_SUBDIRS = {("Linux", "x86_64"): "linux-64"}
+_SUBDIRS = {("Linux", "x86_64"): "linux-64", ("Linux", "aarch64"): "linux-aarch64"}
 
 _log = logging.getLogger(__name__)
 

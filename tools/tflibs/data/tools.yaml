@@ -117,7 +117,8 @@ linux-64:
       bazel-8.7.0-hb33958a_0.conda: cb32bacf5b59a04d0a58bf9917e67d416eb2789ba3e120d6466281db29744045
       openjdk-21.0.10-ha668962_0.conda: 87126a0022812fb81df02f6807a6c844bf43bffbf51a1320fbc41647cae0fcb2
     shared: [*system, *grpc_1_78]
-  - name: bazelisk
+  - &bazelisk
+    name: bazelisk
     version: 1.28.1
     megabytes: 22
     npm: "@bazel/bazelisk"
@@ -133,3 +134,5 @@ linux-64:
     megabytes: 2
     packages:
       actionlint-1.7.12-h8bc977c_0.conda: 1fff5ee0d83045ef90104ca83f52b4c44feb4ab2036fc7903fe9733f50721209
+linux-aarch64:
+  - *bazelisk
