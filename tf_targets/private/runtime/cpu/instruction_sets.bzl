@@ -61,6 +61,8 @@ def by_architecture(value):
     """
     names = {}
     for name, row in INSTRUCTION_SETS.items():
+        # By its canonical name, since a user's module need not depend on it.
+        # buildifier: disable=canonical-repository
         key = "@@platforms//cpu:" + row["cpu"] if row["cpu"] else "//conditions:default"
         names.setdefault(key, []).append(name)
     return select({key: value(each) for key, each in names.items()})
