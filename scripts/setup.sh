@@ -81,6 +81,7 @@ tflibs_setup() {
   fi
   if [[ ${1:-} == --all ]]; then
     needs+=(clang-16:clang-16 ip:iproute2)
+    needs+=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu)
   fi
   PATH=$PATH:/usr/sbin tflibs_require "${needs[@]}" || return
   tflibs_install "$extras" || return

@@ -3,6 +3,7 @@
 load(":repositories.bzl", "tflibs_repositories")
 
 _ATTRS = {
+    "arch": attr.string(doc = 'For "wheel" in a cross build, "aarch64".'),
     "cuda": attr.bool(doc = 'For "wheel", whether to take the one with CUDA.'),
     "cuda_version": attr.string(doc = 'For a lean build with CUDA, the toolkit. Default: "12.2".'),
     "embed": attr.string_list(doc = "For a lean build, the folders of SavedModels to put into the libraries. It declares `tflibs_models`."),
@@ -10,7 +11,7 @@ _ATTRS = {
     "path": attr.string(doc = 'For "path", a checkout or an archive, relative to the workspace. For "wheel", your own.'),
     "sha256": attr.string(doc = "The archive's hash."),
     "strip_prefix": attr.string(doc = "The archive's top folder."),
-    "toolchain": attr.string(doc = 'For a lean build, "gcc-12.4" declares `tflibs_toolchain`, with glibc 2.17.'),
+    "toolchain": attr.string(doc = '"gcc-12.4" declares `tflibs_toolchain`, with glibc 2.17.'),
     "urls": attr.string_list(doc = 'For "upstream" and "url", the URLs of the archive. For "wheel", of your own.'),
     "version": attr.string(mandatory = True, doc = 'The TensorFlow release, such as "2.14.1".'),
 }

@@ -3,6 +3,7 @@
 load("//tf_targets/private/cuda:find_nvcc.bzl", "find_nvcc")
 load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")
 load("//tf_targets/private/runtime/api:embed.bzl", "models_repository")
+load("//tf_targets/private/toolchain:repository.bzl", "pinned_toolchains")
 load("//tf_targets/private/wheel:repositories.bzl", "wheel_repositories")
 
 # Bazel 6 and older download these before they compile any C++, and load only aliases of native rules
@@ -55,7 +56,7 @@ def _declare_stand_ins():
             _native_aliases(name = name, package = package, rules = rules)
 
 # buildifier: disable=unnamed-macro
-def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = "", embed = [], stand_ins = True):
+def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = "", embed = [], stand_ins = True, arch = ""):
     """Declares TensorFlow and its dependencies. The build fetches each when it needs it.
 
     Args:
@@ -67,17 +68,20 @@ def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", stri
       strip_prefix: The archive's top folder.
       cuda: For "wheel", whether to take the one with CUDA.
       cuda_version: For a lean build with CUDA, the toolkit. Default: "12.2".
-      toolchain: For a lean build, "gcc-12.4" declares @tflibs_toolchain//:toolchain, with glibc 2.17.
+      toolchain: "gcc-12.4" declares @tflibs_toolchain, with [the pinned toolchains](lean.md#other-machines).
       embed: For a lean build, the folders of SavedModels to put into the libraries, relative to the workspace.
       stand_ins: Whether Bazel 6 gets stand-ins for `rules_cc` and `rules_java`, where the workspace declares none.
+      arch: For "wheel" in a cross build, "aarch64". Default: the building machine's.
     """
     if stand_ins:
         _declare_stand_ins()
     find_nvcc(name = "tflibs_nvcc")
+    if toolchain:
+        pinned_toolchains(name = "tflibs_toolchain", part = toolchain)
     if embed:
         models_repository(name = "tflibs_models", paths = embed)
     source = {"path": path, "sha256": sha256, "urls": urls, "version": version}
     if origin == "wheel":
-        wheel_repositories(cuda = cuda, **source)
+        wheel_repositories(arch = arch, cuda = cuda, **source)
     else:
         lean_repositories(origin = origin, cuda_version = cuda_version, strip_prefix = strip_prefix, toolchain = toolchain, **source)

@@ -1,10 +1,10 @@
 """A lean build under each Bazel and module system, unoptimised to save time."""
 
-import re
 import shutil
 
 import pytest
 
+from tests.real.platforms import assert_needs_only_glibc_2_17
 from tests.real.support import PROGRAMS
 from tests.workspaces import LEAN_RELEASE, Bazel, run
 from tflibs.cli import main
@@ -38,7 +38,6 @@ def test_a_program_builds_and_runs(tmp_path, version, system, toolchain):
         bazel.flags.append(f"--repository_cache={cache_dir() / 'test-downloads'}")
         bazel.run("build", "--copt=-O0", "//:graph", "//tf_targets:libtensorflow")
         assert run(root / "bazel-bin/graph") == "42\n"
-        needs = run("readelf", "-V", root / "bazel-bin/tf_targets/libtensorflow.so")
-        newest = max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", needs))
-        assert toolchain == "host" or newest <= 17
+        if toolchain == "pinned":
+            assert_needs_only_glibc_2_17(root / "bazel-bin/tf_targets/libtensorflow.so")
         bazel.run("clean", "--expunge")

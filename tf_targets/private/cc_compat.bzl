@@ -1,7 +1,7 @@
 """The one place that knows how Bazel's C++ API differs between 0.24 and 8."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain")
-load(":common.bzl", "BAZEL")
+load(":common.bzl", "BAZEL", "OWN_RUNTIME")
 
 CC_TOOLCHAINS = ["@bazel_tools//tools/cpp:toolchain_type"]
 
@@ -72,6 +72,12 @@ def link_environment(cc):
         feature_configuration = cc.features,
         variables = cc_common.create_link_variables(cc_toolchain = cc.toolchain, feature_configuration = cc.features),
     )
+
+def own_runtime(cc):
+    """The archives of the C++ runtime, if the rule asks for `OWN_RUNTIME` and the toolchain has that."""
+    if not cc_common.is_enabled(feature_configuration = cc.features, feature_name = OWN_RUNTIME):
+        return []
+    return {file.basename: file for file in cc.files.to_list() if file.basename in ["libgcc.a", "libgcc_eh.a", "libstdc++.a"]}.values()
 
 def merged_cc_info(targets):
     return cc_common.merge_cc_infos(cc_infos = [target[CcInfo] for target in targets])

@@ -3,6 +3,9 @@
 INTERNAL = {"tags": ["manual"], "visibility": ["//visibility:private"]}
 PUBLIC = ["//visibility:public"]
 
+# A feature of the pinned toolchains. A library that asks for it in `features` holds a hidden C++ runtime.
+OWN_RUNTIME = "tflibs_own_cxx_runtime"
+
 # BUILD files cannot read Bazel's version, so each line probes for a feature.
 _CC_SHARED_LIBRARY = hasattr(native, "cc_shared_library")  # 5.0
 _MODULE_NAME = hasattr(native, "module_name")  # 6.2

@@ -52,14 +52,14 @@ _links = rule(
     },
 )
 
-def link_with_cc_binary(name, deps, flags, script):
+def link_with_cc_binary(name, deps, flags, script, features):
     """Links the file `name`, and returns its label."""
-    native.cc_binary(name = name, deps = deps + [script], linkopts = flags, linkshared = 1, linkstatic = 1, **INTERNAL)
+    native.cc_binary(name = name, deps = deps + [script], features = features, linkopts = flags, linkshared = 1, linkstatic = 1, **INTERNAL)
     return name
 
 # buildifier: disable=function-docstring-args
 # buildifier: disable=function-docstring-return
-def shared_files(name, stem, deps, version, exports, os, link, checks = [], **kwargs):
+def shared_files(name, stem, deps, version, exports, os, link, checks = [], features = [], **kwargs):
     """The files of a `shared_library`, which `link` links and whose names start with `stem`. Returns the SONAME."""
     system = _SYSTEMS[os]
     major, _, rest = version.partition(".")
@@ -77,5 +77,5 @@ def shared_files(name, stem, deps, version, exports, os, link, checks = [], **kw
         **INTERNAL
     )
     flags = [flag.format(soname = chain[1], exports = "$(location %s)" % script) for flag in system.flags]
-    _links(name = name, chain = chain, checks = checks, library = link(chain[0], deps, flags, script), **kwargs)
+    _links(name = name, chain = chain, checks = checks, library = link(chain[0], deps, flags, script, features), **kwargs)
     return chain[1]

@@ -13,10 +13,11 @@ def _whole_graph_impl(ctx):
 # Bazel links at most the direct dependencies whole, and TensorFlow's API is deeper.
 _whole_graph = cc_rule(implementation = _whole_graph_impl, attrs = {"graph": attr.label_list(providers = [CcInfo])}, provides = [CcInfo])
 
-def _link_with_cc_shared_library(name, deps, flags, script):
+def _link_with_cc_shared_library(name, deps, flags, script, features):
     native.cc_shared_library(
         name = name + "_link",
         additional_linker_inputs = [script],
+        features = features,
         shared_lib_name = name,
         user_link_flags = flags,
         **dict(INTERNAL.items() + [(BAZEL.shared_library_roots, deps)])
@@ -46,7 +47,7 @@ _linkable = cc_rule(
     },
 )
 
-def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = "linux", experimental = False, **kwargs):
+def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = "linux", experimental = False, features = [], **kwargs):
     """Links all of `deps` into NAME.so.VERSION, with the links NAME.so.MAJOR and NAME.so.
 
     The target can stand in `deps`. An undefined symbol fails the link.
@@ -61,6 +62,7 @@ def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = 
       os: "linux", or "macos" for NAME.VERSION.dylib.
       experimental: Whether the rc file has --experimental_cc_shared_library. Without it, Bazel 5
         and 6 link with `cc_binary`, as older ones do. Those before 5 need legacy whole-archive linking.
+      features: The toolchain's features for the link.
       **kwargs: Common attributes, such as `visibility`.
     """
     has_rule = BAZEL.shared_library_roots != None
@@ -76,6 +78,7 @@ def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = 
         os = os,
         link = _link_with_cc_shared_library if use_rule else link_with_cc_binary,
         checks = checks,
+        features = features,
         **INTERNAL
     )
     _linkable(name = name, graph = deps, hdrs = hdrs, library = name + "_files", soname = soname, **kwargs)

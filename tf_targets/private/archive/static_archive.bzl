@@ -1,6 +1,6 @@
 """One `ar` archive of a whole `cc_library` graph, which links without --whole-archive."""
 
-load("//tf_targets/private:cc_compat.bzl", "HAS_LINKER_INPUTS", "archive_of", "cc_rule", "configure_cc", "library_to_link", "link_environment", "link_inputs", "linking_context", "merged_cc_info")
+load("//tf_targets/private:cc_compat.bzl", "HAS_LINKER_INPUTS", "archive_of", "cc_rule", "configure_cc", "library_to_link", "link_environment", "link_inputs", "linking_context", "merged_cc_info", "own_runtime")
 load(":steps.bzl", "ARCHIVE_ATTRS", "make_archive", "whole_archives")
 
 def _classify(targets):
@@ -25,7 +25,8 @@ def _static_archive_impl(ctx):
     targets = ctx.attr.whole_deps + ctx.attr.deps
     parts = _classify(targets)
     linker = struct(environment = link_environment(cc), executable = cc.toolchain.ld_executable, files = cc.files)
-    archive = make_archive(ctx, linker, parts.always + whole_archives(ctx, _on_demand), parts.on_demand, parts.flags)
+    runtime = own_runtime(cc) if ctx.attr.exports else []
+    archive = make_archive(ctx, linker, parts.always + whole_archives(ctx, _on_demand), parts.on_demand + runtime, parts.flags)
 
     libraries, flags, files = parts.shared, parts.flags, parts.files
     if ctx.attr.link_last and HAS_LINKER_INPUTS:

@@ -4,6 +4,7 @@ load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
 load(":compiles.bzl", "tensorflow_files")
+load(":emulator.bzl", "runnable_binary")
 
 _CHOSEN = "cc/ops/chosen_ops"
 
@@ -34,7 +35,8 @@ def _cc_ops_impl(ctx):
         # The generator spells its includes as it is given the paths.
         command = 'top=$PWD && cd "$1" && exec "$top/$2" "$3.h" "$3.cc" 0 "$top/$4"',
         arguments = [_root(headers[0]), ctx.executable.generator.path, "tensorflow/" + _CHOSEN, ctx.files.api_defs[0].dirname],
-        inputs = [ctx.executable.generator] + ctx.files.api_defs,
+        env = {"PATH": "/usr/bin:/bin"},
+        inputs = ctx.files.generator + ctx.files.api_defs,
         outputs = headers + sources,
         mnemonic = "TflibsCcOps",
         progress_message = "Writing the classes of the chosen ops",
@@ -51,7 +53,7 @@ def _graph_ops(name, release, code, prelude):
     generator = name + "_generator"
     common = dict(INTERNAL, files_per_unit = 5, prelude = prelude)
     cc_units(name = generator + "_code", srcs = tensorflow_files(release["cc_op_generator"]), deps = ["@tflibs_lean//:graph_headers"], **common)
-    native.cc_binary(name = generator, deps = [generator + "_code"] + code, **INTERNAL)
+    runnable_binary(name = generator, deps = [generator + "_code"] + code)
     _cc_ops(name = name + "_files", api_defs = "@tflibs_lean//:api_defs", generator = generator, **INTERNAL)
     cc_units(name = name, srcs = [name + "_files"], alwayslink = True, deps = ["@tflibs_lean//:graph_headers", name + "_files"], **common)
 

@@ -1,8 +1,9 @@
 """Fails the build, naming the op, if the libraries would lack a kernel that is needed."""
 
 load("//tf_targets/private/compile:units.bzl", "cc_units")
+load(":emulator.bzl", "runnable_binary")
 
-# 126: a program for another processor. 132: an illegal instruction. The text: TensorFlow's own
+# 126: a platform without an emulator. 132: an illegal instruction. The text: TensorFlow's own
 # check of the instruction set.
 _RUN = """
 "$1" <"$2" 2>"$3" && exit 0
@@ -23,7 +24,7 @@ def _run_probe_impl(ctx):
         command = _RUN,
         arguments = [ctx.executable.probe.path, ops.path, log.path],
         env = {"PATH": "/usr/bin:/bin"},
-        inputs = [ctx.executable.probe, ops],
+        inputs = ctx.files.probe + [ops],
         outputs = [log],
         mnemonic = "TflibsKernelCheck",
         progress_message = "Checking the kernels of %d ops" % len(ctx.attr.ops),
@@ -54,5 +55,5 @@ def kernel_check(name, ops, prelude, deps, **common):
         prelude = prelude,
         **common
     )
-    native.cc_binary(name = name + "_probe", deps = [name + "_main"] + deps, **common)
+    runnable_binary(name = name + "_probe", deps = [name + "_main"] + deps)
     _run_probe(name = name, ops = ops, probe = name + "_probe", **common)

@@ -1,6 +1,6 @@
 """The public labels of a lean build."""
 
-load("//tf_targets/private:common.bzl", "INTERNAL", "unavailable")
+load("//tf_targets/private:common.bzl", "INTERNAL", "OWN_RUNTIME", "unavailable")
 load("//tf_targets/private:header_tree.bzl", "header_tree")
 load("//tf_targets/private:shared_library.bzl", "shared_library")
 load("//tf_targets/private/archive:static_archive.bzl", "static_archive")
@@ -98,7 +98,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     )
     models = [embedded_models(name + "_models")] if embed else []
     common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC}
-    c_api = dict(common, exports = added.exports + (["tflibs_embedded_files"] if embed else []), hdrs = name + "_c_headers")
+    c_api = dict(common, exports = added.exports + (["tflibs_embedded_files"] if embed else []), features = [OWN_RUNTIME], hdrs = name + "_c_headers")
     cc_api = dict(common, hdrs = name + "_cc_headers")
     gpu = "_gpu" if compute else ""
     static_archive(

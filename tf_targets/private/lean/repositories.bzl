@@ -2,7 +2,7 @@
 
 load("//tf_targets/private/cuda:toolkit.bzl", "cuda_toolkit")
 load("//tf_targets/private/fetch:pinned_source.bzl", "pinned_source")
-load("//tf_targets/private/toolchain:repository.bzl", "gcc_toolchain")
+load(":emulator.bzl", "emulator_repositories")
 load(":releases.bzl", "lean_release")
 
 def _ours(release, path):
@@ -20,14 +20,13 @@ def lean_repositories(version, origin, path = "", urls = [], sha256 = "", strip_
       sha256: The hash of that archive.
       strip_prefix: The archive's top folder, if it is not tensorflow-VERSION.
       cuda_version: The toolkit of a CUDA build.
-      toolchain: The pinned GCC to declare as `tflibs_toolchain`, if any.
+      toolchain: The pinned GCC, if the build has one.
     """
     release = lean_release(version)
     if not {"debian": True, "path": path, "upstream": urls and sha256, "url": urls and sha256}.get(origin):
         fail('origin = %r is unknown or lacks its arguments. Fix: use "debian", "path" with `path`, or "upstream" with `urls` and `sha256`.' % origin)
     cuda_toolkit(name = "tflibs_cuda", host_compiler = not toolchain, version = cuda_version)
-    if toolchain:
-        gcc_toolchain(name = "tflibs_toolchain", part = toolchain)
+    emulator_repositories()
     sources = dict(release["sources"])
     if origin != "debian":
         strip_prefix = strip_prefix or sources["lean"]["strip_prefix"]

@@ -1,5 +1,6 @@
 """The SDK of a lean build."""
 
+load("//tf_targets/private:common.bzl", "OWN_RUNTIME")
 load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
 
 def lean_sdk(name, release, code, headers, ops, plan, probe, compute = []):
@@ -17,8 +18,8 @@ def lean_sdk(name, release, code, headers, ops, plan, probe, compute = []):
     """
     archives = {stem: stem + ("_gpu" if compute else "") for stem in ["libtensorflow", "libtensorflow_cc"]}
     c_api, cc_api = [
-        sdk_api(graph = code, headers = [target], shared = [stem + ".so"], static = archives[stem] + ".a")
-        for stem, target in [("libtensorflow", headers.c_headers), ("libtensorflow_cc", headers.cc_headers)]
+        sdk_api(features = features, graph = code, headers = [target], shared = [stem + ".so"], static = archives[stem] + ".a")
+        for stem, target, features in [("libtensorflow", headers.c_headers, [OWN_RUNTIME]), ("libtensorflow_cc", headers.cc_headers, [])]
     ]
     sdk(
         name = name,

@@ -5,7 +5,7 @@ load(":packages.bzl", "cmake_libraries", "is_library", "is_nvidias", "library_li
 load(":text.bzl", "checked_flag", "cmake_word", "json_flat", "json_lines", "pkg_config_word", "unique")
 load(":tool.bzl", "KEEPS_LINKS", "TOOL_ATTRS", "fact_steps", "header_steps", "run_tool", "template")
 
-_ApiInfo = provider(doc = "An `sdk_api`, with its targets analysed.", fields = ["attr", "graph", "headers"])
+_ApiInfo = provider(doc = "An `sdk_api`, with its targets analysed.", fields = ["attr", "graph", "headers", "runtime"])
 
 _CHECK = "include/tensorflow/tflibs_check.h"
 _CHECKED = ["tensorflow/", "tsl/", "xla/"]
@@ -30,16 +30,17 @@ API_ATTRS = {
     "static": attr.string(),
 }
 
-def describe_api(ctx, read):
+def describe_api(ctx, read, runtime = []):
     """The providers of a rule with `API_ATTRS`.
 
     Args:
       ctx: Its context.
       read: This Bazel's way from C++ targets to a struct of their `archives`, `shared` libraries, link
         `flags`, `defines`, a depset of `headers`, their `roots`, and the `quote_roots` of `#include "..."`.
+      runtime: The archives of the C++ runtime, if its libraries hold their own.
     """
     attr = struct(**{name: getattr(ctx.attr, name) for name in ["defines", "link_flags", "public", "shared", "static"]})
-    return [_ApiInfo(attr = attr, graph = read(ctx.attr.graph), headers = read(ctx.attr.headers))]
+    return [_ApiInfo(attr = attr, graph = read(ctx.attr.graph), headers = read(ctx.attr.headers), runtime = runtime)]
 
 def _is_nvidias_header(file):
     """The user's own CUDA installation has these."""
@@ -78,6 +79,7 @@ def _package_steps(ctx, apis, defines, present):
         libraries = {
             "link_flags": api.attr.link_flags,
             "needed": unique([file.basename for file in api.graph.shared]),
+            "own_runtime": bool(api.runtime),
             "shared": api.attr.shared,
             "static": api.attr.static,
             "static_flags": portable_flags(api.graph.flags),
@@ -105,7 +107,7 @@ def _bundled(apis):
     return [file for api in apis.values() for file in api.graph.shared if not is_nvidias(file.basename)]
 
 def _component_steps(ctx, apis):
-    files = [file for api in apis.values() for file in api.graph.archives + api.graph.headers.to_list()] + _bundled(apis)
+    files = [file for api in apis.values() for file in api.graph.archives + api.runtime + api.graph.headers.to_list()] + _bundled(apis)
     components = components_in(ctx.attr.components, [root for root in unique([file.owner.workspace_root for file in files]) if root])
     steps = []
     for name, found in components.items():

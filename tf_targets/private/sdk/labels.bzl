@@ -25,7 +25,7 @@ _sdk_package = rule(
     attrs = dict(TOOL_ATTRS, kind = attr.string(values = ["deb", "tar"]), out = attr.output(), sdk = attr.label(), version = attr.string()),
 )
 
-def sdk_api(headers, shared = [], static = "", graph = [], defines = [], link_flags = [], public = []):
+def sdk_api(headers, shared = [], static = "", graph = [], defines = [], link_flags = [], public = [], features = []):
     """Describes the C API or the C++ API of an SDK.
 
     Args:
@@ -39,13 +39,14 @@ def sdk_api(headers, shared = [], static = "", graph = [], defines = [], link_fl
       defines: Further defines, such as "NAME=1". The one for the ABI is added by itself.
       link_flags: Further flags, which follow the libraries.
       public: Headers to start from, beside those in public_headers.bzl.
+      features: The toolchain's features that the libraries are linked with.
 
     Returns:
       The `c_api` or `cc_api` of `sdk`.
     """
-    return dict(headers = headers, shared = shared, static = static, graph = graph, defines = defines, link_flags = link_flags, public = public)
+    return dict(headers = headers, shared = shared, static = static, graph = graph, defines = defines, link_flags = link_flags, public = public, features = features)
 
-def sdk_labels(name, api_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None, probe = None):
+def sdk_labels(name, api_rule, version, c_api, cc_api, libraries, plan, components, ops = None, cuda = None, files = {}, links = {}, abi = None, compiler = "", cxx_standard = None, ndebug = None, toolkit = None, probe = None, oldest_system = None):
     """Defines the public labels `sdk`, `sdk_tar` and `sdk_deb`.
 
     Args:
@@ -71,11 +72,12 @@ def sdk_labels(name, api_rule, version, c_api, cc_api, libraries, plan, componen
       abi: The libraries' _GLIBCXX_USE_CXX11_ABI, 0 or 1.
       compiler: What compiled the libraries, such as "gcc 12.2.0".
       cxx_standard: Their C++ standard, such as 17.
-      ndebug: Whether they were compiled with NDEBUG, 0 or 1. These four default to the toolchain's.
+      oldest_system: What they need to run, such as "glibc 2.17".
+      ndebug: Whether they were compiled with NDEBUG, 0 or 1. These five default to the toolchain's.
     """
     api_rule(name = name + "_c", **dict(c_api, public = C_HEADERS + c_api["public"], **INTERNAL))
     api_rule(name = name + "_cc", **dict(cc_api, public = CC_HEADERS + cc_api["public"], **INTERNAL))
-    given = {"abi": abi, "compiler": compiler or None, "cxx_standard": cxx_standard, "ndebug": ndebug}
+    given = {"abi": abi, "compiler": compiler or None, "cxx_standard": cxx_standard, "ndebug": ndebug, "oldest_system": oldest_system}
     sdk_folder(
         name = "sdk",
         c_api = name + "_c",

@@ -45,16 +45,17 @@ def packages_of(stem, api, cuda):
     Args:
       stem: "tensorflow" or "tensorflow_cc".
       api: A dict of its `shared` libraries, its `static` one or "", the shared libraries that
-        both have `needed`, the `link_flags` of both, and the `static_flags`.
+        both have `needed`, the `link_flags` of both, the `static_flags`, and whether it has its `own_runtime`.
       cuda: Whether the libraries have CUDA.
 
     Returns:
-      For each package's name, a dict of its `libraries` and `flags`, and whether it is `static`.
+      For each package's name, a dict of its `libraries` and `flags`, and whether it is `static` and needs the C++ `runtime`.
     """
-    shared = {"flags": api["link_flags"], "libraries": api["shared"] + api["needed"], "static": False}
+    shared = {"flags": api["link_flags"], "libraries": api["shared"] + api["needed"], "runtime": False, "static": False}
     static = {
-        "flags": unique(api["link_flags"] + api["static_flags"] + _SYSTEM_FLAGS),
+        "flags": unique(api["link_flags"] + api["static_flags"] + _SYSTEM_FLAGS + (["-lrt"] if api.get("own_runtime") else [])),
         "libraries": [api["static"]] + api["needed"],
+        "runtime": not api.get("own_runtime"),
         "static": True,
     }
     packages = {}
@@ -70,7 +71,7 @@ def _link_line(package, spell, quote, runtime):
     # A program may need a library only for what it registers, or for another library's sake.
     if len(libraries) > 1:
         libraries = ["-Wl,--push-state,--no-as-needed"] + libraries + ["-Wl,--pop-state"]
-    return libraries + ([runtime] if package["static"] else []) + [quote(checked_flag(flag)) for flag in package["flags"]]
+    return libraries + ([runtime] if package["runtime"] else []) + [quote(checked_flag(flag)) for flag in package["flags"]]
 
 def _pkg_config_library(name):
     return "-l" + name[len("lib"):-len(".so")] if name.startswith("lib") and name.endswith(".so") else "-l:" + name

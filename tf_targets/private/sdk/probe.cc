@@ -40,6 +40,12 @@ extern const char tflibs_facts[] =
     TFLIBS_FACT("ndebug", "0")
 #endif
 
+#ifdef __GLIBC__
+    TFLIBS_FACT("oldest_system", "glibc " TFLIBS_VALUE(__GLIBC__) "." TFLIBS_VALUE(__GLIBC_MINOR__))
+#else
+    TFLIBS_FACT("oldest_system", "unknown")
+#endif
+
 // As Debian names them.
 #if defined(__x86_64__)
     TFLIBS_FACT("architecture", "amd64");

@@ -1,6 +1,6 @@
 """`sdk`, `sdk_tar` and `sdk_deb` for any origin, from Bazel 0.24 on. docs/sdk.md describes them."""
 
-load("//tf_targets/private:cc_compat.bzl", "archive_of", "link_inputs", "merged_cc_info")
+load("//tf_targets/private:cc_compat.bzl", "archive_of", "cc_rule", "configure_cc", "link_inputs", "merged_cc_info", "own_runtime")
 load(":components.bzl", _component = "component")
 load(":folder.bzl", "API_ATTRS", "describe_api")
 load(":labels.bzl", "sdk_labels", _sdk_api = "sdk_api")
@@ -21,9 +21,9 @@ def _read(targets):
     )
 
 def _api_impl(ctx):
-    return describe_api(ctx, _read)
+    return describe_api(ctx, _read, own_runtime(configure_cc(ctx)))
 
-_api = rule(implementation = _api_impl, attrs = API_ATTRS)
+_api = cc_rule(implementation = _api_impl, attrs = API_ATTRS)
 
 def sdk(name, *arguments, **options):
     """Takes the arguments of `sdk_labels`, but for `api_rule`."""

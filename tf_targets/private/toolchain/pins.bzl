@@ -54,7 +54,9 @@ PARTS = {
         conda_pin("linux-64", "libstdcxx-ng-9.5.0-h2f262e1_19.tar.bz2", "266b82916908a28dddf7998b49e5a33a9c17a718773c6e04c55dd18853b4bfdb"),
         conda_pin("linux-64", "libgomp-9.5.0-h1e79f7b_19.tar.bz2", "947a8f329ac7c544d94a46954694e12e366a7e6e98542abdefaf26a030de53a3"),
     ],
-    "gcc-12.4": _SYSROOT + [
+    "gcc-12.4": [
+        conda_pin("noarch", "sysroot_linux-64-2.17-h0157908_18.conda", "69ab5804bdd2e8e493d5709eebff382a72fab3e9af6adf93a237ccf8f7dbd624"),
+        conda_pin("noarch", "kernel-headers_linux-64-3.10.0-he073ed8_18.conda", "a922841ad80bd7b222502e65c07ecb67e4176c4fa5b03678a005f39fcc98be4b"),
         conda_pin("linux-64", "binutils_impl_linux-64-2.43-h4bf12b8_2.conda", "267e78990247369b13234bda270f31beb56a600b4851a8244e31dd9ad85b3b17"),
         conda_pin("linux-64", "ld_impl_linux-64-2.43-h712a8e2_2.conda", "7c91cea91b13f4314d125d1bedb9d03a29ebbd5080ccdea70260363424646dbe"),
         conda_pin("linux-64", "gcc_impl_linux-64-12.4.0-hb2e57f8_0.conda", "47dda7dd093c4458a8445e777a7464a53b3f6262127c58a5a6d4ac9fdbe28373"),
@@ -64,6 +66,26 @@ PARTS = {
         conda_pin("linux-64", "libgcc-ng-12.4.0-h77fa898_0.conda", "307d10b872ae5e74333a23a668b2a11472ef45c146af12121165cd2f21c48a26"),
         conda_pin("linux-64", "libstdcxx-ng-12.4.0-hc0a3c3a_0.conda", "8187844ef0344d0751b9c8125593189c81905a52a5a6a2c27550003ec0a41be4"),
         conda_pin("linux-64", "libgomp-12.4.0-h77fa898_1.conda", "8b831fae4069d60bcf725b592a19be21d299fd3d9c280147e7e133941b708171"),
+    ],
+    "gcc-14.3-aarch64": [
+        conda_pin("linux-64", "binutils_impl_linux-aarch64-2.45.1-default_hc5fa074_102.conda", "5a9d58f2f7cb2066e64fda3ba6e352ae947d0be25774d6270cb9dc98f00be821"),
+        conda_pin("linux-64", "gcc_impl_linux-aarch64-14.3.0-h5aab4ac_18.conda", "d3f1af3ba843b8e54a20bd9730eef8451a0ef699b1b794499bf492fb4ea7642a"),
+        conda_pin("linux-64", "gxx_impl_linux-aarch64-14.3.0-h584b346_18.conda", "f5500eff438db85f9f6808df5cd9e433bbd2925b8a33c566433f78b115546dcf"),
+        conda_pin("noarch", "kernel-headers_linux-aarch64-4.18.0-h05a177a_18.conda", "99731884b26d5801c931f6ed4e1d40f0d1b2efc60ab2d1d49e9b3a6508a390df"),
+        conda_pin("linux-64", "ld_impl_linux-aarch64-2.45.1-default_h27e1c4c_102.conda", "68ca2efa29a437a2a7228e3675d006b79fe8275b12ffcd2b9800e602a321f728"),
+        conda_pin("noarch", "libgcc-devel_linux-aarch64-14.3.0-h8c5ef91_18.conda", "d997ed64b78f209559a9b1c8b258380079bfa5b8744d492399fd05c26b0976e7"),
+        conda_pin("noarch", "libstdcxx-devel_linux-aarch64-14.3.0-h0da540a_18.conda", "928c44315d7871c715142564ea7a13b617822ece0ac76ed3eefc4c0c7e018038"),
+        conda_pin("linux-64", "libzlib-1.3.2-h25fd6f3_3.conda", "eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736"),
+        conda_pin("noarch", "sysroot_linux-aarch64-2.17-h68829e0_18.conda", "1e478bfd87c296829e62f0cae37e591568c2dcfc90ee6228c285bb1c7130b915"),
+        conda_pin("linux-64", "zstd-1.5.7-hb78ec9c_7.conda", "47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60"),
+    ],
+    "qemu-10.2-aarch64": [
+        conda_pin("linux-64", "libcapstone-5.0.7-hb03c661_0.conda", "3fdfa69a10beabb94851e67957dc41e7e9c7654731a9239f59739a2c6bca4ebe"),
+        conda_pin("linux-64", "libglib-2.90.0-h569388d_0.conda", "9e688e046550415c030c3d08ed9a3fd13a51d7bc56295283b858b6c3070bb9f8"),
+        conda_pin("linux-64", "libiconv-1.18-h0cb94f2_3.conda", "f943117edb9cd4d9c61cc972eee5a34291dc55ea7a6e9e38da104995841cbcb6"),
+        conda_pin("linux-64", "libzlib-1.3.2-h25fd6f3_3.conda", "eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736"),
+        conda_pin("linux-64", "pcre2-10.47-h8b3dc9c_1.conda", "9ebb10a4eb3be51ae67d85c679f5a7a50cb040ed25c783e6331a225ea09991d4"),
+        conda_pin("linux-64", "qemu-execve-aarch64-10.2.2-h8ac8581_0.conda", "aca48faa8a4e3dac33326273e66ec973f513b911f6108eb948f30d87de9f239f"),
     ],
     "python-3.6": _FOR_PYTHON + [
         conda_pin("linux-64", "python-3.6.15-hb7a2778_0_cpython.tar.bz2", "439a34f8bfb5b7860eea8361fbff192420df66bf8f399edadb0049f3468d68de"),

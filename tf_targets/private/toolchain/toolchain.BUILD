@@ -2,34 +2,36 @@ load("@tflibs//tf_targets/private/toolchain:config.bzl", "gcc_config")
 
 package(default_visibility = ["//visibility:public"])
 
-filegroup(
-    name = "programs",
-    srcs = glob([
-        "gcc/bin/{triple}-*",
-        "gcc/libexec/**",
-        "gcc/{triple}/bin/*",
-    ]),
-)
-
-filegroup(
-    name = "compiler_files",
-    srcs = [":programs"] + glob([
-        "gcc/lib/gcc/*/*/include*/**",
-        "gcc/{triple}/include/**",
-        "gcc/{triple}/sysroot/usr/include/**",
-    ]),
-)
-
-filegroup(
-    name = "linker_files",
-    srcs = [":programs"] + glob([
-        "gcc/lib/*",
-        "gcc/lib/gcc/*/*/*",
-        "gcc/{triple}/lib*/*",
-        "gcc/{triple}/sysroot/lib*/*",
-        "gcc/{triple}/sysroot/usr/lib*/*",
-    ]),
-)
+# GCC's versions differ in which of these folders they have.
+[
+    filegroup(
+        name = name,
+        srcs = glob(
+            [
+                "gcc/bin/{triple}-*",
+                "gcc/lib/libz*.so.*",
+                "gcc/libexec/**",
+                "gcc/{triple}/bin/*",
+            ] + patterns,
+            allow_empty = True,
+        ),
+    )
+    for name, patterns in {
+        "compiler_files": [
+            "gcc/lib/gcc/*/*/include*/**",
+            "gcc/{triple}/include/**",
+            "gcc/{triple}/sysroot/usr/include/**",
+        ],
+        "linker_files": [
+            "gcc/lib/*",
+            "gcc/lib/gcc/*/*/*",
+            "gcc/{triple}/lib*/*",
+            "gcc/{triple}/sysroot/lib*/*",
+            "gcc/{triple}/sysroot/usr/lib*/*",
+        ],
+        "programs": [],
+    }.items()
+]
 
 filegroup(
     name = "all_files",
@@ -56,10 +58,4 @@ cc_toolchain(
     strip_files = ":programs",
     supports_param_files = True,
     toolchain_config = ":config",
-)
-
-toolchain(
-    name = "toolchain",
-    toolchain = ":gcc_toolchain",
-    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )

@@ -1,10 +1,9 @@
 """Unpacks a part of the pinned toolchain, so that it works from any folder. It loads in any Bazel."""
 
+load("//tf_targets/private:platforms.bzl", "BUILDER", "PLATFORMS")
 load("//tf_targets/private/fetch:conda.bzl", "unpack_conda")
 load("//tf_targets/private/fetch:registry.bzl", "run")
 load(":pins.bzl", "PARTS")
-
-TRIPLE = "x86_64-conda-linux-gnu"
 
 # What conda would do on installing each kind of part, and the names that builds look for.
 _FINISH = {
@@ -13,10 +12,11 @@ _FINISH = {
     "gcc": """
 # The specs would put the folder of conda-forge's own build into each program's search path.
 rm -f lib/gcc/TRIPLE/*/specs
+find share -name RUNTIME.LIBRARY.EXCEPTION -exec cp {} LICENSE.runtime ';' || :
 rm -rf share TRIPLE/sysroot/usr/share TRIPLE/sysroot/usr/lib64/locale TRIPLE/sysroot/usr/lib64/gconv
 find . -xtype l -delete
 # In a sandbox of links, ld does not see that these scripts are inside the sysroot.
-sed -i -E 's, (/usr)?/lib64/, ,g' TRIPLE/sysroot/usr/lib64/libc.so TRIPLE/sysroot/usr/lib64/libpthread.so
+sed -i -E 's, (/usr)?/lib(64)?/, ,g' TRIPLE/sysroot/usr/lib64/libc.so TRIPLE/sysroot/usr/lib64/libpthread.so
 cd bin
 for tool in ar as cpp dwp gcov ld ld.bfd ld.gold nm objcopy objdump strip; do ln -sf TRIPLE-$tool $tool; done
 # Through a link, GCC would name other header folders when asked than when it compiles.
@@ -38,7 +38,7 @@ END
   chmod +x TRIPLE-as
   ln -sf ../../bin/TRIPLE-as ../TRIPLE/bin/as
 fi
-""".replace("TRIPLE", TRIPLE),
+""",
     "python": """
 cp -R site-packages/. lib/python3.?/site-packages/
 rm -r site-packages
@@ -46,15 +46,17 @@ rm -r site-packages
 mkdir shim
 ln -s ../bin/python shim/python
 """,
+    "qemu": "rm -rf include share",
 }
 
-def unpack_part(repository_ctx, part, folder):
+def unpack_part(repository_ctx, part, folder, triple = PLATFORMS[BUILDER]["triple"]):
     """Fills a folder of the repository.
 
     Args:
       repository_ctx: The context of a rule with `DOWNLOAD_ATTRS`.
       part: Its name in pins.bzl, such as "gcc-7.5".
       folder: Its place in the repository.
+      triple: For a GCC, what it compiles for.
     """
     if part not in PARTS:
         fail("No %r is pinned. Fix: use one of %s." % (part, ", ".join(PARTS.keys())))
@@ -62,5 +64,5 @@ def unpack_part(repository_ctx, part, folder):
         fail("The pinned toolchain runs only on x86-64 Linux. Fix: run `tflibs gen --toolchain host`.")
     for pin in PARTS[part]:
         unpack_conda(repository_ctx, pin, folder)
-    script = 'cd "$0"\n' + _FINISH[part.partition("-")[0]]
+    script = 'cd "$0"\n' + _FINISH[part.partition("-")[0]].replace("TRIPLE", triple)
     run(repository_ctx, ["sh", "-ec", script, folder], "Could not set up %s. Fix: run `bazel clean --expunge`." % part)

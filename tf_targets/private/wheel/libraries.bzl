@@ -7,6 +7,7 @@ load("//tf_targets/private/ops:op_library.bzl", "WheelInfo")
 load("//tf_targets/private/runtime/api:api.bzl", "with_model_api")
 load("//tf_targets/private/sdk:sdk.bzl", "component", "sdk", "sdk_api")
 load(":c_library.bzl", "wheel_c_library")
+load(":choose.bzl", "parse_name")
 
 # The wheel has no libtensorflow of its own: the C API is in the other two.
 _LINKS = {
@@ -94,6 +95,7 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
         files = {files["licenses"]: "licenses/tensorflow", name + "_c_library": "lib"},
         libraries = [files["libraries"]],
         ndebug = 1,
+        oldest_system = "glibc " + parse_name(wheel.file)["glibc"] if parse_name(wheel.file)["glibc"] else "unknown",
         plan = {"kernels": "prebuilt", "origin": "wheel", "wheel": wheel.file},
         version = wheel.version,
     )

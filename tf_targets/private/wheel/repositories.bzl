@@ -8,6 +8,7 @@ load(":choose.bzl", "check_fit", "choose_wheel", "parse_name", "pip_arguments")
 load(":pins.bzl", "WHEELS")
 
 _CHOICE_ATTRS = {
+    "arch": attr.string(),
     "cuda": attr.bool(),
     "path": attr.string(),
     "sha256": attr.string(),
@@ -28,6 +29,9 @@ WHEEL = struct(
 '''
 
 def _machine(repository_ctx):
+    if repository_ctx.attr.arch:
+        # The glibc that counts is that of a machine which the build never sees.
+        return {"cpu": repository_ctx.attr.arch, "glibc": "99", "system": "Linux"}
     uname = repository_ctx.execute(["uname", "-sm"]).stdout.strip()
     system, _, cpu = (uname or repository_ctx.os.name + " " + repository_ctx.os.arch).rpartition(" ")
     glibc = repository_ctx.execute(["getconf", "GNU_LIBC_VERSION"]).stdout.strip().rpartition(" ")[2]
@@ -94,10 +98,10 @@ _files = repository_rule(
 
 # buildifier: disable=unnamed-macro
 # buildifier: disable=function-docstring-args
-def wheel_repositories(version, cuda, path, urls, sha256):
+def wheel_repositories(version, arch, cuda, path, urls, sha256):
     """Declares `tflibs_wheel` and the repository of its files, for `tflibs_repositories`."""
     if (urls and (path or not sha256)) or (sha256 and not (path or urls)):
         fail("A wheel of your own has either a `path`, or `urls` and a `sha256`. Fix: give one of the two, or none of the three.")
-    choice = {"cuda": cuda, "path": path, "sha256": sha256, "urls": urls, "version": version}
+    choice = {"arch": arch, "cuda": cuda, "path": path, "sha256": sha256, "urls": urls, "version": version}
     _choice(name = "tflibs_wheel", **choice)
     _files(name = "tflibs_wheel_files", **choice)

@@ -87,6 +87,8 @@ class Choices:
 
     os: str = _build("the system that builds (default: linux)",
         words=tuple(load_table("platforms")["systems"]), default=LINUX)
+    arch: str | None = _build("the CPU's architecture (default: the building machine's)",
+        words=tuple(load_table("platforms")["architectures"]))
     toolchain: str = _build("this machine's compiler (the default), or a download with glibc 2.17",
         words=(HOST, PINNED), default=HOST, needs="full|lean linux")
     host_compiler: str | None = _build("GCC or Clang, by name or path", "PROGRAM", _PROGRAM,

@@ -64,6 +64,13 @@ prebuilt:
   - &sandboxes
     why: A compile has thousands of headers, so a new sandbox for each one is slow.
     flags: [--experimental_reuse_sandbox_directories]
+  - &pinned
+    why: The pinned GCC, with glibc 2.17.
+    when: [pinned]
+    flags: [--incompatible_enable_cc_toolchain_resolution --extra_toolchains=@tflibs_toolchain//:toolchain]
+  - &cross
+    why: The platform that everything is built for, and its cross compiler.
+    flags: ["--platforms=@tflibs_toolchain//:{platform} --extra_toolchains=@tflibs_toolchain//:{platform}_toolchain"]
 
 lean:
   - *conflicts
@@ -74,9 +81,8 @@ lean:
     flags: ["--repo_env=TFLIBS_DEBIAN_MIRROR={debian_mirror}"]
   - why: Where the CUDA toolkit and cuDNN's headers are, in the place of the downloads.
     env: {TFLIBS_CUDA_PATH: "{cuda_path}", TFLIBS_CUDNN_PATH: "{cudnn_path}"}
-  - why: The pinned GCC, with glibc 2.17.
-    when: [pinned]
-    flags: [--incompatible_enable_cc_toolchain_resolution --extra_toolchains=@tflibs_toolchain//:toolchain]
+  - *pinned
+  - *cross
 
 full:
   - why: Unoptimised kernels are many times slower.

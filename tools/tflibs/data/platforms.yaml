@@ -10,9 +10,11 @@ systems:
   macos: {python: darwin, no_cuda: [macOS has no CUDA, add --cpu], file_url: "file://"}
   windows: {python: win32, releases: 1.14.., file_url: "file:///"}
 
+# `debian` is its name in Debian and in an SDK's manifest, and what macOS or Windows calls it.
 # `cpus` and `cpu_pattern` are what `--march` accepts: the names of GCC's and Clang's -march.
 architectures:
   x86_64:
+    debian: amd64
     cpus: [
       x86-64, x86-64-v2, x86-64-v3, x86-64-v4,
       nocona, core2, nehalem, corei7, westmere, sandybridge, corei7-avx, ivybridge, core-avx-i,
@@ -52,4 +54,5 @@ architectures:
         __AVX512VNNI__: -mavx512vnni
         __AVX512BF16__: -mavx512bf16
   aarch64:
+    debian: arm64
     cpu_pattern: 'armv[89](\.[1-9])?-a(\+[a-z0-9-]+)*'

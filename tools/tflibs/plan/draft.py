@@ -10,6 +10,7 @@ from typing import Any
 from tflibs.config.choices import CUDA, Choices
 from tflibs.plan.build import select_build
 from tflibs.plan.compilers import select_standard
+from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.plan import Needs, Plan
 from tflibs.plan.source import Source, declare, rules_source, tensorflow_source
@@ -51,6 +52,7 @@ def draft(
     return replace(
         plan,
         toolchain=gcc,
+        platform=cross_platform(choices),
         needs=Needs(compiler=not gcc, conda=bool(gcc)),
         unused_rules={} if gcc else {"private/toolchain/": "--toolchain pinned"},
     )
@@ -58,19 +60,20 @@ def draft(
 
 def with_repositories(plan: Plan, *names: str, **arguments: Any) -> Plan:
     """Declares TensorFlow through our own repository rules, in WORKSPACE and in MODULE.bazel."""
-    source = plan.source
+    source, gcc = plan.source, plan.toolchain.get("gcc")
     tag = call(
         "tflibs.tensorflow",
         path=source.path,
         sha256=source.sha256,
         strip_prefix=source.strip_prefix,
+        toolchain=gcc,
         urls=source.urls,
         version=plan.release.version,
         **arguments,
     )
     load = Load(f"{plan.rules_package}:repositories.bzl", ("tflibs_repositories",))
     workspace = (*plan.workspace, load, replace(tag, function="tflibs_repositories"))
-    repositories = tuple(sorted(("tflibs_nvcc", *names)))
+    repositories = tuple(sorted(("tflibs_nvcc", *names, *(["tflibs_toolchain"] if gcc else []))))
     table = load_table("switches")
     return replace(
         plan,

@@ -59,6 +59,8 @@ class Plan:
     ops: tuple[str, ...] = ()
     # The parts of the pinned toolchain by their kinds, as in {"gcc": "gcc-7.5"}.
     toolchain: Mapping[str, str] = field(default_factory=dict)
+    # For a cross build, its name in the rules' table, such as "linux_aarch64".
+    platform: str = ""
     needs: Needs = field(default_factory=Needs)
     # The mirrors that Bazel itself puts before every download. Otherwise they are among the `urls`
     # of our own archives.

@@ -7,6 +7,7 @@ from typing import Any
 
 from tflibs.config.choices import PINNED
 from tflibs.plan.build import leave_out
+from tflibs.plan.cross import cross_parts
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
@@ -21,10 +22,14 @@ _FLAG = f"--toolchain {PINNED}"
 
 
 def select_gcc(plan: Plan) -> dict[str, str]:
-    """The part by its kind; nothing for the machine's own compiler."""
+    """The parts by their kinds; nothing for the machine's own compiler."""
     choices, release, cuda = plan.choices, plan.release, plan.cuda
-    if choices.toolchain != PINNED:
+    cross = cross_parts(choices)
+    if choices.toolchain != PINNED and not cross:
         return {}
+    flag, without = _FLAG, "use --toolchain host"
+    if cross:
+        flag, without = f"--arch {choices.arch}", leave_out("arch")
     conflicts = (
         (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
         (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "use --cuda-compiler nvcc"),
@@ -32,8 +37,9 @@ def select_gcc(plan: Plan) -> dict[str, str]:
     )
     for conflict, name, fix in conflicts:
         if conflict:
-            cause = f"{name} brings a compiler, and so does {_FLAG}"
-            raise InputError(cause, f"{fix}, or use --toolchain host")
+            raise InputError(
+                f"{name} brings a compiler, and so does {flag}", f"{fix}, or {without}"
+            )
     if not (part := _gcc(release, cuda.toolkit if cuda else None)):
         assert cuda
         flags = pinned_flags(release, cuda)
@@ -41,7 +47,7 @@ def select_gcc(plan: Plan) -> dict[str, str]:
             f"no pinned GCC suits TensorFlow {release.version} with CUDA {cuda.toolkit.version}",
             f"use `{flags}`" if flags else "use --toolchain host, or --cpu",
         )
-    return {"gcc": part}
+    return {"gcc": part, **cross}
 
 
 def pinned_flags(release: Release, cuda: Cuda | None) -> str | None:

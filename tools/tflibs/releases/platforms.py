@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 import re
 import sys
 from collections.abc import Collection
@@ -24,6 +25,11 @@ def system(name: str) -> Any:
 def this_system() -> str:
     systems = load_table("platforms")["systems"].items()
     return str(next((name for name, row in systems if row["python"] == sys.platform), "linux"))
+
+
+def this_architecture() -> str:
+    machine, rows = platform.machine().lower(), load_table("platforms")["architectures"].items()
+    return str(next((name for name, row in rows if row["debian"] == machine), machine))
 
 
 def architecture_of(march: str) -> str:

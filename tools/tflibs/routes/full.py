@@ -16,7 +16,8 @@ from tflibs.config.choices import (
     Choices,
     is_absolute,
 )
-from tflibs.plan.build import Build
+from tflibs.plan.build import Build, leave_out
+from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import cuda_warnings
 from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
@@ -76,6 +77,11 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         raise InputError(
             "Debian's source serves only lean builds",
             f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
+        )
+    if cross_platform(choices):
+        raise InputError(
+            f"a full build cannot cross-compile for {choices.arch}",
+            f"build on such a machine and {leave_out('arch')}",
         )
     newest = release.bazel_max or load_table("switches")["newest_bazel"]["tensorflow"]
     release = replace(release, bazel_max=newest)

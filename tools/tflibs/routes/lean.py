@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import cache
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.plan.build import Build
+from tflibs.plan.build import Build, leave_out
 from tflibs.plan.capabilities import oldest_for
+from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.embedding import embedded_folders
@@ -78,16 +79,14 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     )
     kernels = ["every portable kernel"] * portable + [f"{len(ops)} op(s)"] * bool(ops)
     cuda, gcc = plan.cuda, plan.toolchain.get("gcc")
-    names = ["tflibs_lean", "tflibs_toolchain"] if gcc else ["tflibs_lean"]
     return replace(
         with_repositories(
             plan,
-            *names,
+            "tflibs_lean",
             *(["tflibs_models"] if embedded else []),
             embed=embedded,
             cuda_version=cuda and cuda.version,
             origin=plan.build.origin,
-            toolchain=gcc,
         ),
         needs=replace(plan.needs, conda=bool(gcc or (cuda and cuda.hermetic))),
         ops=tuple(ops),
@@ -139,6 +138,11 @@ def _check(choices: Choices, release: Release) -> None:
         raise InputError(
             f"there is no lean build {' '.join(whats)}",
             f"use `{' '.join(flags)}{cpu}`, or build every kernel with {full}{_or_wheel(choices)}",
+        )
+    if cross_platform(choices):
+        raise InputError(
+            f"a lean build cannot cross-compile for {choices.arch}",
+            f"build on such a machine and {leave_out('arch')}",
         )
     if choices.kernels.portable and choices.device == CUDA:
         raise InputError(

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import platform
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
 from tflibs.plan.build import Build, source_flags
 from tflibs.plan.draft import draft, rules_load, with_repositories
-from tflibs.plan.plan import Download, Needs, Plan
+from tflibs.plan.plan import Download, Plan
 from tflibs.plan.statements import Code, Load, call
+from tflibs.releases.platforms import this_architecture
 from tflibs.releases.table import (
     Release,
     closest_release,
@@ -64,11 +64,17 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     own = plan.cuda.toolkit.version if plan.cuda else release.cuda
     warning = f"the wheel runs on CUDA {release.cuda}; {own} is only for your own ops"
     return replace(
-        with_repositories(plan, "tflibs_wheel", cuda=plan.cuda is not None, origin=WHEEL),
-        needs=Needs(compiles=False),
-        unused_rules={
-            "private/toolchain/": f"--tf {source} --from {UPSTREAM} --cpu --toolchain pinned"
-        },
+        with_repositories(
+            plan,
+            "tflibs_wheel",
+            arch=plan.platform and choices.arch,
+            cuda=plan.cuda is not None,
+            origin=WHEEL,
+        ),
+        needs=replace(plan.needs, compiles=False),
+        unused_rules=dict.fromkeys(
+            plan.unused_rules, f"--tf {source} --from {UPSTREAM} --cpu --toolchain pinned"
+        ),
         libraries=(
             rules_load(plan, "defs.bzl", libraries.function),
             Load("@tflibs_wheel//:wheel.bzl", ("WHEEL",)),
@@ -82,9 +88,12 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
 def downloads(plan: Plan) -> list[Download]:
     if plan.build.origin != WHEEL:
         return []
-    wheels = f"wheels_for({platform.machine()!r}, {bool(plan.cuda)})"
-    pins = evaluate(wheels, rules_dir() / "private/wheel/choose.bzl").items()
+    pins = _wheels_for(plan.choices.arch or this_architecture(), bool(plan.cuda)).items()
     return [Download(x, sha256, "pip") for x, sha256 in pins if f"-{plan.release.version}-" in x]
+
+
+def _wheels_for(arch: str, cuda: bool) -> dict[str, str]:
+    return dict(evaluate(f"wheels_for({arch!r}, {cuda})", rules_dir() / "private/wheel/choose.bzl"))
 
 
 def _release(choices: Choices) -> Release:
@@ -127,6 +136,13 @@ def _check(choices: Choices, release: Release) -> None:
             f"only the wheels for Linux are supported, not those for {choices.os}",
             f"use --os {LINUX}, or {source_flags(release)}" + " --cpu" * (choices.device == CUDA),
         )
+    if choices.arch and choices.origin == WHEEL:
+        versions = [version_of_wheel(file) for file in _wheels_for(choices.arch, cuda=False)]
+        if release.version not in versions:
+            raise InputError(
+                f"TensorFlow {release.version} has no wheel with libraries for {choices.arch}",
+                f"use --tf {min(versions, key=parse_version)} --cpu",
+            )
     if choices.cxx11_abi not in (None, "wheel", release.wheel_cxx11_abi):
         raise InputError(
             f"the wheel has the C++11 ABI {release.wheel_cxx11_abi}",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import platform
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,6 +20,7 @@ from tflibs.model import read_interface
 from tflibs.model.signatures import Interface
 from tflibs.plan import Plan
 from tflibs.plan.embedding import embedded_folders
+from tflibs.releases.platforms import this_architecture
 from tflibs.releases.table import load_releases
 from tflibs.releases.wheels import wheel_releases
 from tflibs.sdk.folder import check_destination, install, read_manifest
@@ -28,6 +28,7 @@ from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
 from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
 from tflibs.sdk.progress import Progress, first_error
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.tables import load_table
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
 from tflibs.support.versions import parse_version
@@ -39,7 +40,6 @@ from tflibs.workspace.lock import locked
 # These choices mean something only in a repository of the user's own.
 _ONLY_FOR_GEN = ("docker", "docker_base", "op_libraries")
 _IDLE_SECONDS = 600
-_DEBIAN_NAMES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,10 @@ class Built:
 
 
 def workspace_for(choices: Mapping[str, Any]) -> Path:
-    """Builds of one source for one device share it, since each holds gigabytes of sources."""
+    """Builds of one source for one device and platform share it, since each holds gigabytes."""
     key = (parse_version(choices.get("tf", ""))[:2], choices.get("origin"), choices.get("device"))
-    return cache_dir() / "builds" / hashlib.sha256(ascii(key).encode()).hexdigest()[:12] / "root"
+    text = ascii(key) + (choices.get("arch") or "")
+    return cache_dir() / "builds" / hashlib.sha256(text.encode()).hexdigest()[:12] / "root"
 
 
 def _absolute(paths: Iterable[str]) -> tuple[str, ...]:
@@ -167,7 +168,8 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
 
 def _load(sdk: Path, model: Path, interface: Interface) -> str:
     """Why the model cannot be tried here, or "" once it has loaded."""
-    is_native = read_manifest(sdk).get("architecture") == _DEBIAN_NAMES.get(platform.machine())
+    here = load_table("platforms")["architectures"].get(this_architecture(), {})
+    is_native = read_manifest(sdk).get("architecture") == here.get("debian")
     if not is_native or not (sdk / C_LIBRARY).exists():
         return "the library is for another platform"
     if not (path := loadable_path(model, interface)):

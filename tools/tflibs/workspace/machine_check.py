@@ -12,9 +12,11 @@ from pathlib import Path
 from tflibs.config.choices import LINUX, is_absolute
 from tflibs.host.process import probe
 from tflibs.plan import Plan
+from tflibs.plan.build import leave_out
+from tflibs.plan.cross import builder_architecture
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.toolchain import pinned_flags
-from tflibs.releases.platforms import this_system
+from tflibs.releases.platforms import NATIVE, architecture_of, this_architecture, this_system
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.support.files import text_or_empty
 from tflibs.support.findings import Finding
@@ -39,6 +41,7 @@ def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
         fix = f"to build on this machine, give --os {system}"
         yield Finding(WRONG_SYSTEM, f"these files are for {plan.os}", fix)
         return
+    yield from _architecture(plan)
     if not plan.needs.compiles:
         return
     if plan.cuda and (plan.choices.cuda_path or not plan.cuda.hermetic):
@@ -60,6 +63,22 @@ def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
                 cause,
                 f"install it, {_or_pinned(plan) * (program == 'python')}{_DOCKER}",
             )
+
+
+def _architecture(plan: Plan) -> Iterator[Finding]:
+    here, arch, march = this_architecture(), plan.choices.arch, plan.choices.march
+    builder = builder_architecture()
+    if here != builder and (arch or plan.toolchain or march == NATIVE):
+        if arch:
+            what, fix = f"--arch {arch}", leave_out("arch")
+        elif plan.toolchain:
+            what, fix = "--toolchain pinned", "use --toolchain host"
+        else:
+            what, fix = "the stored --march native", "use --march none"
+        yield Finding(WRONG_SYSTEM, f"{what} builds on {builder}, and this machine is {here}", fix)
+    elif not arch and march and march != NATIVE and (wanted := architecture_of(march)) != here:
+        cause = f"--march {march} is for {wanted}, and this machine builds for {here}"
+        yield Finding(WRONG_SYSTEM, cause, f"use --march none, or build on {wanted}")
 
 
 def _source(root: Path, plan: Plan) -> Iterator[Finding]:

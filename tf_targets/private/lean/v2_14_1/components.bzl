@@ -4,6 +4,7 @@ load("//tf_targets/private/sdk:components.bzl", "component")
 load(":sources.bzl", "SOURCES")
 
 _APACHE_TEXT = "tflibs_absl/LICENSE"
+_GCC_LICENSE = "GPL-3.0-or-later WITH GCC-exception-3.1"
 
 def _from_debian(key, license, license_files = [], linked_as = None):
     """Takes the name and the version from a file name such as zlib_1.2.13.dfsg.orig.tar.bz2."""
@@ -44,6 +45,8 @@ COMPONENTS = [
         license_files = [_APACHE_TEXT],
     ),
     component("cuda-runtime", license = "LicenseRef-NVIDIA-CUDA-EULA", repository = "tflibs_cuda"),
+    component("gcc-runtime", license = _GCC_LICENSE, repository = "tflibs_toolchain"),
+    component("gcc-runtime-aarch64", license = _GCC_LICENSE, repository = "tflibs_toolchain_linux_aarch64"),
     _from_debian("absl", "Apache-2.0"),
     _from_debian("double_conversion", "BSD-3-Clause"),
     _from_debian("farmhash", "MIT"),

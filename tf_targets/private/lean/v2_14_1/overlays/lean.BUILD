@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+load("@tflibs//tf_targets/private/lean:emulator.bzl", "emulator_targets")
 load("@tflibs//tf_targets/private/lean:protos.bzl", "proto_sources")
 load("@tflibs//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_PROTOS")
 load("@tflibs//tf_targets/private/lean/v2_14_1:runtime.bzl", "C_HEADERS", "LIBRARIES", "PROTOS")
@@ -21,6 +22,8 @@ exports_files(glob([
     "tensorflow/compiler/jit/defs.cc",
     "tensorflow/compiler/xla/status_macros.cc",
 ])
+
+emulator_targets()
 
 proto_sources(
     name = "protos",

@@ -1,0 +1,71 @@
+"""`--arch`, and a `--march` of another architecture."""
+
+import json
+
+import pytest
+
+from tests.generator.support import LEAN, plan_for, rc_flags
+from tflibs.plan.toolchain import toolchain_downloads
+from tflibs.routes import route_of
+
+ARM = ("--arch", "aarch64")
+WHEEL = ("--tf", "2.22", "--from", "wheel", "--cpu")
+
+
+def test_arm_is_a_platform_with_a_pinned_compiler(gen, workspace):
+    assert "warning" not in gen(*WHEEL, *ARM).err
+    flags = rc_flags((workspace / ".bazelrc").read_text())
+    assert "--platforms=@tflibs_toolchain//:linux_aarch64" in flags
+    assert "--extra_toolchains=@tflibs_toolchain//:linux_aarch64_toolchain" in flags
+    assert '"tflibs_toolchain"' in (workspace / "MODULE.bazel").read_text()
+    gen("--arch", "x86_64")
+    assert "toolchain" not in (workspace / ".bazelrc").read_text()
+
+
+def test_the_downloads_are_those_for_arm():
+    plan = plan_for(" ".join([*WHEEL, *ARM]))
+    (wheel,) = route_of(plan.choices).downloads(plan)
+    assert wheel.file.endswith("_aarch64.whl")
+    assert any(x.file.startswith("gxx_impl_linux-aarch64") for x in toolchain_downloads(plan))
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ((*LEAN, "--arch", "x86_64", "--march", "armv8.2-a"), "is for aarch64, and --arch is x86"),
+        (("--tf", "2.14", "--arch", "x86_64", "--march", "armv8-a"), "use --march none"),
+        ((*LEAN, *ARM, "--march", "haswell"), "is for x86_64, and --arch is aarch64"),
+        ((*LEAN, *ARM, "--march", "native"), "is for x86_64, and --arch is aarch64"),
+        ((*WHEEL, *ARM, "--host-compiler", "gcc"), "and so does --arch aarch64"),
+        ((*LEAN, *ARM), "a lean build cannot cross-compile"),
+        (("--tf", "2.14", "--cpu", *ARM), "a full build cannot cross-compile"),
+        (("--tf", "2.14", "--cpu", "--os", "macos", *ARM), "no cross compiler for macos"),
+        (("--tf", "2.22", "--from", "wheel", *ARM), "no CUDA build for aarch64. Fix: add --cpu"),
+        (("--tf", "2.15", "--from", "wheel", "--cpu", *ARM), "Fix: use --tf 2.21.0"),
+    ],
+)
+def test_what_cannot_work_is_refused(refused, flags, expected):
+    assert expected in refused(*flags)
+
+
+def test_gen_warns_of_another_machines_cpu_and_doctor_finds_it(gen, tflibs):
+    warning = gen(*LEAN, "--march", "armv8.2-a").err
+    assert "is for aarch64, and this machine builds for x86_64" in warning
+    result = tflibs("doctor", "--json")
+    assert result.code == 1
+    assert [each["kind"] for each in json.loads(result.out)["findings"]] == ["wrong-system"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "fix"),
+    [
+        (("--march", "armv8.2-a"), None),
+        (("--march", "haswell"), "use --march none, or build on x86_64"),
+        (("--toolchain", "pinned"), "use --toolchain host"),
+        (("--arch", "x86_64"), "--unset arch"),
+    ],
+)
+def test_on_an_arm_machine(gen, monkeypatch, flags, fix):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    warnings = gen(*LEAN, *flags).err
+    assert fix in warnings if fix else not warnings

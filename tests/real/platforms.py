@@ -1,0 +1,56 @@
+"""Links and runs programs for a platform, with the pinned parts that a Bazel has fetched."""
+
+import re
+import shlex
+from pathlib import Path
+
+from tests.workspaces import run
+
+OWN_RUNTIME_LIBRARIES = ["-lm", "-ldl", "-lpthread", "-lrt"]
+GLIBC = re.compile(r"lib(c|m|dl|pthread|rt)\.so\.\d|ld-linux-.*")
+
+
+class Platform:
+    def __init__(self, output_base, arch):
+        external = Path(output_base, "external")
+        cross = arch != "x86_64"
+        (gcc,) = external.glob(f"*tflibs_toolchain{f'_linux_{arch}' * cross}/gcc")
+        self.cc, self.cxx = gcc / "bin/gcc", gcc / "bin/g++"
+        (self.libraries,) = gcc.glob("*-conda-linux-gnu/sysroot/lib64")
+        self.emulators = list(external.glob(f"*tflibs_emulator_linux_{arch}/qemu/bin/qemu-*"))
+
+    def c_program(self, program, *inputs, compiler=None):
+        """Links a program, and gives a script that runs it on the loader of glibc 2.17."""
+        loader = f"-Wl,--dynamic-linker={self.libraries}/ld-2.17.so"
+        run(compiler or self.cc, *inputs, loader, "-o", program)
+        path = f"LD_LIBRARY_PATH={self.libraries}"
+        start = [*self.emulators, "-E", path] if self.emulators else ["env", path]
+        script = Path(f"{program}.sh")
+        script.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, [*start, program]))} "$@"\n')
+        script.chmod(0o755)
+        return script
+
+    def cxx_program(self, program, *inputs):
+        """The same with a C++ runtime of its own: on x86-64, this machine's."""
+        if self.emulators:
+            runtime = ["-static-libstdc++", "-static-libgcc"]
+            return self.c_program(program, *inputs, *runtime, compiler=self.cxx)
+        run("g++", *inputs, "-o", program)
+        return program
+
+
+def assert_needs_only_glibc_2_17(file):
+    text = run("readelf", "-d", "-V", file)
+    assert all(map(GLIBC.fullmatch, re.findall(r"\(NEEDED\).*\[(.*)\]", text))), text
+    assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", text)) <= 17
+
+
+def exposed(library):
+    """The symbols that an archive or a shared library lets a program link to."""
+    table = "--syms" if library.suffix == ".a" else "--dyn-syms"
+    rows = (line.split() for line in run("readelf", "-W", table, library).splitlines())
+    return {
+        row[-1].partition("@")[0]
+        for row in rows
+        if row[4:5] in (["GLOBAL"], ["WEAK"], ["UNIQUE"]) and "UND" not in row
+    }

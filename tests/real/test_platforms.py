@@ -1,0 +1,149 @@
+"""The pinned toolchains on a few lines of C++ in TensorFlow's place, and on its rules' analysis."""
+
+import shlex
+
+import pytest
+
+from tests.generator.support import write_files
+from tests.real.platforms import (
+    OWN_RUNTIME_LIBRARIES,
+    Platform,
+    assert_needs_only_glibc_2_17,
+    exposed,
+)
+from tests.sdk.consumers import manifest, moved_sdk, pkg_config
+from tests.workspaces import run, workspace_in
+
+pytestmark = pytest.mark.real
+FILES = {
+    "small/tensorflow/core/public/version.h": "",
+    "small/tensorflow/c/c_api.h": "int TF_Answer(void);\n",
+    "small/api.cc": """#include <iostream>
+#include <thread>
+static int registrations;
+static std::string registered = std::to_string(40 * ++registrations);
+extern "C" int TF_Answer() {
+  int answer = 0;
+  std::thread([&] {
+    try {
+      answer = std::stoi("no number");
+    } catch (const std::invalid_argument&) {
+      answer = std::stoi(registered) + 2;
+    }
+  }).join();
+  std::clog << answer;
+  return answer;
+}
+""",
+    "small/main.c": """#include <stdio.h>
+#include "tensorflow/c/c_api.h"
+int main(void) { printf("%d", TF_Answer()); return 0; }
+""",
+    "small/main.cc": """#include <iostream>
+extern "C" int TF_Answer();
+int main() {
+  try {
+    throw std::runtime_error(std::to_string(TF_Answer()));
+  } catch (const std::exception& error) {
+    std::cout << error.what() << " caught " << TF_Answer();
+  }
+}
+""",
+    "small/BUILD": """
+load("//tf_targets:defs.bzl", "static_archive")
+load("//tf_targets/private:common.bzl", "OWN_RUNTIME")
+load("//tf_targets/private:shared_library.bzl", "shared_library")
+load("//tf_targets/private/lean:emulator.bzl", "runnable_binary")
+load("//tf_targets/private/sdk:sdk.bzl", "sdk", "sdk_api")
+
+HEADERS = glob(["**/*.h"])
+cc_library(name = "code", srcs = ["api.cc"], hdrs = HEADERS, includes = ["."], alwayslink = True)
+static_archive(name = "tensorflow", deps = ["code"], exports = ["TF_*"], features = [OWN_RUNTIME])
+shared_library("libtensorflow", ["code"], "2.14.1", ["TF_*"], features = [OWN_RUNTIME])
+API = sdk_api(["code"], ["libtensorflow.so"], "libtensorflow.a", ["code"], features = [OWN_RUNTIME])
+sdk("small", "2.14.1", API, API, ["tensorflow", "libtensorflow"], {}, [])
+
+cc_library(name = "main", srcs = ["main.c"], deps = ["code"])
+runnable_binary(name = "program", deps = ["main"])
+genrule(
+    name = "answer",
+    srcs = ["program"],
+    outs = ["answer.txt"],
+    cmd = "$(RULEDIR)/program.sh >$@",
+)
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    with workspace_in(tmp_path_factory.mktemp("platforms")) as workspace:
+        write_files(workspace.root, {**FILES, "ops.txt": "MatMul T=float"})
+        workspace.gen(
+            "--ops", workspace.root / "ops.txt", "--api", "graph", "--toolchain", "pinned"
+        )
+        yield workspace
+
+
+@pytest.fixture(scope="module", params=["x86_64", "aarch64"])
+def arch(request, workspace):
+    platform = f"@tflibs_toolchain//:linux_{request.param}"
+    workspace.flags = [f"--platforms={platform}", "--extra_toolchains=@tflibs_toolchain//:all"]
+    workspace.bazel("build", "//small:sdk", "//small:answer")
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def sdk(arch, workspace, tmp_path_factory):
+    return moved_sdk(workspace.root / "bazel-bin/small/sdk", tmp_path_factory.mktemp(arch))
+
+
+@pytest.fixture(scope="module")
+def platform(arch, workspace):
+    return Platform(workspace.output_base, arch)
+
+
+def test_the_libraries_expose_only_the_api(sdk):
+    assert exposed(sdk / "lib/libtensorflow.a") == exposed(sdk / "lib/libtensorflow.so")
+    assert exposed(sdk / "lib/libtensorflow.a") == {"TF_Answer"}
+    assert_needs_only_glibc_2_17(sdk / "lib/libtensorflow.so")
+
+
+def test_the_manifest_names_the_platform(arch, sdk):
+    found = manifest(sdk)
+    assert found["architecture"] == {"x86_64": "amd64", "aarch64": "arm64"}[arch]
+    assert found["oldest_system"] == "glibc 2.17"
+
+
+@pytest.mark.parametrize("package", ["tensorflow", "tensorflow_static"])
+def test_a_c_compiler_links_a_program_for_glibc_2_17(workspace, platform, sdk, tmp_path, package):
+    flags = shlex.split(pkg_config(sdk, "--cflags", "--libs", package))
+    assert "-lstdc++" not in flags
+    program = platform.c_program(tmp_path / "program", workspace.root / "small/main.c", *flags)
+    assert run(program) == "42"
+
+
+@pytest.mark.parametrize("library", ["libtensorflow.a", "libtensorflow.so"])
+def test_a_cxx_program_keeps_its_own_runtime(workspace, platform, sdk, tmp_path, library):
+    inputs = [workspace.root / "small/main.cc", sdk / "lib" / library, f"-Wl,-rpath,{sdk}/lib"]
+    program = platform.cxx_program(tmp_path / "program", *inputs, *OWN_RUNTIME_LIBRARIES)
+    assert run(program) == "42 caught 42"
+
+
+def test_the_build_can_run_its_own_programs(arch, workspace):
+    assert (workspace.root / "bazel-bin/small/answer.txt").read_text() == "42"
+
+
+def test_tensorflows_targets_pass_analysis(arch, workspace):
+    query = 'mnemonic("TflibsKernelCheck", deps(//tf_targets:sdk))'
+    assert ("/bin/qemu-" in workspace.bazel("aquery", query)) == (arch == "aarch64")
+
+
+@pytest.mark.long
+def test_a_build_in_another_folder_gives_the_same_bytes(arch, workspace, sdk, tmp_path):
+    with workspace_in(tmp_path) as other:
+        write_files(other.root, FILES)
+        other.gen("--lean", "--toolchain", "pinned")
+        other.flags = workspace.flags
+        other.bazel("build", "--disk_cache=", "//small:sdk")
+        assert manifest(other.root / "bazel-bin/small/sdk") == manifest(sdk)

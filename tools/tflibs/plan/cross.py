@@ -1,0 +1,59 @@
+"""Builds for another platform than the building machine's, from the rules' table of platforms."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from tflibs.config.choices import CUDA, Choices
+from tflibs.plan.build import leave_out
+from tflibs.releases.platforms import NATIVE, architecture_of
+from tflibs.support.errors import InputError
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
+
+
+@cache
+def _table() -> Any:
+    return evaluate("[BUILDER, PLATFORMS]", rules_dir() / "private/platforms.bzl")
+
+
+def builder_architecture() -> str:
+    """The one that the pinned compilers run on."""
+    builder, platforms = _table()
+    return str(platforms[builder]["cpu"])
+
+
+def cross_platform(choices: Choices) -> str:
+    """The platform's name, or "" where the machine that builds is also the one that runs."""
+    if not choices.arch:
+        return ""
+    _check_march(choices, choices.arch)
+    if choices.arch == builder_architecture():
+        return ""
+    if (name := f"{choices.os}_{choices.arch}") not in _table()[1]:
+        raise InputError(
+            f"there is no cross compiler for {choices.os} on {choices.arch}",
+            f"build on such a machine, and {leave_out('arch')}",
+        )
+    return name
+
+
+def cross_parts(choices: Choices) -> dict[str, str]:
+    """The pinned parts that a cross build adds, by their kinds."""
+    if not (name := cross_platform(choices)):
+        return {}
+    if choices.device == CUDA:
+        raise InputError(f"there is no CUDA build for {choices.arch}", "add --cpu")
+    row = _table()[1][name]
+    return {"cross_gcc": row["gcc"], "emulator": row["emulator"]}
+
+
+def _check_march(choices: Choices, arch: str) -> None:
+    if march := choices.march:
+        actual = builder_architecture() if march == NATIVE else architecture_of(march)
+        if actual != arch:
+            raise InputError(
+                f"--march {march} is for {actual}, and --arch is {arch}",
+                "use --march none",
+            )
