@@ -68,10 +68,10 @@ def measure_runs(work: Path, models: Path, wheel: Path) -> Iterator[Ratio]:
                 f"commit {BASELINE}": (work / f"{name}.{BASELINE}", 1 / 1.2, 1 / 1.2),
             }
         for against, (program, quicker, smaller) in others.items():
-            rounds = 3 if against == WHEEL else 21
+            rounds = 5 if against == WHEEL else 21
             started = in_turns(rounds, partial(_milliseconds, case), work / name, program)
             yield Ratio(f"Start to first result, {name}", "ms", *started, against, quicker)
-            peaks = in_turns(1, partial(_mebibytes, case), work / name, program)
+            peaks = in_turns(3, partial(_mebibytes, case), work / name, program)
             yield Ratio(f"Peak memory, {name}", "MiB", *peaks, against, smaller)
         error = case.run([work / name], b"", 0.1)[1]
         yield Ratio(f"Error, {name}", "ppm", max(error * 1e6, 0.01), 100, "the limit", 1)

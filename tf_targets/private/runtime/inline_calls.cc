@@ -35,11 +35,22 @@ tensorflow::Status AllowInlining(tensorflow::Graph* graph,
   const auto is_for_xla = [&](const auto& owner) {
     return owner.attr().contains(kForXla) && owner.attr().at(kForXla).b();
   };
+  std::vector<std::string> called;
+  const auto note_calls = [&](const tensorflow::NodeDef& node) {
+    for (const auto& [key, attr] : node.attr()) {
+      const std::string& name = attr.func().name();
+      if (attr.has_func() && library->Find(name) && !absl::c_linear_search(called, name))
+        called.push_back(name);
+    }
+  };
   for (tensorflow::Node* node : graph->op_nodes()) {
     if (is_for_xla(node->def())) node->ClearAttr(kForXla);
+    note_calls(node->def());
   }
-  for (const std::string& name : library->ListFunctionNames()) {
+  for (size_t index = 0; index < called.size(); ++index) {
+    const std::string name = called[index];
     const tensorflow::FunctionDef& old = *library->Find(name);
+    absl::c_for_each(old.node_def(), note_calls);
     if (!old.attr().contains(kAlternative) && !is_for_xla(old) &&
         absl::c_none_of(old.node_def(), is_for_xla))
       continue;

@@ -268,6 +268,9 @@ SOURCES = {
             "tensorflow/core/common_runtime/shape_refiner.cc": [
                 "return function_inference_status;",
                 "if (!errors::IsNotFound(function_inference_status)) return function_inference_status;",
+                # It would keep a graph of each function, which for a whole network is megabytes.
+                "  return inference_status;",
+                "  if (graph->num_nodes() > 200) functions_.erase(fname);\n  return inference_status;",
             ],
             # An attribute of a later release is no error where it changes no result.
             "tensorflow/core/framework/node_def_util.cc": [
