@@ -12,8 +12,9 @@ ARM = ("--arch", "aarch64")
 WHEEL = ("--tf", "2.22", "--from", "wheel", "--cpu")
 
 
-def test_arm_is_a_platform_with_a_pinned_compiler(gen, workspace):
-    assert "warning" not in gen(*WHEEL, *ARM).err
+@pytest.mark.parametrize("route", [LEAN, WHEEL])
+def test_arm_is_a_platform_with_a_pinned_compiler(gen, workspace, route):
+    assert "warning" not in gen(*route, *ARM).err
     flags = rc_flags((workspace / ".bazelrc").read_text())
     assert "--platforms=@tflibs_toolchain//:linux_aarch64" in flags
     assert "--extra_toolchains=@tflibs_toolchain//:linux_aarch64_toolchain" in flags
@@ -36,8 +37,7 @@ def test_the_downloads_are_those_for_arm():
         (("--tf", "2.14", "--arch", "x86_64", "--march", "armv8-a"), "use --march none"),
         ((*LEAN, *ARM, "--march", "haswell"), "is for x86_64, and --arch is aarch64"),
         ((*LEAN, *ARM, "--march", "native"), "is for x86_64, and --arch is aarch64"),
-        ((*WHEEL, *ARM, "--host-compiler", "gcc"), "and so does --arch aarch64"),
-        ((*LEAN, *ARM), "a lean build cannot cross-compile"),
+        ((*LEAN, *ARM, "--host-compiler", "gcc"), "and so does --arch aarch64"),
         (("--tf", "2.14", "--cpu", *ARM), "a full build cannot cross-compile"),
         (("--tf", "2.14", "--cpu", "--os", "macos", *ARM), "no cross compiler for macos"),
         (("--tf", "2.22", "--from", "wheel", *ARM), "no CUDA build for aarch64. Fix: add --cpu"),
@@ -51,9 +51,11 @@ def test_what_cannot_work_is_refused(refused, flags, expected):
 def test_gen_warns_of_another_machines_cpu_and_doctor_finds_it(gen, tflibs):
     warning = gen(*LEAN, "--march", "armv8.2-a").err
     assert "is for aarch64, and this machine builds for x86_64" in warning
+    assert "add --arch aarch64" in warning
     result = tflibs("doctor", "--json")
     assert result.code == 1
     assert [each["kind"] for each in json.loads(result.out)["findings"]] == ["wrong-system"]
+    assert "warning" not in gen(*ARM).err
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_gen_warns_of_another_machines_cpu_and_doctor_finds_it(gen, tflibs):
         (("--march", "armv8.2-a"), None),
         (("--march", "haswell"), "use --march none, or build on x86_64"),
         (("--toolchain", "pinned"), "use --toolchain host"),
-        (("--arch", "x86_64"), "--unset arch"),
+        (ARM, "--unset arch"),
     ],
 )
 def test_on_an_arm_machine(gen, monkeypatch, flags, fix):

@@ -58,7 +58,7 @@ OTHERS = [
     "--tf 2.14 --arch aarch64",
     "--tf 2.14 --cpu --os macos --arch aarch64",
     "--tf 2.14 --from debian --ops o --arch aarch64",
-    "--tf 2.22 --from wheel --arch aarch64",
+    "--tf 2.14 --from debian --ops o --cpu --arch aarch64 --docker",
     "--tf 2.14 --from debian --ops o --cpu --arch x86_64 --march armv8-a",
     "--tf 2.14 --from wheel --arch aarch64",
     "--tf 2.14 --host-compiler g++",

@@ -79,16 +79,13 @@ genrule(
 def workspace(tmp_path_factory):
     with workspace_in(tmp_path_factory.mktemp("platforms")) as workspace:
         write_files(workspace.root, {**FILES, "ops.txt": "MatMul T=float"})
-        workspace.gen(
-            "--ops", workspace.root / "ops.txt", "--api", "graph", "--toolchain", "pinned"
-        )
+        workspace.gen("--ops", workspace.root / "ops.txt", "--api", "graph")
         yield workspace
 
 
 @pytest.fixture(scope="module", params=["x86_64", "aarch64"])
 def arch(request, workspace):
-    platform = f"@tflibs_toolchain//:linux_{request.param}"
-    workspace.flags = [f"--platforms={platform}", "--extra_toolchains=@tflibs_toolchain//:all"]
+    workspace.gen("--arch", request.param, "--toolchain", "pinned")
     workspace.bazel("build", "//small:sdk", "//small:answer")
     return request.param
 
@@ -143,7 +140,6 @@ def test_tensorflows_targets_pass_analysis(arch, workspace):
 def test_a_build_in_another_folder_gives_the_same_bytes(arch, workspace, sdk, tmp_path):
     with workspace_in(tmp_path) as other:
         write_files(other.root, FILES)
-        other.gen("--lean", "--toolchain", "pinned")
-        other.flags = workspace.flags
+        other.gen("--lean", "--arch", arch, "--toolchain", "pinned")
         other.bazel("build", "--disk_cache=", "//small:sdk")
         assert manifest(other.root / "bazel-bin/small/sdk") == manifest(sdk)

@@ -79,9 +79,10 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
         )
     if cross_platform(choices):
+        lean = f"--tf {nearest_lean(release).version} --from {DEBIAN} --cpu"
         raise InputError(
             f"a full build cannot cross-compile for {choices.arch}",
-            f"build on such a machine and {leave_out('arch')}",
+            f"build on such a machine and {leave_out('arch')}, or use `{lean} --lean`",
         )
     newest = release.bazel_max or load_table("switches")["newest_bazel"]["tensorflow"]
     release = replace(release, bazel_max=newest)

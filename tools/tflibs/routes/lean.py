@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import cache
 
 from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.plan.build import Build, leave_out
+from tflibs.plan.build import Build
 from tflibs.plan.capabilities import oldest_for
-from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.embedding import embedded_folders
@@ -138,11 +137,6 @@ def _check(choices: Choices, release: Release) -> None:
         raise InputError(
             f"there is no lean build {' '.join(whats)}",
             f"use `{' '.join(flags)}{cpu}`, or build every kernel with {full}{_or_wheel(choices)}",
-        )
-    if cross_platform(choices):
-        raise InputError(
-            f"a lean build cannot cross-compile for {choices.arch}",
-            f"build on such a machine and {leave_out('arch')}",
         )
     if choices.kernels.portable and choices.device == CUDA:
         raise InputError(

@@ -77,8 +77,10 @@ def _architecture(plan: Plan) -> Iterator[Finding]:
             what, fix = "the stored --march native", "use --march none"
         yield Finding(WRONG_SYSTEM, f"{what} builds on {builder}, and this machine is {here}", fix)
     elif not arch and march and march != NATIVE and (wanted := architecture_of(march)) != here:
+        can_cross = here == builder and not plan.needs.configures and not plan.cuda
+        other = f"add --arch {wanted}" if can_cross else f"build on {wanted}"
         cause = f"--march {march} is for {wanted}, and this machine builds for {here}"
-        yield Finding(WRONG_SYSTEM, cause, f"use --march none, or build on {wanted}")
+        yield Finding(WRONG_SYSTEM, cause, f"use --march none, or {other}")
 
 
 def _source(root: Path, plan: Plan) -> Iterator[Finding]:

@@ -7,7 +7,11 @@ cc_library(
         "EIGEN_AVOID_STL_ARRAY",
         "EIGEN_MAX_ALIGN_BYTES=64",
         "EIGEN_MPL2_ONLY",
-    ],
+    ] + select({
+        # TensorFlow's convolutions pack four columns at a time, and Eigen's default for Arm is eight.
+        "@@platforms//cpu:aarch64": ["EIGEN_NEON_GEBP_NR=4"],  # buildifier: disable=canonical-repository
+        "//conditions:default": [],
+    }),
     includes = ["."],
     textual_hdrs = glob([
         "Eigen/**",
