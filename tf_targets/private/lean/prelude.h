@@ -147,9 +147,15 @@ constexpr bool RegisterKernel(const char* class_name, MakeDef make_def) {
 
 }  // namespace tflibs
 
+// A platform's own prelude may declare more for each registration.
+#ifndef TFLIBS_NOTE
+#define TFLIBS_NOTE(record)
+#endif
+
 #define TFLIBS_KERNEL(id, builder, ...)                                                   \
   static constexpr ::tflibs::Record tflibs_kernel_##id TFLIBS_RECORD =                    \
       ::tflibs::builder.AsKernel(#builder);                                               \
+  TFLIBS_NOTE(tflibs_kernel_##id)                                                         \
   static const bool tflibs_registered_##id =                                              \
       ::tflibs::RegisterKernel<::tflibs::IsWanted(tflibs_kernel_##id, ::tflibs::kWanted), \
                                __VA_ARGS__>(                                              \
@@ -162,6 +168,7 @@ constexpr bool RegisterKernel(const char* class_name, MakeDef make_def) {
 #undef REGISTER_OP_IMPL
 #define REGISTER_OP_IMPL(id, name, is_system)                                                   \
   static constexpr ::tflibs::Record tflibs_op_##id TFLIBS_RECORD = ::tflibs::Name(name).AsOp(); \
+  TFLIBS_NOTE(tflibs_op_##id)                                                                   \
   static const ::tensorflow::InitOnStartupMarker tflibs_defined_##id =                          \
       TF_INIT_ON_STARTUP_IF(::tflibs::IsWanted(tflibs_op_##id, ::tflibs::kWanted))              \
       << ::tensorflow::register_op::OpDefBuilderWrapper(name)
