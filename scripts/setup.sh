@@ -73,6 +73,7 @@ tflibs_setup() {
   if [[ ${1:-} == --dev || ${1:-} == --all ]]; then
     extras="[dev]"
     needs+=(git:git ld.lld:lld npm:npm qemu-x86_64:qemu-user)
+    needs+=(wine:wine /usr/lib/wine/wine64:wine64)
     needs+=(cmake:cmake make:make meson:meson ninja:ninja-build pkg-config:pkg-config)
     # TensorFlow's Go binding is built with these.
     needs+=(go:golang-go protoc:protobuf-compiler protoc-gen-go:protoc-gen-go)

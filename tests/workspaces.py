@@ -33,7 +33,9 @@ _JVM_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xverify:none")
 
 def run(*command, **options):
     """A command's standard output. A failure shows all that it printed."""
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    result = subprocess.run(
+        list(map(str, command)), capture_output=True, errors="replace", **options
+    )
     assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr[-8000:]}"
     return result.stdout
 

@@ -44,10 +44,12 @@ class TensorFlowSdk(ConanFile):
         copy(self, "*", str(chosen_sdk()), self.export_sources_folder)
 
     def validate(self):
-        arch = ARCHITECTURES.get(manifest_in(self.recipe_folder)["architecture"])
-        if self.settings.os != "Linux" or self.settings.arch != arch:
+        manifest = manifest_in(self.recipe_folder)
+        system = "Windows" if "lib/tensorflow.dll" in manifest["files"] else "Linux"
+        arch = ARCHITECTURES.get(manifest["architecture"])
+        if self.settings.os != system or self.settings.arch != arch:
             raise ConanInvalidConfiguration(
-                f"This SDK is for Linux on {arch}. Fix: use `-s os=Linux -s arch={arch}`."
+                f"This SDK is for {system} on {arch}. Fix: use `-s os={system} -s arch={arch}`."
             )
 
     def package(self):
@@ -55,6 +57,8 @@ class TensorFlowSdk(ConanFile):
 
     def package_info(self):
         self.cpp_info.libs = ["tensorflow"]
+        # Where Windows finds the DLL.
+        self.cpp_info.bindirs = ["lib"]
         # The SDK's own files have every target, with its flags.
         self.cpp_info.set_property("cmake_find_mode", "none")
         self.cpp_info.builddirs = ["lib/cmake/TensorFlow"]

@@ -182,6 +182,17 @@ def test_a_lean_builds_own_op_list(capsys, tmp_path, model):
     assert finding["evidence"] == ["Abs T=double"]
 
 
+def test_a_dll_tells_its_ops_and_no_more(capsys, tmp_path, model):
+    dll = tmp_path / "tensorflow.dll"
+    dll.write_bytes(b"MZ\x90\0tflibs-ops:1\nAbs T=float\nRelu\n\0")
+    for path in (dll, sdk_with(tmp_path / "sdk", dll, ["Abs T=float", "Relu"])):
+        answer = ask(capsys, "doctor", path, "--model", model)
+        assert [x["evidence"] for x in answer.findings] == [["Abs T=double", "ZeroOut"]]
+        assert "loads cannot be checked" in answer.err
+    dll.write_bytes(b"MZ\x90\0")
+    assert "is for Windows" in ask(capsys, "doctor", dll).err
+
+
 def test_an_sdks_manifest(capsys, libraries, tmp_path, model):
     sdk = sdk_with(tmp_path / "sdk", libraries / "libone.so", ["Abs T=double", "ZeroOut"])
     assert ask(capsys, "doctor", sdk, "--model", model).findings[0]["evidence"] == ["Relu T=float"]

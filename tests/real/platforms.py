@@ -8,6 +8,49 @@ from tests.workspaces import run
 
 OWN_RUNTIME_LIBRARIES = ["-lm", "-ldl", "-lpthread", "-lrt"]
 GLIBC = re.compile(r"lib(c|m|dl|pthread|rt)\.so\.\d|ld-linux-.*")
+# A few lines in TensorFlow's place, and programs that call them.
+SMALL_FILES = {
+    "small/tensorflow/core/public/version.h": "",
+    "small/tensorflow/c/c_api.h": "int TF_Answer(void);\n",
+    "small/api.cc": """#include <iostream>
+#include <thread>
+static int registrations;
+static std::string registered = std::to_string(40 * ++registrations);
+struct DestroyedOnce {
+  ~DestroyedOnce() {
+    static int count;
+    if (++count > 1) std::_Exit(1);
+  }
+};
+extern "C" int TF_Answer() {
+  thread_local DestroyedOnce once;
+  int answer = 0;
+  std::thread([&] {
+    try {
+      answer = std::stoi("no number");
+    } catch (const std::invalid_argument&) {
+      answer = std::stoi(registered) + 2;
+    }
+  }).join();
+  std::clog << answer;
+  return answer;
+}
+""",
+    "small/main.c": """#include <stdio.h>
+#include "tensorflow/c/c_api.h"
+int main(void) { printf("%d", TF_Answer()); return 0; }
+""",
+    "small/main.cc": """#include <iostream>
+extern "C" int TF_Answer();
+int main() {
+  try {
+    throw std::runtime_error(std::to_string(TF_Answer()));
+  } catch (const std::exception& error) {
+    std::cout << error.what() << " caught " << TF_Answer();
+  }
+}
+""",
+}
 
 
 class Platform:

@@ -7,6 +7,7 @@ import pytest
 from tests.generator.support import write_files
 from tests.real.platforms import (
     OWN_RUNTIME_LIBRARIES,
+    SMALL_FILES,
     Platform,
     assert_needs_only_glibc_2_17,
     exposed,
@@ -16,39 +17,7 @@ from tests.workspaces import run, workspace_in
 
 pytestmark = pytest.mark.real
 FILES = {
-    "small/tensorflow/core/public/version.h": "",
-    "small/tensorflow/c/c_api.h": "int TF_Answer(void);\n",
-    "small/api.cc": """#include <iostream>
-#include <thread>
-static int registrations;
-static std::string registered = std::to_string(40 * ++registrations);
-extern "C" int TF_Answer() {
-  int answer = 0;
-  std::thread([&] {
-    try {
-      answer = std::stoi("no number");
-    } catch (const std::invalid_argument&) {
-      answer = std::stoi(registered) + 2;
-    }
-  }).join();
-  std::clog << answer;
-  return answer;
-}
-""",
-    "small/main.c": """#include <stdio.h>
-#include "tensorflow/c/c_api.h"
-int main(void) { printf("%d", TF_Answer()); return 0; }
-""",
-    "small/main.cc": """#include <iostream>
-extern "C" int TF_Answer();
-int main() {
-  try {
-    throw std::runtime_error(std::to_string(TF_Answer()));
-  } catch (const std::exception& error) {
-    std::cout << error.what() << " caught " << TF_Answer();
-  }
-}
-""",
+    **SMALL_FILES,
     "small/BUILD": """
 load("//tf_targets:defs.bzl", "static_archive")
 load("//tf_targets/private:common.bzl", "OWN_RUNTIME")

@@ -1,6 +1,6 @@
 """The platforms that libraries can be built for. It loads nothing, so that the generator can read it.
 
-`gcc` and `emulator` are parts in toolchain/pins.bzl. `loader` starts that platform's programs.
+`gcc`, `emulator` and `zip` are parts in toolchain/pins.bzl. `loader` starts that platform's programs.
 """
 
 # The one that the pinned programs run on. Its GCC depends on the release.
@@ -16,6 +16,7 @@ PLATFORMS = {
         "triple": "aarch64-conda-linux-gnu",
     },
     BUILDER: {"cpu": "x86_64", "os": "linux", "triple": "x86_64-conda-linux-gnu"},
+    "windows_x86_64": {"cpu": "x86_64", "gcc": "mingw-14.3", "os": "windows", "triple": "x86_64-w64-mingw32", "zip": "zip-3.0"},
 }
 
 def constraints(name):

@@ -47,7 +47,7 @@ _linkable = cc_rule(
     },
 )
 
-def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = "linux", experimental = False, features = [], **kwargs):
+def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = "linux", experimental = False, features = [], stem = "", **kwargs):
     """Links all of `deps` into NAME.so.VERSION, with the links NAME.so.MAJOR and NAME.so.
 
     The target can stand in `deps`. An undefined symbol fails the link.
@@ -63,6 +63,7 @@ def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = 
       experimental: Whether the rc file has --experimental_cc_shared_library. Without it, Bazel 5
         and 6 link with `cc_binary`, as older ones do. Those before 5 need legacy whole-archive linking.
       features: The toolchain's features for the link.
+      stem: The start of the file names, if that is not `name`.
       **kwargs: Common attributes, such as `visibility`.
     """
     has_rule = BAZEL.shared_library_roots != None
@@ -71,7 +72,7 @@ def shared_library(name, deps, version, exports, hdrs = None, checks = [], os = 
     use_rule = has_rule and (experimental or BAZEL.shared_library_is_stable)
     soname = shared_files(
         name = name + "_files",
-        stem = name,
+        stem = stem or name,
         deps = [name + "_graph"] if has_rule else deps,
         version = version,
         exports = exports,

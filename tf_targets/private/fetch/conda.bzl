@@ -2,18 +2,20 @@
 
 load(":registry.bzl", "file_url", "from_registry", "run")
 
-def unpack_conda(repository_ctx, pin, folder):
+def unpack_conda(repository_ctx, pin, folder, with_info = False):
     """Adds a package's files to a folder. No install script runs, and no path in a file is rewritten.
 
     Args:
       repository_ctx: The context of a rule with `DOWNLOAD_ATTRS`.
       pin: A `conda_pin`.
       folder: Its place in the repository.
+      with_info: Whether a .conda file's folder info/ is added too.
     """
     if pin.file.endswith(".conda"):
         from_registry(repository_ctx, pin, "package/outer.zip")
         repository_ctx.extract("package/outer.zip", "package")
-        repository_ctx.extract("package/pkg-%s.tar.zst" % pin.file[:-len(".conda")], folder)
+        for kind in ["pkg"] + (["info"] if with_info else []):
+            repository_ctx.extract("package/%s-%s.tar.zst" % (kind, pin.file[:-len(".conda")]), folder)
     else:
         # The oldest Bazels unpack only what they download.
         from_registry(repository_ctx, pin, "package/files.tar.bz2")

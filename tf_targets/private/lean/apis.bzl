@@ -67,11 +67,11 @@ def lean_apis(name, release, chosen, code):
       code: The targets of the runtime and the kernels.
 
     Returns:
-      A struct of the further `code`, the C API's `exports`, and the targets `c_headers` and `cc_headers`.
+      A struct of the further `code`, the C API's `c_code` among it and its `exports`, and the targets `c_headers` and `cc_headers`.
     """
     if [each for each in chosen if each not in release["apis"]]:
         fail("apis is %r. Fix: name some of %r." % (chosen, release["apis"].keys()))
-    prelude, added, exports, texts = name + "_cold_prelude", [], ["TF_*"], {}
+    prelude, added, c_code, exports, texts = name + "_cold_prelude", [], [], ["TF_*"], {}
     headers = {"c": ["@tflibs_lean//:c_headers"], "cc": ["@tflibs_lean//:headers"]}
     for api, row in release["apis"].items():
         op_headers = release["cc_op_headers"] if api == "graph" else []
@@ -92,6 +92,7 @@ def lean_apis(name, release, chosen, code):
                 deps = [own],
                 **INTERNAL
             )
+            c_code += added[-1:] if row["exports"] else []
         exports += row["exports"]
         headers["c" if row["exports"] else "cc"].append(own)
         if op_headers:
@@ -107,4 +108,4 @@ def lean_apis(name, release, chosen, code):
 
         # Of two headers with one name, the first is taken.
         native.cc_library(name = "%s_all_%s_headers" % (name, language), deps = [written] + deps + [MODEL_API], **INTERNAL)
-    return struct(code = added, exports = exports, c_headers = name + "_all_c_headers", cc_headers = name + "_all_cc_headers")
+    return struct(code = added, c_code = c_code, exports = exports, c_headers = name + "_all_c_headers", cc_headers = name + "_all_cc_headers")

@@ -4,6 +4,7 @@ load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load(":grouping.bzl", "registering", "want_list")
+load(":platforms.bzl", "by_system")
 load(":types.bzl", "TYPES")
 
 COPTS = [
@@ -22,11 +23,11 @@ def tensorflow_files(paths):
 def _libraries(names):
     return ["@tflibs_lean//:" + name for name in names]
 
-def runtime_unit(release, name, paths, prelude):
+def runtime_unit(release, name, paths, prelude, not_on_windows = []):
     """Defines one compile of runtime files, and returns its name."""
     cc_units(
         name = name,
-        srcs = tensorflow_files(paths),
+        srcs = by_system(tensorflow_files(paths), tensorflow_files([path for path in paths if path not in not_on_windows])),
         alwayslink = True,
         files_per_unit = len(paths),
         preamble = "#define TF_USE_SNAPPY",
@@ -78,16 +79,21 @@ def lean_compiles(name, release, units, cpu_copts = []):
       cpu_copts: Flags that choose the instruction set, for the kernels and the code that calls them.
     """
     hot, cold = name + "_prelude", name + "_cold_prelude"
-    prelude = dict(INTERNAL, hdr = Label("//tf_targets/private/lean:prelude.h"), deps = _libraries(["headers"]))
+    prelude = dict(
+        INTERNAL,
+        hdr = by_system(Label("//tf_targets/private/lean:prelude.h"), Label("//tf_targets/private/lean/windows:prelude.h")),
+        deps = _libraries(["headers"]) + by_system([], [Label("//tf_targets/private/lean:preludes")]),
+    )
     cc_prelude(name = hot, copts = COPTS + cpu_copts, **prelude)
     cc_prelude(name = cold, copts = COPTS, optimise = "size", **prelude)
 
     # Of an inline function's copies the linker keeps the first, so the quick ones come first.
     parts = [(paths, hot) for paths in release["hot_runtime"]] + [(paths, cold) for paths in release["cold_runtime"]]
-    runtime = [runtime_unit(release, "%s_runtime_%d" % (name, index), *part) for index, part in enumerate(parts)]
+    runtime = [runtime_unit(release, "%s_runtime_%d" % (name, index), paths, prelude, release["posix_runtime"]) for index, (paths, prelude) in enumerate(parts)]
     passes = [Label("//tf_targets/private/runtime:%s.cc" % each) for each in ["inline_calls", "channels_first", "cpu_quota"]]
     own_units(name + "_runtime_passes", passes, hot)
-    native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"], **INTERNAL)
+    on_windows = [runtime_unit(release, "%s_windows_runtime_%d" % (name, index), paths, cold) for index, paths in enumerate(release["windows_runtime"])]
+    native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"] + by_system([], on_windows), **INTERNAL)
     runtime_unit(release, name + "_cpu_runtime", release["device_runtime"], cold)
     kernels = [
         kernel_unit(release, name + "/" + key, unit, prelude)

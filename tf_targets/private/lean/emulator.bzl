@@ -2,9 +2,7 @@
 
 load("//tf_targets/private:cc_compat.bzl", "cc_rule", "configure_cc")
 load("//tf_targets/private:common.bzl", "INTERNAL")
-load("//tf_targets/private:platforms.bzl", "BUILDER", "PLATFORMS", "constraints")
-load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS")
-load("//tf_targets/private/toolchain:unpack.bzl", "unpack_part")
+load("//tf_targets/private:platforms.bzl", "PLATFORMS")
 
 _EMULATED = {name: row for name, row in PLATFORMS.items() if "emulator" in row}
 
@@ -20,27 +18,6 @@ file() {{ (cd "${{top:-.}}" && realpath -s "$({compiler} -print-file-name="$1")"
 for library in libc.so.6 libstdc++.so.6 libgcc_s.so.1; do folders=${{folders:+$folders:}}$(dirname "$(file $library)"); done
 exec "${{top}}{emulator}" -L "$(dirname "$(file {loader})")/.." -E LD_LIBRARY_PATH="$folders" "${{top}}{program}" "$@"
 """
-
-def _emulator_impl(repository_ctx):
-    repository_ctx.path(repository_ctx.attr._download)
-    unpack_part(repository_ctx, repository_ctx.attr.part, "qemu")
-    repository_ctx.file("BUILD.bazel", 'filegroup(name = "files", srcs = glob(["qemu/bin/qemu-*", "qemu/lib/*.so.*"]), visibility = ["//visibility:public"])')
-
-_emulator = repository_rule(implementation = _emulator_impl, attrs = DOWNLOAD_ATTRS | {"part": attr.string()})
-
-# buildifier: disable=unnamed-macro
-def emulator_repositories():
-    for name, row in _EMULATED.items():
-        _emulator(name = "tflibs_emulator_" + name, part = row["emulator"])
-
-# buildifier: disable=unnamed-macro
-def emulator_targets():
-    """For `tflibs_lean`: the condition `is_P` for a platform P, and `P_emulator`, which is empty where it cannot run."""
-    for name in PLATFORMS:
-        native.config_setting(name = "is_" + name, constraint_values = constraints(name))
-    for name in _EMULATED:
-        files = {":is_" + BUILDER: ["@tflibs_emulator_%s//:files" % name], "//conditions:default": []}
-        native.filegroup(name = name + "_emulator", srcs = select(files))
 
 def _runnable_impl(ctx):
     script = ctx.actions.declare_file(ctx.label.name + ".sh")

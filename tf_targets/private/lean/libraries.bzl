@@ -9,6 +9,7 @@ load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/lean/cuda:compiles.bzl", "cuda_compiles")
 load("//tf_targets/private/lean/cuda:placement.bzl", "place", "with_gpu_ops")
 load("//tf_targets/private/lean/cuda:selection.bzl", "cuda_units")
+load("//tf_targets/private/lean/windows:dll.bzl", "dll")
 load("//tf_targets/private/ops:cuda.bzl", "api_with_cuda")
 load("//tf_targets/private/runtime/api:embed.bzl", "embedded_models")
 load(":apis.bzl", "lean_apis")
@@ -16,6 +17,7 @@ load(":compiles.bzl", "lean_compiles")
 load(":engine.bzl", "lean_engine", "lean_regions")
 load(":grouping.bzl", "group_files")
 load(":kernel_check.bzl", "kernel_check")
+load(":platforms.bzl", "NOT_ON_WINDOWS", "by_system")
 load(":releases.bzl", "lean_release")
 load(":sdk.bzl", "lean_sdk")
 load(":selection.bzl", "needed_ops", "op_line", "parse_ops", "select_files")
@@ -72,9 +74,10 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **INTERNAL
     )
     code = [name + suffix for suffix in parts + ["_op_list"]]
+    kernel_files = {line: release["ops"][line.partition(" ")[0]]["kernels"] for line in lines}
     kernel_check(
         name = name + "_kernel_check",
-        ops = [line for line in lines if release["ops"][line.partition(" ")[0]]["kernels"]] +
+        ops = [line for line, paths in kernel_files.items() if paths] +
               ["GPU:" + op_line(op, {name: attrs[name] for name in wanted[op]}) for op, attrs in on_gpu.items() if op in wanted],
         prelude = name + "_prelude",
         deps = code,
@@ -82,7 +85,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     )
 
     added = lean_apis(name, release, apis, code)
-    code = code + added.code
+    dll_code, code = code + added.c_code, code + added.code
     probe = name + "_probe"
     cc_units(name = probe, srcs = [Label("//tf_targets/private/sdk:probe.cc")], **INTERNAL)
     header_tree(name = name + "_c_headers", folder = "include", library = added.c_headers, **INTERNAL)
@@ -97,7 +100,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **INTERNAL
     )
     models = [embedded_models(name + "_models")] if embed else []
-    common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC}
+    common = {"checks": [name + "_kernel_check"], "deps": code + models, "visibility": _PUBLIC} | NOT_ON_WINDOWS
     c_api = dict(common, exports = added.exports + (["tflibs_embedded_files"] if embed else []), features = [OWN_RUNTIME], hdrs = name + "_c_headers")
     cc_api = dict(common, hdrs = name + "_cc_headers")
     gpu = "_gpu" if compute else ""
@@ -110,11 +113,18 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         **c_api
     )
     static_archive(name = "libtensorflow_cc%s_static" % gpu, out = "libtensorflow_cc%s.a" % gpu, must_define = _MUST_DEFINE, **cc_api)
-    shared_library(name = "libtensorflow", version = release["version"], **c_api)
+    shared_library(name = name + "_so", stem = "libtensorflow", version = release["version"], **(c_api | INTERNAL))
+    if compute or embed:
+        unavailable(name + "_dll", "can hold neither CUDA nor a model", "run `tflibs gen --cpu --no-embed`")
+    else:
+        # What is below c/ registers through the C API, whatever the selection, and leaves no note.
+        noted = [line for line, paths in kernel_files.items() if [path for path in paths if not path.startswith("c/")]]
+        dll(name = name + "_dll", exports = added.exports, hdrs = name + "_c_headers", ops = noted, stem = "tensorflow", deps = dll_code, **INTERNAL)
+    native.alias(name = "libtensorflow", actual = by_system(name + "_so", name + "_dll"), visibility = _PUBLIC)
 
     # A C++ program calls protobuf and Abseil too.
     shared_library(name = "libtensorflow_cc", exports = ["*"], version = release["version"], **cc_api)
-    native.alias(name = "c_api", actual = "libtensorflow%s_static" % gpu, visibility = _PUBLIC)
+    native.alias(name = "c_api", actual = by_system("libtensorflow%s_static" % gpu, name + "_dll"), visibility = _PUBLIC)
     if compute:
         api_with_cuda(
             name = "cc_api",
@@ -128,7 +138,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
         native.alias(name = "cc_api", actual = "libtensorflow_cc_static", visibility = _PUBLIC)
     lean_sdk(
         name = name + "_sdk",
-        code = code,
+        code = struct(all = code, dll = dll_code),
         compute = compute,
         headers = added,
         ops = lines,

@@ -2,7 +2,7 @@
 
 load("//tf_targets/private/cuda:toolkit.bzl", "cuda_toolkit")
 load("//tf_targets/private/fetch:pinned_source.bzl", "pinned_source")
-load(":emulator.bzl", "emulator_repositories")
+load(":platforms.bzl", "tool_repositories")
 load(":releases.bzl", "lean_release")
 
 def _ours(release, path):
@@ -26,7 +26,7 @@ def lean_repositories(version, origin, path = "", urls = [], sha256 = "", strip_
     if not {"debian": True, "path": path, "upstream": urls and sha256, "url": urls and sha256}.get(origin):
         fail('origin = %r is unknown or lacks its arguments. Fix: use "debian", "path" with `path`, or "upstream" with `urls` and `sha256`.' % origin)
     cuda_toolkit(name = "tflibs_cuda", host_compiler = not toolchain, version = cuda_version)
-    emulator_repositories()
+    tool_repositories()
     sources = dict(release["sources"])
     if origin != "debian":
         strip_prefix = strip_prefix or sources["lean"]["strip_prefix"]

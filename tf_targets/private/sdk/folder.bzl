@@ -48,7 +48,7 @@ def _is_nvidias_header(file):
 
 def _header_steps(language, api):
     headers = [file for file in api.headers.headers.to_list() if not _is_nvidias_header(file)]
-    return header_steps(language, api.headers.quote_roots, api.headers.roots, headers) + [["public", language, name] for name in api.attr.public]
+    return header_steps(language, api.headers.quote_roots, api.headers.roots, headers) + [["public", language, name] for name in api.attr.public if headers or language == "c"]
 
 def _fill(ctx, name, output, facts):
     return [["fill", template(ctx, name), output]] + fact_steps(facts, output)
@@ -74,6 +74,8 @@ def _package_steps(ctx, apis, defines, present):
     for language, stem in [("c", "tensorflow"), ("cc", "tensorflow_cc")]:
         api = apis[language]
         own = api.attr.shared + ([api.attr.static] if api.attr.static else [])
+        if not own and not api.headers.headers:
+            continue
         if not own or [name for name in own if name not in present]:
             fail("%s links %r, and lib/ has %r. Fix: name files of `libraries` in `sdk_api`." % (stem, own, sorted(present)))
         libraries = {

@@ -9,7 +9,7 @@ _NVIDIA = ("libcublas", "libcuda", "libcudnn", "libcufft", "libcupti", "libcuran
 _SYSTEM_FLAGS = ["-lm", "-ldl", "-lpthread"]
 
 def is_library(name):
-    return name.endswith(".a") or name.endswith(".so") or ".so." in name
+    return name.endswith((".a", ".dll", ".lib", ".so")) or ".so." in name
 
 def is_nvidias(name):
     return name.startswith(_NVIDIA)
@@ -74,14 +74,18 @@ def _link_line(package, spell, quote, runtime):
     return libraries + ([runtime] if package["runtime"] else []) + [quote(checked_flag(flag)) for flag in package["flags"]]
 
 def _pkg_config_library(name):
+    if name.endswith(".dll"):
+        return "-l" + name[:-len(".dll")]
     return "-l" + name[len("lib"):-len(".so")] if name.startswith("lib") and name.endswith(".so") else "-l:" + name
 
 def _cmake_library(name):
+    if name.endswith(".dll"):
+        return "TensorFlow::dll"
     return "-l:" + name if is_nvidias(name) else "${TensorFlow_LIBRARY_DIR}/" + name
 
 def pkg_config_libs(package):
     """The value of `Libs`."""
-    folders = ["${cudalibdir}" if is_nvidias(name) else "${libdir}" for name in package["libraries"] if not name.endswith(".a")]
+    folders = ["${cudalibdir}" if is_nvidias(name) else "${libdir}" for name in package["libraries"] if not name.endswith((".a", ".dll"))]
 
     # pkgconf joins a -Wl flag to one that follows, and then loses the quoting of a space in it.
     search = [("-Wl,-rpath,%s " % folder if folder in folders else "") + "-L" + folder for folder in unique(["${libdir}"] + folders)]

@@ -42,6 +42,8 @@ extern const char tflibs_facts[] =
 
 #ifdef __GLIBC__
     TFLIBS_FACT("oldest_system", "glibc " TFLIBS_VALUE(__GLIBC__) "." TFLIBS_VALUE(__GLIBC_MINOR__))
+#elif defined(_WIN32)
+    TFLIBS_FACT("oldest_system", "Windows 10")
 #else
     TFLIBS_FACT("oldest_system", "unknown")
 #endif

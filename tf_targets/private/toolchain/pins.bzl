@@ -16,6 +16,10 @@ _BINUTILS = [
     conda_pin("linux-64", "ld_impl_linux-64-2.39-hc81fddc_0.tar.bz2", "a41140cb2a85048eba89dcf6cc8267e673bf40ce2108534eda1531b9f939fe82"),
 ]
 
+_ICONV = conda_pin("linux-64", "libiconv-1.18-h0cb94f2_3.conda", "f943117edb9cd4d9c61cc972eee5a34291dc55ea7a6e9e38da104995841cbcb6")
+_ZLIB = conda_pin("linux-64", "libzlib-1.3.2-h25fd6f3_3.conda", "eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736")
+_ZSTD = conda_pin("linux-64", "zstd-1.5.7-hb78ec9c_7.conda", "47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60")
+
 # What TensorFlow's generators and NumPy load. Python's modules for terminals, Tk and SQLite lack their libraries.
 _FOR_PYTHON = [
     conda_pin("linux-64", "libffi-3.4.2-h7f98852_5.tar.bz2", "ab6e9856c21709b7b517e940ae7028ae0737546122f83c2aa5d692860c3b149e"),
@@ -75,15 +79,41 @@ PARTS = {
         conda_pin("linux-64", "ld_impl_linux-aarch64-2.45.1-default_h27e1c4c_102.conda", "68ca2efa29a437a2a7228e3675d006b79fe8275b12ffcd2b9800e602a321f728"),
         conda_pin("noarch", "libgcc-devel_linux-aarch64-14.3.0-h8c5ef91_18.conda", "d997ed64b78f209559a9b1c8b258380079bfa5b8744d492399fd05c26b0976e7"),
         conda_pin("noarch", "libstdcxx-devel_linux-aarch64-14.3.0-h0da540a_18.conda", "928c44315d7871c715142564ea7a13b617822ece0ac76ed3eefc4c0c7e018038"),
-        conda_pin("linux-64", "libzlib-1.3.2-h25fd6f3_3.conda", "eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736"),
+        _ZLIB,
         conda_pin("noarch", "sysroot_linux-aarch64-2.17-h68829e0_18.conda", "1e478bfd87c296829e62f0cae37e591568c2dcfc90ee6228c285bb1c7130b915"),
-        conda_pin("linux-64", "zstd-1.5.7-hb78ec9c_7.conda", "47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60"),
+        _ZSTD,
+    ],
+    "mingw-14.3": [
+        _ZLIB,
+        _ZSTD,
+        conda_pin("linux-64", "binutils_impl_win-64-2.45.1-default_h4f5feae_102.conda", "856eed63ca2a558432856b809fcaa668654c26dc8ddde7dda11374d09232c994"),
+        conda_pin("linux-64", "gcc_impl_win-64-14.3.0-h22572e9_18.conda", "4d4484a4da47745bf3efd98724ae952244eb46ff10bbfebe069bb7f0991c5b77"),
+        conda_pin("linux-64", "gxx_impl_win-64-14.3.0-h8d1ef71_18.conda", "78a8e1dd4217f3d3bc7d15d33c8c767a46804a3eab195b434048d1ab382bcfec"),
+        conda_pin("noarch", "libgcc-devel_win-64-14.3.0-hd2fb408_18.conda", "007d94c5385e1966de44fbfeda3643c6b7e17ba1fa84b4ba8ebe5c6f53b4415d"),
+        conda_pin("noarch", "libstdcxx-devel_win-64-14.3.0-hd91c1df_18.conda", "0d985260b91000dd4b25105cabb7acdf0b58edd1fc96b591d662f646a15390cb"),
+        conda_pin("noarch", "m2w64-sysroot_win-64-12.0.0.r4.gg4f2fc60ca-h707e725_10.conda", "64648567644b071c0cf2e5e5ea4cd34ec6ef77f629e2efadbc0c5da740f826ad"),
+        conda_pin("noarch", "mingw-w64-ucrt-x86_64-crt-git-12.0.0.r4.gg4f2fc60ca-h707e725_10.conda", "59b3033b4a72fffcdffa9b95b3798e746d73f805d8413f07dcc3d97561e0f305"),
+        conda_pin("noarch", "mingw-w64-ucrt-x86_64-headers-git-12.0.0.r4.gg4f2fc60ca-h707e725_10.conda", "61e3e1bc4ef38ea296e33f88454b8c122f8fdea02f9f25eefcfb299c421fcc56"),
+        conda_pin("noarch", "mingw-w64-ucrt-x86_64-windows-default-manifest-6.4-hd6d0fc0_7.conda", "06f3c2d25169da1c91d29cd46e70a08401a5b703ef13b2f1b2be85f88cf2c1e4"),
+        conda_pin("noarch", "mingw-w64-ucrt-x86_64-winpthreads-git-12.0.0.r4.gg4f2fc60ca-h707e725_10.conda", "ec9d92ec0f5f12d53b73b1612fe123d0d734ce39f75e8acf294cc34a90d87024"),
+        # Unlike GNU's linker, lld writes import libraries in Microsoft's format. The rest is what it loads.
+        conda_pin("linux-64", "lld-21.1.8-hef48ded_1.conda", "0be08df7401d12760e4f823fc226a0b3bcb8271667f68ce1d4a5118ef544106c"),
+        conda_pin("linux-64", "icu-78.3-py310h44b86e0_2.conda", "9f07834f0c546ab14d885ce0366285f61f44e326c0edd1fc63b8294e113ae432"),
+        conda_pin("linux-64", "libgcc-16.2.0-ha9f2e26_7.conda", "e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea"),
+        _ICONV,
+        conda_pin("linux-64", "libllvm21-21.1.8-h474f4eb_1.conda", "b007641e1da9de002af0518b89b07d4c59e513a6f465c9da86f24685ef86cc8b"),
+        conda_pin("linux-64", "liblzma-5.8.3-hb03c661_1.conda", "9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab"),
+        conda_pin("linux-64", "libstdcxx-16.2.0-h934c35e_7.conda", "fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745"),
+        conda_pin("linux-64", "libxml2-16-2.15.4-hf3af7cc_1.conda", "d1906463070c21f3215cd5de93164f31c44d5bac6ae9b5d8f5adf42b1e304039"),
+    ],
+    "zip-3.0": [
+        conda_pin("linux-64", "zip-3.0-hb03c661_4.conda", "ec8951cb98b82ef98ef6b6435fac79390cd7734b201934e3b7f886847573922a"),
     ],
     "qemu-10.2-aarch64": [
         conda_pin("linux-64", "libcapstone-5.0.7-hb03c661_0.conda", "3fdfa69a10beabb94851e67957dc41e7e9c7654731a9239f59739a2c6bca4ebe"),
         conda_pin("linux-64", "libglib-2.90.0-h569388d_0.conda", "9e688e046550415c030c3d08ed9a3fd13a51d7bc56295283b858b6c3070bb9f8"),
-        conda_pin("linux-64", "libiconv-1.18-h0cb94f2_3.conda", "f943117edb9cd4d9c61cc972eee5a34291dc55ea7a6e9e38da104995841cbcb6"),
-        conda_pin("linux-64", "libzlib-1.3.2-h25fd6f3_3.conda", "eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736"),
+        _ICONV,
+        _ZLIB,
         conda_pin("linux-64", "pcre2-10.47-h8b3dc9c_1.conda", "9ebb10a4eb3be51ae67d85c679f5a7a50cb040ed25c783e6331a225ea09991d4"),
         conda_pin("linux-64", "qemu-execve-aarch64-10.2.2-h8ac8581_0.conda", "aca48faa8a4e3dac33326273e66ec973f513b911f6108eb948f30d87de9f239f"),
     ],

@@ -28,7 +28,7 @@ def _gcc_impl(repository_ctx):
     row = PLATFORMS[attr.platform]
     unpack_part(repository_ctx, attr.part, "gcc", row["triple"])
     rules = str(attr._download).split("//")[0]
-    text = overlay.replace('"@tflibs//', '"%s//' % rules).replace("{triple}", row["triple"])
+    text = overlay.replace('"@tflibs//', '"%s//' % rules).replace("{triple}", row["triple"]).replace("{os}", row["os"])
     repository_ctx.file("BUILD.bazel", text + attr.more, executable = False)
 
 _gcc = repository_rule(

@@ -43,6 +43,7 @@ filegroup(
 
 gcc_config(
     name = "config",
+    os = "{os}",
     triple = "{triple}",
 )
 

@@ -39,6 +39,15 @@ END
   ln -sf ../../bin/TRIPLE-as ../TRIPLE/bin/as
 fi
 """,
+    "mingw": """
+rm -f lib/gcc/TRIPLE/*/specs
+find share -name RUNTIME.LIBRARY.EXCEPTION -exec cp {} LICENSE.runtime ';'
+cp info/licenses/COPYING.MinGW-w64/*.txt .
+mv bin/lld bin/TRIPLE-lld
+ln -s ../../bin/TRIPLE-lld TRIPLE/bin/ld.lld
+rm -rf include info share
+find . -xtype l -delete
+""",
     "python": """
 cp -R site-packages/. lib/python3.?/site-packages/
 rm -r site-packages
@@ -47,6 +56,7 @@ mkdir shim
 ln -s ../bin/python shim/python
 """,
     "qemu": "rm -rf include share",
+    "zip": "",
 }
 
 def unpack_part(repository_ctx, part, folder, triple = PLATFORMS[BUILDER]["triple"]):
@@ -63,6 +73,7 @@ def unpack_part(repository_ctx, part, folder, triple = PLATFORMS[BUILDER]["tripl
     if repository_ctx.execute(["uname", "-sm"]).stdout.strip() != "Linux x86_64":
         fail("The pinned toolchain runs only on x86-64 Linux. Fix: run `tflibs gen --toolchain host`.")
     for pin in PARTS[part]:
-        unpack_conda(repository_ctx, pin, folder)
+        # These have their licences only there.
+        unpack_conda(repository_ctx, pin, folder, with_info = pin.file.startswith("mingw-w64"))
     script = 'cd "$0"\n' + _FINISH[part.partition("-")[0]].replace("TRIPLE", triple)
     run(repository_ctx, ["sh", "-ec", script, folder], "Could not set up %s. Fix: run `bazel clean --expunge`." % part)

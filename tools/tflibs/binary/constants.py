@@ -1,6 +1,7 @@
 """The numbers of the ELF format, under the names that its specification gives them."""
 
 ELF_MAGIC = b"\x7fELF"
+PE_MAGIC = b"MZ"
 
 ET_REL = 1
 PT_LOAD, PT_DYNAMIC, PT_INTERP = 1, 2, 3

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tflibs.commands import gen
-from tflibs.config.choices import portable_path
+from tflibs.config.choices import WINDOWS, portable_path
 from tflibs.config.flags import add_choices, given_choices
 from tflibs.support.text import printable
 
@@ -103,10 +103,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _uses(sdk: Path) -> dict[str, str]:
-    flags = [f"-I{sdk}/include", f"-L{sdk}/lib", "-Xlinker", f"-rpath={sdk}/lib", "-ltensorflow"]
+def _uses(built: Built) -> dict[str, str]:
+    sdk, on_windows = built.sdk, built.plan.os == WINDOWS
+    run_path = [] if on_windows else ["-Xlinker", f"-rpath={sdk}/lib"]
+    flags = [f"-I{sdk}/include", f"-L{sdk}/lib", *run_path, "-ltensorflow"]
     return {
-        "cc": shlex.join(["cc", "main.c", *flags]),
+        "cc": shlex.join(["x86_64-w64-mingw32-gcc" if on_windows else "cc", "main.c", *flags]),
         "cmake": shlex.join(["cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={sdk}"]),
     }
 
@@ -118,9 +120,11 @@ def _describe(built: Built) -> Iterator[str]:
         yield f"{model}: not loaded, since {reason}." if reason else f"{model}: loads."
     for name in built.embedded:
         yield f'Embedded: open it with tflibs_open_embedded("{name}", NULL, status).'
-    uses = _uses(built.sdk)
+    uses = _uses(built)
     yield from ("", 'Include "tflibs/model.h" in C, or "tflibs/model.hpp" in C++.')
     yield f"  {uses['cc']}"
+    if built.plan.os == WINDOWS:
+        yield "With MSVC, link lib/tensorflow.lib. Put lib/tensorflow.dll beside the program."
     yield "With CMake:"
     yield "  find_package(TensorFlow REQUIRED)"
     yield "  target_link_libraries(main PRIVATE TensorFlow::tensorflow)"
@@ -147,6 +151,6 @@ def _as_json(built: Built) -> dict[str, object]:
             for model, reason in built.unloaded.items()
         ],
         "embedded": built.embedded,
-        **_uses(built.sdk),
+        **_uses(built),
         "warnings": built.warnings,
     }

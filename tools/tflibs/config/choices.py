@@ -49,7 +49,7 @@ class Choices:
     device: str = option(words=(CPU, CUDA), default=CUDA)
     cuda_version: str | None = option(key="cuda", needs="cuda")
     kernels: Kernels = option(default=Kernels())  # noqa: RUF009
-    march: str | None = option(needs="full|lean linux|macos")
+    march: str | None = option(needs="full|lean lean|linux|macos")
     # What `march: native` meant on the machine that chose it.
     march_flags: tuple[str, ...] = option(kind=_LIST)
 
@@ -85,12 +85,12 @@ class Choices:
     nccl: bool | None = _cuda("build with NCCL", kind=_SWITCH,
         needs="full cuda linux", releases="1.13..")
 
-    os: str = _build("the system that builds (default: linux)",
+    os: str = _build("the system to build for (default: linux)",
         words=tuple(load_table("platforms")["systems"]), default=LINUX)
     arch: str | None = _build("the CPU's architecture (default: the building machine's)",
         words=tuple(load_table("platforms")["architectures"]))
     toolchain: str = _build("this machine's compiler (the default), or a download with glibc 2.17",
-        words=(HOST, PINNED), default=HOST, needs="full|lean linux")
+        words=(HOST, PINNED), default=HOST, needs="full|lean lean|linux")
     host_compiler: str | None = _build("GCC or Clang, by name or path", "PROGRAM", _PROGRAM,
         form=forms.PROGRAM, needs="linux|macos")
     embed: bool | None = _build("put the models into the library", kind=_SWITCH, needs="lean linux")

@@ -8,6 +8,8 @@ needs:
   cuda: [a CUDA build, --cuda]
   linux: [a build for Linux, --os linux]
   linux|macos: [a build for Linux or macOS, --os linux]
+  lean|linux: [a build for Linux or a lean one, --os linux]
+  lean|linux|macos: ["a build for Linux or macOS, or a lean one", --os linux]
   upstream: [the source from GitHub, --from upstream]
   upstream|url|path: [a source other than Debian's or PyPI's, --from upstream]
 

@@ -19,5 +19,7 @@ proven:
   - {releases: 2.5.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
   - {releases: 2.14.1, kernels: lean, origin: debian, device: cpu, os: linux, tier: ran on CPU}
   - {releases: 2.14.1, kernels: lean, origin: debian, device: cuda, os: linux, tier: ran on GPU}
+  # Under Wine.
+  - {releases: 2.14.1, kernels: lean, origin: debian, device: cpu, os: windows, tier: ran on CPU}
   - {releases: 2.12..2.22.1, kernels: prebuilt, origin: wheel, device: cpu, os: linux, tier: ran on CPU}
   - {releases: 2.12..2.22.0, kernels: prebuilt, origin: wheel, device: cuda, os: linux, tier: ran on CPU}

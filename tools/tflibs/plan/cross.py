@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from tflibs.config.choices import CUDA, Choices
+from tflibs.config.choices import CUDA, LINUX, Choices
 from tflibs.plan.build import leave_out
 from tflibs.releases.platforms import NATIVE, architecture_of
 from tflibs.support.errors import InputError
@@ -26,17 +26,27 @@ def builder_architecture() -> str:
 
 def cross_platform(choices: Choices) -> str:
     """The platform's name, or "" where the machine that builds is also the one that runs."""
-    if not choices.arch:
+    if not choices.arch and not _for_another_system(choices):
         return ""
-    _check_march(choices, choices.arch)
-    if choices.arch == builder_architecture():
+    arch = choices.arch or builder_architecture()
+    _check_march(choices, arch)
+    if arch == builder_architecture() and not _for_another_system(choices):
         return ""
-    if (name := f"{choices.os}_{choices.arch}") not in _table()[1]:
+    if (name := f"{choices.os}_{arch}") not in _table()[1]:
         raise InputError(
-            f"there is no cross compiler for {choices.os} on {choices.arch}",
-            f"build on such a machine, and {leave_out('arch')}",
+            f"there is no cross compiler for {choices.os} on {arch}",
+            f"use --os {LINUX}, or {leave_out('arch')}"
+            if _for_another_system(choices)
+            else f"build on such a machine, and {leave_out('arch')}",
         )
     return name
+
+
+def cross_flag(choices: Choices) -> tuple[str, str]:
+    """The flag that names the platform, and the fix that does without it."""
+    if _for_another_system(choices):
+        return f"--os {choices.os}", f"use --os {LINUX}"
+    return f"--arch {choices.arch}", leave_out("arch")
 
 
 def cross_parts(choices: Choices) -> dict[str, str]:
@@ -46,7 +56,12 @@ def cross_parts(choices: Choices) -> dict[str, str]:
     if choices.device == CUDA:
         raise InputError(f"there is no CUDA build for {choices.arch}", "add --cpu")
     row = _table()[1][name]
-    return {"cross_gcc": row["gcc"], "emulator": row["emulator"]}
+    return {"cross_gcc": row["gcc"], **{x: row[x] for x in ("emulator", "zip") if x in row}}
+
+
+def _for_another_system(choices: Choices) -> bool:
+    """A full build runs on the system that it is for, and a lean one always on Linux."""
+    return choices.kernels.lean and choices.os != LINUX
 
 
 def _check_march(choices: Choices, arch: str) -> None:
@@ -54,6 +69,7 @@ def _check_march(choices: Choices, arch: str) -> None:
         actual = builder_architecture() if march == NATIVE else architecture_of(march)
         if actual != arch:
             raise InputError(
-                f"--march {march} is for {actual}, and --arch is {arch}",
+                f"--march {march} is for {actual}, and "
+                + (f"--arch is {arch}" if choices.arch else f"--os {choices.os} is for {arch}"),
                 "use --march none",
             )

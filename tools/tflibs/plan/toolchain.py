@@ -7,7 +7,7 @@ from typing import Any
 
 from tflibs.config.choices import PINNED
 from tflibs.plan.build import leave_out
-from tflibs.plan.cross import cross_parts
+from tflibs.plan.cross import cross_flag, cross_parts
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
@@ -27,9 +27,7 @@ def select_gcc(plan: Plan) -> dict[str, str]:
     cross = cross_parts(choices)
     if choices.toolchain != PINNED and not cross:
         return {}
-    flag, without = _FLAG, "use --toolchain host"
-    if cross:
-        flag, without = f"--arch {choices.arch}", leave_out("arch")
+    flag, without = cross_flag(choices) if cross else (_FLAG, "use --toolchain host")
     conflicts = (
         (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
         (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "use --cuda-compiler nvcc"),

@@ -41,7 +41,7 @@ COLUMNS = {
     "cpu": ("Full, CPU", Build(UPSTREAM, CPU, KERNELS, LINUX)),
     "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, KERNELS, LINUX)),
     "macos": ("macOS", Build(UPSTREAM, CPU, KERNELS, MACOS)),
-    "windows": ("Windows", Build(UPSTREAM, CPU, KERNELS, WINDOWS)),
+    "windows": ("Full, Windows", Build(UPSTREAM, CPU, KERNELS, WINDOWS)),
 }
 # The rules that only some releases need, and one of those.
 _BY_RELEASE = {

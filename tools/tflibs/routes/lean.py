@@ -6,8 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.plan.build import Build
+from tflibs.config.choices import (
+    CPU,
+    CUDA,
+    DEBIAN,
+    LINUX,
+    UPSTREAM,
+    WHEEL,
+    WINDOWS,
+    Choices,
+    is_wheel,
+)
+from tflibs.plan.build import Build, leave_out
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
@@ -42,6 +52,7 @@ RULES = dict.fromkeys(
 COLUMNS = {
     "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),
     "lean_cuda": ("Lean, CUDA", Build(DEBIAN, CUDA, KERNELS, LINUX)),
+    "lean_windows": ("Lean, Windows", Build(DEBIAN, CPU, KERNELS, WINDOWS)),
 }
 
 
@@ -127,21 +138,28 @@ def _check(choices: Choices, release: Release) -> None:
     nearest = nearest_lean(release)
     lacks = (
         (not release.lean, f"of TensorFlow {release.version}", f"--tf {nearest.version}"),
-        (choices.os != LINUX, f"for {choices.os}", f"--os {LINUX}"),
+        (choices.os not in (LINUX, WINDOWS), f"for {choices.os}", f"--os {LINUX}"),
+        (choices.os == WINDOWS and choices.device == CUDA, "with CUDA for Windows", "--cpu"),
     )
     if found := [(what, flag) for lacking, what, flag in lacks if lacking]:
         whats, flags = zip(*found, strict=True)
-        cpu = " --cpu" * (choices.kernels.portable and choices.device == CUDA)
+        if choices.kernels.portable and choices.device == CUDA:
+            flags = tuple(dict.fromkeys((*flags, "--cpu")))
         full = "--full" + f" --from {UPSTREAM}" * (choices.origin == DEBIAN)
         full += " --cpu" * (choices.os != LINUX and choices.device == CUDA)
         raise InputError(
             f"there is no lean build {' '.join(whats)}",
-            f"use `{' '.join(flags)}{cpu}`, or build every kernel with {full}{_or_wheel(choices)}",
+            f"use `{' '.join(flags)}`, or build every kernel with {full}{_or_wheel(choices)}",
         )
     if choices.kernels.portable and choices.device == CUDA:
         raise InputError(
             "there is no lean build with CUDA of every portable kernel",
             "use `--cpu`, or choose the kernels with --model or --ops",
+        )
+    if choices.os == WINDOWS and "graph" in choices.apis:
+        raise InputError(
+            "--api graph is for C++, and the DLL has only the C API",
+            f"use --os {LINUX}, or {leave_out('apis', 'it out')}",
         )
 
 

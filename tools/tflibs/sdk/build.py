@@ -14,7 +14,7 @@ from typing import Any
 
 from tflibs.bazel import bazel_command
 from tflibs.config import CONFIG_NAME
-from tflibs.config.choices import CPU, DEBIAN, OPTIONS, WHEEL, Kernels, is_wheel
+from tflibs.config.choices import CPU, DEBIAN, LINUX, OPTIONS, WHEEL, Kernels, is_wheel
 from tflibs.host.machine import cache_dir
 from tflibs.model import read_interface
 from tflibs.model.signatures import Interface
@@ -61,7 +61,7 @@ class Built:
 def workspace_for(choices: Mapping[str, Any]) -> Path:
     """Builds of one source for one device and platform share it, since each holds gigabytes."""
     key = (parse_version(choices.get("tf", ""))[:2], choices.get("origin"), choices.get("device"))
-    text = ascii(key) + (choices.get("arch") or "")
+    text = ascii(key) + (choices.get("arch") or "") + choices.get("os", LINUX).replace(LINUX, "")
     return cache_dir() / "builds" / hashlib.sha256(text.encode()).hexdigest()[:12] / "root"
 
 

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.diagnose.doctor.sdk import DLL
 from tflibs.model import read_interface
 from tflibs.model.signatures import Interface, Signature
 from tflibs.oplist.dtypes import TYPE_NAMES
@@ -120,6 +121,11 @@ def _choose(interface: Interface, key: str | None) -> Signature:
 
 
 def _check_paths(request: Request) -> None:
+    if os.path.lexists(request.sdk / DLL):
+        raise InputError(
+            f"{request.sdk} is for Windows, and `run` loads only libraries for Linux",
+            "give --sdk one that `tflibs build` wrote without --os",
+        )
     if not os.path.isfile(request.sdk / C_LIBRARY):  # noqa: PTH113
         raise InputError(
             f"{request.sdk} is no SDK: it has no {C_LIBRARY}",

@@ -12,8 +12,7 @@ from pathlib import Path
 from tflibs.config.choices import LINUX, is_absolute
 from tflibs.host.process import probe
 from tflibs.plan import Plan
-from tflibs.plan.build import leave_out
-from tflibs.plan.cross import builder_architecture
+from tflibs.plan.cross import builder_architecture, cross_flag
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.toolchain import pinned_flags
 from tflibs.releases.platforms import NATIVE, architecture_of, this_architecture, this_system
@@ -37,7 +36,11 @@ def machine_findings(root: Path, plan: Plan) -> Iterator[Finding]:
     yield from _source(root, plan)
     if plan.docker:
         return
-    if (system := this_system()) != plan.os:
+    if (system := this_system()) != LINUX and plan.platform:
+        cause = f"{cross_flag(plan.choices)[0]} builds on Linux, and this machine has {system}"
+        yield Finding(WRONG_SYSTEM, cause, "build on x86-64 Linux, as in WSL2 or a container")
+        return
+    if system != plan.os and not plan.platform:
         fix = f"to build on this machine, give --os {system}"
         yield Finding(WRONG_SYSTEM, f"these files are for {plan.os}", fix)
         return
@@ -69,8 +72,8 @@ def _architecture(plan: Plan) -> Iterator[Finding]:
     here, arch, march = this_architecture(), plan.choices.arch, plan.choices.march
     builder = builder_architecture()
     if here != builder and (arch or plan.toolchain or march == NATIVE):
-        if arch:
-            what, fix = f"--arch {arch}", leave_out("arch")
+        if arch or plan.platform:
+            what, fix = cross_flag(plan.choices)
         elif plan.toolchain:
             what, fix = "--toolchain pinned", "use --toolchain host"
         else:

@@ -47,6 +47,7 @@ COMPONENTS = [
     component("cuda-runtime", license = "LicenseRef-NVIDIA-CUDA-EULA", repository = "tflibs_cuda"),
     component("gcc-runtime", license = _GCC_LICENSE, repository = "tflibs_toolchain"),
     component("gcc-runtime-aarch64", license = _GCC_LICENSE, repository = "tflibs_toolchain_linux_aarch64"),
+    component("gcc-runtime-mingw-w64", license = _GCC_LICENSE + " AND ZPL-2.1", repository = "tflibs_toolchain_windows_x86_64"),
     _from_debian("absl", "Apache-2.0"),
     _from_debian("double_conversion", "BSD-3-Clause"),
     _from_debian("farmhash", "MIT"),

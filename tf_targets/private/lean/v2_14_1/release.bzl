@@ -9,6 +9,7 @@ load(":gpu_preambles.bzl", "GPU_PREAMBLES")
 load(":op_map.bzl", "OPS")
 load(":runtime.bzl", "COLD_RUNTIME", "COMPANIONS", "DEVICE_RUNTIME", "FAMILIES", "HEADER_PREAMBLES", "HOT_RUNTIME", "PRIVATE_NAMES", "RUNTIME_OPS", "TEMPLATES")
 load(":sources.bzl", "SOURCES")
+load(":windows.bzl", "POSIX_RUNTIME", "WINDOWS_RUNTIME")
 
 RELEASE = {
     "apis": APIS,
@@ -37,9 +38,11 @@ RELEASE = {
     "hot_runtime": HOT_RUNTIME,
     "ops": OPS,
     "package": "//tf_targets/private/lean/v2_14_1",
+    "posix_runtime": POSIX_RUNTIME,
     "private_names": PRIVATE_NAMES,
     "runtime_ops": RUNTIME_OPS,
     "sources": SOURCES,
     "templates": TEMPLATES,
     "version": "2.14.1",
+    "windows_runtime": WINDOWS_RUNTIME,
 }

@@ -5,6 +5,7 @@ that the chosen kernels need.
 """
 
 load(":newer_attrs.bzl", "HARMLESS_ATTRS")
+load(":windows.bzl", "WINDOWS_EDITS")
 
 _GITHUB = "https://github.com/"
 _SNAPSHOT = "https://snapshot.debian.org/file/"
@@ -197,7 +198,7 @@ SOURCES = {
             "shims/rnn_weights.h": "tflibs/rnn_weights.h",
         },
         checkout_folders = ["tensorflow", "third_party", "LICENSE"],
-        edits = {
+        edits = WINDOWS_EDITS | {
             # The portable build switches TF_LoadSessionFromSavedModel off.
             "tensorflow/c/c_api.cc": [
                 _MOBILE + _LOAD_REFUSAL,

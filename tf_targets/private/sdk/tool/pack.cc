@@ -149,6 +149,8 @@ void PackTar(Job& job, const string& output) {
 void PackDeb(Job& job, const string& output) {
   std::map<string, string> facts = job.Facts();
   const string sdk = facts["sdk"];
+  if (Exists(sdk + "/lib/tensorflow.dll"))
+    throw Refusal("an SDK for Windows has no Debian package. Fix: build sdk_zip");
   const Entries data = List(sdk, string("./usr/lib/") + kPackage);
   size_t kibibytes = 0;
   for (const auto& each : data) {

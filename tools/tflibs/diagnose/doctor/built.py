@@ -13,8 +13,8 @@ from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary, binaries_in
 from tflibs.diagnose.doctor.device import NO_GPU, RUNTIME_MISMATCH, check_device_code, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
-from tflibs.diagnose.doctor.ops import check_models, embedded_ops
-from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
+from tflibs.diagnose.doctor.ops import check_models, embedded_ops, read_dll
+from tflibs.diagnose.doctor.sdk import DLL, Sdk, read_sdk
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.gpu import find_gpus
@@ -31,13 +31,18 @@ def check_built(paths: Sequence[Path], models: Sequence[Path]) -> Check:
     """Files that are named together form one process. In a folder or a wheel, each is its own."""
     with ExitStack() as stack:
         sdks = {path: sdk for path in paths if (sdk := read_sdk(path))}
+        dlls = {
+            path: dll for path in paths if (dll := read_dll(path / DLL if path in sdks else path))
+        }
         found = {
             path: stack.enter_context(binaries_in([path / "lib" if path in sdks else path]))
             for path in paths
+            if path not in dlls
         }
-        named = [found[path][0] for path in paths if found[path][0].path == path]
+        named = [group[0] for path, group in found.items() if group[0].path == path]
         packed = [each for group in found.values() for each in group if each not in named]
-        yield from _check(named, packed, list(sdks.values()), models)
+        yield from _check(named, packed, list((dlls | sdks).values()), models)
+        yield from (Note("Windows", f"what {path} loads cannot be checked") for path in dlls)
 
 
 def _check(
@@ -62,7 +67,7 @@ def _check(
         if len(copies) > 1:
             yield _two_tensorflows(process, copies)
         yield from check_openssl(process, is_tensorflow)
-    if not foreign:
+    if given and not foreign:
         yield from _system_notes(processes, given)
     loaded = dict.fromkeys([*given, *(x.binary for process in processes for x in process.files)])
     ours = [binary for binary in loaded if binary in given or is_tensorflow(binary)]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tflibs.binary.blob import text_of
+from tflibs.binary.blob import Blob, text_of
+from tflibs.binary.constants import PE_MAGIC
 from tflibs.binary.files import Binary
 from tflibs.diagnose.doctor.sdk import Sdk
 from tflibs.model.examine import NEWER_ATTRIBUTE, examine_model
@@ -19,6 +21,7 @@ from tflibs.oplist import (
     parse_op_list,
 )
 from tflibs.support.findings import Check, Finding, Note
+from tflibs.support.userfiles import open_regular
 from tflibs.support.versions import parse_version
 
 _KIND = "op-not-in-build"
@@ -30,10 +33,23 @@ _CONTROLS = ("Const", "NoOp", "Identity", "Placeholder", "PlaceholderWithDefault
 
 def embedded_ops(binary: Binary) -> Needs | None:
     """The ops of a lean build; None for any other file."""
+    return _ops_in(part for elf in binary.elves() for part in elf.constants())
+
+
+def read_dll(path: Path) -> Sdk | None:
+    """What a lean build's DLL says of itself; None for any other file."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        return None
+    with open_regular(path) as file:
+        blob = Blob.of(file, str(path))
+        ops = _ops_in([blob]) if blob.head(len(PE_MAGIC)) == PE_MAGIC else None
+    return Sdk(f"{path} is a lean TensorFlow, with {len(ops)} ops", (), ops) if ops else None
+
+
+def _ops_in(parts: Iterable[Blob]) -> Needs | None:
     lists = [
-        parse_op_list(text_of(part.string(offset + len(_MARK))), f"the op list in {elf.name}")
-        for elf in binary.elves()
-        for part in elf.constants()
+        parse_op_list(text_of(part.string(offset + len(_MARK))), f"the op list in {part.name}")
+        for part in parts
         for offset in part.find_all(_MARK)
     ]
     return merge(*lists) if lists else None

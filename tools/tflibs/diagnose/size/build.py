@@ -18,7 +18,7 @@ _LIBRARIES = [
     for kind in ("a", "so")
     for api in ("", "_cc")
     for device in ("_gpu", "")
-]
+] + ["tensorflow.dll"]
 _BUILD = "run `tflibs bazel build //tf_targets:libtensorflow_static` in a lean workspace"
 # The inputs of each archive and shared library. Objects of earlier models stay on the disk.
 _INPUT_LISTS = ("_archive/*/check.job", "*.so*.params")

@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -36,6 +37,11 @@ cc_units(
             "**/scoped_set_env.cc",
             "**/stack_consumption.cc",
         ],
+    ),
+    # It then uses thread_local, and needs no POSIX threads.
+    copts = by_system(
+        posix = [],
+        windows = ["-DABSL_FORCE_THREAD_IDENTITY_MODE=2"],
     ),
     files_per_unit = 17,
     private_names = {

@@ -1,8 +1,9 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
-load("@tflibs//tf_targets/private/lean:emulator.bzl", "emulator_targets")
+load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system", "platform_targets")
 load("@tflibs//tf_targets/private/lean:protos.bzl", "proto_sources")
 load("@tflibs//tf_targets/private/lean/v2_14_1:gpu.bzl", "GPU_PROTOS")
 load("@tflibs//tf_targets/private/lean/v2_14_1:runtime.bzl", "C_HEADERS", "LIBRARIES", "PROTOS")
+load("@tflibs//tf_targets/private/lean/v2_14_1:windows.bzl", "WINDOWS_DEFINES", "WINDOWS_LINKOPTS")
 load("@tflibs//tf_targets/private/runtime/cpu:instruction_sets.bzl", "INSTRUCTION_SETS")
 
 package(default_visibility = ["//visibility:public"])
@@ -23,7 +24,7 @@ exports_files(glob([
     "tensorflow/compiler/xla/status_macros.cc",
 ])
 
-emulator_targets()
+platform_targets()
 
 proto_sources(
     name = "protos",
@@ -83,13 +84,19 @@ cc_library(
         "IS_MOBILE_PLATFORM",
         # with every data type.
         "SUPPORT_SELECTIVE_REGISTRATION",
-    ],
+    ] + by_system(
+        posix = [],
+        windows = WINDOWS_DEFINES,
+    ),
     includes = ["."],
-    linkopts = [
-        "-ldl",
-        "-lm",
-        "-lpthread",
-    ],
+    linkopts = by_system(
+        posix = [
+            "-ldl",
+            "-lm",
+            "-lpthread",
+        ],
+        windows = WINDOWS_LINKOPTS,
+    ),
     textual_hdrs = glob(
         [
             "tensorflow/c/**/*.h",

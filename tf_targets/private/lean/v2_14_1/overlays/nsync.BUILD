@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -14,9 +15,11 @@ cc_library(
         "NSYNC_ATOMIC_CPP11",
         "NSYNC_USE_CPP11_TIMEPOINT",
     ],
-    includes = [
+    includes = by_system(
+        posix = ["platform/c++11.futex"],
+        windows = [],
+    ) + [
         # do not sort: the first platform.h wins.
-        "platform/c++11.futex",
         "platform/c++11",
         "platform/gcc",
         "platform/posix",
@@ -38,9 +41,16 @@ cc_units(
         "platform/c++11/src/nsync_panic.cc",
         "platform/c++11/src/time_rep_timespec.cc",
         "platform/c++11/src/yield.cc",
-        "platform/linux/src/nsync_semaphore_futex.c",
-        "platform/posix/src/per_thread_waiter.c",
-    ],
+    ] + by_system(
+        posix = [
+            "platform/linux/src/nsync_semaphore_futex.c",
+            "platform/posix/src/per_thread_waiter.c",
+        ],
+        windows = [
+            "platform/c++11/src/nsync_semaphore_mutex.cc",
+            "platform/c++11/src/per_thread_waiter.cc",
+        ],
+    ),
     private_hdrs = [":internal_headers"],
     deps = [":headers"],
 )

@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
+load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -61,7 +62,11 @@ cc_library(
 cc_units(
     name = "protobuf",
     srcs = RUNTIME + WELL_KNOWN,
-    after_each = UNDEFINE,
+    # Some include <windows.h>, whose macros have these names too.
+    after_each = UNDEFINE + by_system(
+        posix = "",
+        windows = "\n#undef ERROR\n#undef GetCurrentTime\n#undef GetMessage",
+    ),
     files_per_unit = 12,
     private_names = PRIVATE_NAMES,
     deps = [":headers"],

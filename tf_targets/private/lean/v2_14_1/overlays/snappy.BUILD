@@ -1,10 +1,15 @@
+load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
+
 package(default_visibility = ["//visibility:public"])
 
 genrule(
     name = "configuration",
     srcs = ["snappy-stubs-public.h.in"],
     outs = ["snappy-stubs-public.h"],
-    cmd = "sed -e 's/$${HAVE_SYS_UIO_H_01}/1/' -e 's/$${.*_MAJOR}/1/' -e 's/$${PROJECT.*}/2/' $< > $@",
+    cmd = "sed -e 's/$${HAVE_SYS_UIO_H_01}/" + by_system(
+        posix = "1",
+        windows = "0",
+    ) + "/' -e 's/$${.*_MAJOR}/1/' -e 's/$${PROJECT.*}/2/' $< > $@",
 )
 
 cc_library(
