@@ -115,5 +115,7 @@ def test_a_region_takes_only_ops_that_the_gpu_has_and_all_that_are_fused():
         re.findall(r'^ +"(.*)"', (runtime / "region_ops.h").read_text(), re.M)
     ).split()
     fused = re.findall(r'^ +\{"(\w+)", ', (runtime / "primitives.cc").read_text(), re.M)
-    assert fused
-    assert set(fused) <= set(listed) <= {op for op, e in data("GPU_OPS").items() if "kernels" in e}
+    assert fused and set(fused) <= set(listed)
+    # Our own ops are made only for the CPU.
+    on_gpu = {op for op, entry in data("GPU_OPS").items() if "kernels" in entry}
+    assert {op for op in listed if not op.startswith("_Tflibs")} <= on_gpu

@@ -17,6 +17,7 @@ FILES = [
     "sdk/packages.bzl",
     "sdk/components.bzl",
     "lean/v2_14_1/newer_attrs.bzl",
+    "lean/v2_14_1/windows.bzl",
     "lean/v2_14_1/sources.bzl",
     "lean/v2_14_1/components.bzl",
 ]
