@@ -43,6 +43,32 @@ genrule(
 """,
 }
 
+# Debian's cross compiler, as a repository would declare it.
+OWN_TOOLCHAIN = """
+load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
+
+ARM = ["@platforms//cpu:aarch64", "@platforms//os:linux"]
+TOOLS = ["ar", "cpp", "dwp", "gcc", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]
+platform(name = "arm", constraint_values = ARM)
+filegroup(name = "none")
+cc_toolchain_config(
+    name = "config", abi_libc_version = "", abi_version = "", compiler = "gcc", cpu = "aarch64",
+    cxx_builtin_include_directories = ["/usr"], host_system_name = "",
+    link_libs = ["-lstdc++", "-lm"], target_libc = "", target_system_name = "",
+    tool_paths = {tool: "/usr/bin/aarch64-linux-gnu-" + tool for tool in TOOLS},
+    toolchain_identifier = "own",
+)
+cc_toolchain(
+    name = "gcc", all_files = "none", compiler_files = "none", dwp_files = "none",
+    linker_files = "none", objcopy_files = "none", strip_files = "none",
+    toolchain_config = "config",
+)
+toolchain(
+    name = "toolchain", target_compatible_with = ARM, toolchain = "gcc",
+    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+)
+"""
+
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
@@ -112,3 +138,17 @@ def test_a_build_in_another_folder_gives_the_same_bytes(arch, workspace, sdk, tm
         other.gen("--lean", "--arch", arch, "--toolchain", "pinned")
         other.bazel("build", "--disk_cache=", "//small:sdk")
         assert manifest(other.root / "bazel-bin/small/sdk") == manifest(sdk)
+
+
+@pytest.mark.long
+def test_a_repositorys_own_cross_toolchain_serves_too(tmp_path):
+    with workspace_in(tmp_path) as own:
+        write_files(own.root, {**FILES, "own/BUILD": OWN_TOOLCHAIN})
+        own.gen("--lean")
+        own.flags += ["--platforms=//own:arm", "--extra_toolchains=//own:toolchain"]
+        own.flags += ["--incompatible_enable_cc_toolchain_resolution"]
+        own.bazel("build", "//small:sdk", "//small:answer")
+        assert (own.root / "bazel-bin/small/answer.txt").read_text() == "42"
+        assert manifest(own.root / "bazel-bin/small/sdk")["architecture"] == "arm64"
+        actions = own.bazel("aquery", "deps(//tf_targets:libtensorflow_static)")
+        assert "/bin/qemu-" in actions and "engine_neon" in actions

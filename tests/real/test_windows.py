@@ -10,6 +10,7 @@ from tests.real.platforms import SMALL_FILES
 from tests.real.windows import windows_in
 from tests.sdk.consumers import manifest, moved_sdk, pkg_config
 from tests.workspaces import run, workspace_in
+from tflibs.cli import main
 
 pytestmark = pytest.mark.real
 FILES = {
@@ -74,6 +75,13 @@ def test_pkg_config_and_cmake_link_it(workspace, windows, sdk, tmp_path):
 
 def test_a_cxx_program_of_bazels_gets_the_dll_and_keeps_its_own_runtime(workspace, windows):
     assert run(windows.starter(workspace.root / "bazel-bin/small/program.exe")) == "42 caught 42"
+
+
+@pytest.mark.parametrize("command", [["why", "TF_Answer"], ["size"]])
+@pytest.mark.parametrize("file", ["tensorflow.dll", "tensorflow.lib"])
+def test_what_reads_no_file_of_windows_says_so(sdk, capsys, command, file):
+    assert main([*command, str(sdk / "lib" / file)]) == 2
+    assert "is for Windows" in capsys.readouterr().err
 
 
 def test_the_zip_is_the_sdk(workspace, sdk):

@@ -1,5 +1,6 @@
 """The recipe in examples/conan, with real Conan."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,9 +8,10 @@ import sys
 
 import pytest
 
-from tests.sdk.consumers import EXAMPLES, assert_manifest_is_true
+from tests.sdk.consumers import EXAMPLES, assert_manifest_is_true, manifest, moved_sdk
 from tests.sdk.mock import PROGRAMS
 from tests.workspaces import run
+from tflibs.diagnose.doctor.sdk import DLL
 from tflibs.host.machine import cache_dir
 
 pytestmark = pytest.mark.real
@@ -46,3 +48,10 @@ def test_the_package_is_the_sdk_and_serves_cmake(create, sdk, tmp_path):
 
     assert "Fix: use `-s os=Linux -s arch=x86_64`" in create(sdk, "-s", "arch=armv8").stderr
     assert "Fix: set TFLIBS_SDK" in create(tmp_path).stderr
+
+
+def test_an_sdk_with_a_dll_is_a_package_for_windows(create, sdk, tmp_path):
+    copy = moved_sdk(sdk, tmp_path)
+    (copy / "manifest.json").write_text(json.dumps(manifest(sdk) | {"files": {DLL: ""}}))
+    assert "Fix: use `-s os=Windows -s arch=x86_64`" in create(copy).stderr
+    assert create(copy, "-s", "os=Windows", "--test-folder=").returncode == 0

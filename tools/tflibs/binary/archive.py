@@ -28,9 +28,12 @@ def members(archive: Blob) -> Iterator[tuple[str, Blob | None]]:
         name = name.rstrip()
         stored = not thin or name in _INDEXES or name == _LONG_NAMES
         content = archive.part(offset + _HEADER_BYTES, _number(archive, size_text) if stored else 0)
+        is_first = offset == len(MAGIC)
         offset += _HEADER_BYTES + content.size + content.size % 2
         if name in _INDEXES:
-            _check_index(archive, content, _INDEXES[name])
+            # A library for Windows has a second one, in another layout.
+            if is_first:
+                _check_index(archive, content, _INDEXES[name])
         elif name == _LONG_NAMES:
             long_names = content
         else:
