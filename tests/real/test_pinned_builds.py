@@ -82,7 +82,7 @@ def test_gcc_7_links_the_archive(built, models, tmp_path):
     sdk, platform = built
     with workspace_in(tmp_path) as other:
         other.gen("--lean", "--toolchain", "pinned")
-        with (other.root / "WORKSPACE").open("a") as file:
+        with (other.root / "WORKSPACE.bazel").open("a") as file:
             file.write(OLD_GCC)
         other.bazel("query", "@old//:programs")
         gcc = other.output_base / "external/old/gcc/bin/gcc"

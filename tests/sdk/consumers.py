@@ -125,7 +125,7 @@ def assert_public_headers_compile(sdk, *flags):
     rules.exec((rules_dir() / "private/sdk/public_headers.bzl").read_text())
     names = [n for n in rules.eval("C_HEADERS + CC_HEADERS") if (sdk / "include" / n).exists()]
     # The header of an API that a lean build lacks only names its flag.
-    names = [n for n in names if not (sdk / "include" / n).read_text().startswith("#error")]
+    names = [n for n in names if "lean build lacks" not in (sdk / "include" / n).read_text()]
     ours = shlex.split(pkg_config(sdk, "--cflags", "tensorflow_cc"))
     source = "".join(f'#include "{name}"\n' for name in names)
     used = run("c++", "-fsyntax-only", "-MD", "-MF-", *ours, *flags, "-xc++", "-", input=source)
