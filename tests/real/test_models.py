@@ -17,6 +17,12 @@ def test_exported_models_match_python(program, models, name):
     assert_matches_python(program, models, name)
 
 
+@pytest.mark.parametrize("folder", ["release [2]", "open [", "back\\slash", "what? *", "caf\xe9 1"])
+def test_a_models_path_is_no_pattern(program, models, tmp_path, folder):
+    (tmp_path / folder).symlink_to(models)
+    assert_matches_python(program, tmp_path / folder, "dense")
+
+
 def test_a_harmless_newer_attribute_logs_no_error(built, tmp_path):
     model = CHECKOUT.parent / "shared/cases/keras3-export/model"
     if not model.exists():

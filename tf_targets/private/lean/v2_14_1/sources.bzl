@@ -348,6 +348,11 @@ SOURCES = {
                 "{input_flat(i)}, *regex",
                 "{input_flat(i)}, *re_",
             ),
+            # It takes the checkpoint's path for a pattern, and so misses a folder such as "model [2]".
+            "tensorflow/core/kernels/save_restore_v2_ops.cc": [
+                "!env->GetMatchingPaths(MetaFilename(prefix_string), &paths).ok() ||\n        paths.empty()",
+                "!env->FileExists(MetaFilename(prefix_string)).ok()",
+            ],
             # A template's argument cannot come in parentheses.
             "tensorflow/core/kernels/linalg/self_adjoint_eig_v2_op_gpu.cc": ["(SelfAdjointEigV2OpGpu<Scalar>))", "SelfAdjointEigV2OpGpu<Scalar>)"],
             # The header calls StreamExecutor for pluggable devices, except on a few platforms.
