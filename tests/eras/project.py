@@ -98,10 +98,11 @@ class Project:
 
     def gen(self, *flags):
         """Runs `tflibs gen` with these choices and no stored ones."""
-        (self.root / "tflibs.yaml").unlink(missing_ok=True)
+        machine = self.root / "tf_targets/machine.bazelrc"
+        for stored in (self.root / "tflibs.yaml", machine.with_suffix(".yaml"), machine):
+            stored.unlink(missing_ok=True)
         assert main(["gen", "--out", str(self.root), *self.origin, *map(str, flags)]) == 0
         # That file names the user's own disk cache, which would hide the actions under test.
-        machine = self.root / "tf_targets/machine.bazelrc"
         lines = machine.read_text().splitlines(keepends=True)
         machine.write_text("".join(line for line in lines if "disk_cache" not in line))
 

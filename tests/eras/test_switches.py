@@ -118,8 +118,8 @@ def test_from_2_18_cuda_is_downloaded(hermetic):
 @pytest.mark.parametrize(
     ("flags", "texts"),
     [
-        ("--cuda 12.8 --compute sm_120", ["HERMETIC_CUDA_VERSION=12.8.0", "code=sm_120"]),
-        ("--cudnn 9.1.1", ["HERMETIC_CUDNN_VERSION=9.1.1"]),
+        ("--cuda 12.6.3 --compute sm_86", ["HERMETIC_CUDA_VERSION=12.6.3", "code=sm_86"]),
+        ("--cudnn 9.4", ["HERMETIC_CUDNN_VERSION=9.4.0"]),
         ("--cxx11-abi wheel --std 20", ["-D_GLIBCXX_USE_CXX11_ABI=1", "-std=c++20"]),
         ("--python 3.10", ["PYTHON=3.10"]),
     ],
