@@ -8,7 +8,16 @@ import pytest
 from benchmarks.gpu.proof import EXACT, prove
 from benchmarks.programs import TIMING, Case
 from tests.generator.support import CHECKOUT
-from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
+from tests.real.cuda_support import (
+    ARCHIVE,
+    NO_GPU,
+    STATIC,
+    capabilities_in,
+    falls_back,
+    has_gpu,
+    needs_gpu,
+)
+from tests.real.platforms import OWN_RUNTIME_LIBRARIES, Platform, assert_needs_only_glibc_2_17
 from tests.real.support import (
     PROGRAMS,
     compiled_in,
@@ -85,6 +94,23 @@ def test_later_toolkits_build_for_blackwell(tmp_path, gpu_models, toolkit):
         assert manifest["cuda"]["version"] == toolkit
         program = link(workspace, tmp_path / "timing", TIMING, archive=ARCHIVE)
         assert "running on the CPU" in falls_back(program, model)
+
+
+def test_the_pinned_toolchain_needs_only_glibc_2_17(tmp_path, gpu_models):
+    model = gpu_models / "convolutional"
+    with workspace_in(tmp_path) as workspace:
+        choices = ["--model", model, "--compute", "9.0", "--toolchain", "pinned"]
+        workspace.gen(*choices, device="--cuda")
+        workspace.bazel("build", STATIC, "//tf_targets:libtensorflow")
+        outputs = workspace.outputs
+        assert capabilities_in(outputs / ARCHIVE) == {"sm_90", "compute_90"}
+        assert_needs_only_glibc_2_17(outputs / "libtensorflow.so")
+        inputs = [TIMING, f"-I{outputs}/include", outputs / ARCHIVE, *OWN_RUNTIME_LIBRARIES]
+        old = Platform(workspace.output_base, "x86_64").c_program(tmp_path / "old", *inputs)
+        assert "running on the CPU" in falls_back(old, model)
+        run("cc", *inputs, "-o", tmp_path / "timing")
+    if has_gpu():
+        assert "Conv2D" in prove(tmp_path / "timing", model)[0]
 
 
 def test_the_demo_runs():
