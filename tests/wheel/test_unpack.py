@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 import subprocess
 import sys
 
@@ -85,6 +86,20 @@ def test_a_class_that_is_there_but_hidden_is_not_exported(unpack, output, miniat
     code = '__attribute__((visibility("hidden"))) int _ZN10tensorflow13ClientSessionC1Ev;'
     assert unpack({CC_LIBRARY: miniature.library(CC_LIBRARY, code)}) == ""
     assert "does not export" in (output / CLIENT_SESSION).read_text()
+
+
+def test_an_export_with_a_local_version_index_is_repaired(unpack, output, miniature, tmp_path):
+    good = miniature.library(CC_LIBRARY, "int puts(const char*); int f() { return puts(0); }")
+    bad = tmp_path / "bad.so"
+    bad.write_bytes(good)
+    tables = run("readelf", "-W", "--sections", "--dyn-syms", bad)
+    versions = int(re.search(r"VERSYM +\w+ (\w+)", tables)[1], 16)
+    entry = versions + 2 * int(re.search(r"(\d+): .* f\n", tables)[1])
+    bad.write_bytes(good[:entry] + bytes(2) + good[entry + 2 :])
+    link = ["cc", "-fuse-ld=lld", "-shared", bad, "-o", tmp_path / "user.so"]
+    assert b"version definition index 0" in subprocess.run(link, capture_output=True).stderr
+    assert unpack({CC_LIBRARY: bad.read_bytes()}) == ""
+    assert (output / "lib/libtensorflow_cc.so.2").read_bytes() == good
 
 
 def test_old_wheels_licences_are_collected(unpack, output):
