@@ -79,6 +79,12 @@ def test_run_fails_in_one_line(failure, flags, code, words):
     assert words in failure("run", MODEL, *flags.split(), code=code)
 
 
+def test_run_names_an_sdk_for_another_architecture(failure, tmp_path):
+    manifest = {"architecture": "s390x", "files": {}, "links": {}, "plan": {}}
+    (tmp_path / "here/sdk/manifest.json").write_text(json.dumps(manifest))
+    assert "for another architecture" in failure("run", MODEL, "--sdk", "sdk")
+
+
 @pytest.mark.parametrize(
     ("actual", "expected", "dtype", "matches"),
     [

@@ -20,15 +20,13 @@ from tflibs.model import read_interface
 from tflibs.model.signatures import Interface
 from tflibs.plan import Plan
 from tflibs.plan.embedding import embedded_folders
-from tflibs.releases.platforms import this_architecture
 from tflibs.releases.table import load_releases
 from tflibs.releases.wheels import wheel_releases
-from tflibs.sdk.folder import check_destination, install, read_manifest
+from tflibs.sdk.folder import check_destination, install, is_for_another_architecture
 from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
 from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
 from tflibs.sdk.progress import Progress, first_error
 from tflibs.support.errors import InputError, TflibsError
-from tflibs.support.tables import load_table
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
 from tflibs.support.versions import parse_version
@@ -168,9 +166,7 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
 
 def _load(sdk: Path, model: Path, interface: Interface) -> str:
     """Why the model cannot be tried here, or "" once it has loaded."""
-    here = load_table("platforms")["architectures"].get(this_architecture(), {})
-    is_native = read_manifest(sdk).get("architecture") == here.get("debian")
-    if not is_native or not (sdk / C_LIBRARY).exists():
+    if is_for_another_architecture(sdk) or not (sdk / C_LIBRARY).exists():
         return "the library is for another platform"
     if not (path := loadable_path(model, interface)):
         return "the C API reads no GraphDef in text form"

@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tflibs.releases.platforms import this_architecture
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.tables import load_table
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
 
@@ -29,6 +31,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     parts = ("files", "links", "plan")
     is_ours = isinstance(manifest, dict) and all(isinstance(manifest.get(x), dict) for x in parts)
     return dict(manifest or {}) if is_ours else {}
+
+
+def is_for_another_architecture(folder: Path) -> bool:
+    """False where the manifest or the table of platforms cannot tell."""
+    here = load_table("platforms")["architectures"].get(this_architecture(), {}).get("debian")
+    return bool(here) and read_manifest(folder).get("architecture", here) != here
 
 
 def check_destination(folder: Path) -> None:

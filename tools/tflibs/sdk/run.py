@@ -17,6 +17,7 @@ from tflibs.model.signatures import Interface, Signature
 from tflibs.oplist.dtypes import TYPE_NAMES
 from tflibs.sdk import arrays
 from tflibs.sdk.arrays import Array
+from tflibs.sdk.folder import is_for_another_architecture
 from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, perform
 from tflibs.sdk.model_files import loadable_path
 from tflibs.support.errors import InputError
@@ -125,6 +126,11 @@ def _check_paths(request: Request) -> None:
         raise InputError(
             f"{request.sdk} is for Windows, and `run` loads only libraries for Linux",
             "give --sdk one that `tflibs build` wrote without --os",
+        )
+    if is_for_another_architecture(request.sdk):
+        raise InputError(
+            f"{request.sdk} is for another architecture than this machine's",
+            "run it on its own machine, or give --sdk one that `tflibs build` wrote without --arch",
         )
     if not os.path.isfile(request.sdk / C_LIBRARY):  # noqa: PTH113
         raise InputError(
