@@ -101,6 +101,11 @@ def test_the_libraries_expose_only_the_api(sdk):
     assert_needs_only_glibc_2_17(sdk / "lib/libtensorflow.so")
 
 
+def test_the_runtime_brings_no_debug_information(sdk):
+    sections = run("readelf", "-W", "--sections", sdk / "lib/libtensorflow.a")
+    assert ".text" in sections and ".debug_info" not in sections
+
+
 def test_the_manifest_names_the_platform(arch, sdk):
     found = manifest(sdk)
     assert found["architecture"] == {"x86_64": "amd64", "aarch64": "arm64"}[arch]

@@ -17,6 +17,8 @@ rm -rf share TRIPLE/sysroot/usr/share TRIPLE/sysroot/usr/lib64/locale TRIPLE/sys
 find . -xtype l -delete
 # In a sandbox of links, ld does not see that these scripts are inside the sysroot.
 sed -i -E 's, (/usr)?/lib(64)?/, ,g' TRIPLE/sysroot/usr/lib64/libc.so TRIPLE/sysroot/usr/lib64/libpthread.so
+# A C archive holds this runtime, whose debug information would be a third of its bytes.
+find . -type f '(' -name libstdc++.a -o -name 'libgcc*.a' ')' -exec bin/TRIPLE-strip -gD {} +
 cd bin
 for tool in ar as cpp dwp gcov ld ld.bfd ld.gold nm objcopy objdump strip; do ln -sf TRIPLE-$tool $tool; done
 # Through a link, GCC would name other header folders when asked than when it compiles.
