@@ -30,6 +30,8 @@ def prove(program: Path, model: Path) -> tuple[list[str], float]:
         worst = max(worst, error)
     computed = {(op, device) for op, device in devices if op not in _HOST_OPS}
     elsewhere = sorted(op for op, device in computed if device != "GPU:0")
-    if elsewhere or not computed or not worst <= tolerance_of(model.name):
-        raise SystemExit(f"{model.name}: off by {worst:.1e}; not on the GPU: {elsewhere or 'all'}")
+    if elsewhere or not computed:
+        raise SystemExit(f"{model.name}: not on the GPU: {elsewhere or 'all'}")
+    if not worst <= tolerance_of(model.name):
+        raise SystemExit(f"{model.name}: off by {worst:.1e}")
     return sorted(op for op, _ in computed), worst

@@ -49,6 +49,7 @@ class Lowering {
     if (!trace_->facts[step_.inputs[index]].constant) GiveUp();
     return {numbers.begin(), numbers.end()};
   }
+  tensorflow::DataType InputType() const { return trace_->facts[step_.inputs[0]].type; }
   tensorflow::DataType OutputType() const { return trace_->facts[step_.first_output].type; }
 
   template <class T>
@@ -135,10 +136,13 @@ void Binary(Lowering& op) {
   op.Apply(opcode, op.Input(0), op.Input(1));
 }
 
+// A cast to float rounds too, since a fused input has more digits than its type.
 void Cast(Lowering& op) {
-  if (op.Attr<bool>("Truncate")) return op.GiveUp();
+  const std::optional<Element> narrow =
+      ElementOf(op.OutputType() == tensorflow::DT_FLOAT ? op.InputType() : op.OutputType());
+  if (!narrow || op.Attr<bool>("Truncate")) return op.GiveUp();
   constexpr Opcode kByElement[] = {Opcode::kCopy, Opcode::kToHalf, Opcode::kToBfloat16};
-  op.Apply(kByElement[static_cast<int>(*ElementOf(op.OutputType()))], op.Input(0));
+  op.Apply(kByElement[static_cast<int>(*narrow)], op.Input(0));
 }
 
 // The first axis of a reduction over the last axes. For any other, it gives up.
