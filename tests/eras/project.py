@@ -12,7 +12,9 @@ from tests.eras.miniature import HELPERS, pack, write_miniature
 from tests.sdk.consumers import build_examples, moved_sdk
 from tests.workspaces import Bazel, pinned, serve
 from tflibs.cli import main
+from tflibs.config import CONFIG_NAME
 from tflibs.support.versions import parse_version
+from tflibs.workspace.layout import MACHINE_CONFIG, MACHINE_RC
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -98,11 +100,11 @@ class Project:
 
     def gen(self, *flags):
         """Runs `tflibs gen` with these choices and no stored ones."""
-        machine = self.root / "tf_targets/machine.bazelrc"
-        for stored in (self.root / "tflibs.yaml", machine.with_suffix(".yaml"), machine):
-            stored.unlink(missing_ok=True)
+        for stored in (CONFIG_NAME, MACHINE_CONFIG, MACHINE_RC):
+            (self.root / stored).unlink(missing_ok=True)
         assert main(["gen", "--out", str(self.root), *self.origin, *map(str, flags)]) == 0
         # That file names the user's own disk cache, which would hide the actions under test.
+        machine = self.root / MACHINE_RC
         lines = machine.read_text().splitlines(keepends=True)
         machine.write_text("".join(line for line in lines if "disk_cache" not in line))
 
