@@ -54,7 +54,6 @@ def draft(
         toolchain=gcc,
         platform=cross_platform(choices),
         needs=Needs(compiler=not gcc, conda=bool(gcc)),
-        unused_rules={} if gcc else {"private/toolchain/": "--toolchain pinned"},
     )
 
 

@@ -73,8 +73,6 @@ class Plan:
     # For MODULE.bazel: the extension's tag, or None if Bzlmod cannot serve, and its repositories.
     tag: Call | None = None
     repositories: tuple[str, ...] = ()
-    # Paths among its route's rules that it does without, each with flags of `gen` that bring it.
-    unused_rules: Mapping[str, str] = field(default_factory=dict)
     # What flags.yaml can ask, beside what settings.py knows of every plan.
     facts: frozenset[str] = frozenset()
     values: Mapping[str, str | None] = field(default_factory=dict)

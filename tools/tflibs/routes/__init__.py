@@ -21,9 +21,6 @@ class Route(Protocol):
     NAME: str
     # Its word in the tables under `data/`, in a choice's `needs` and in JSON.
     KERNELS: str
-    # The starts of the paths in tf_targets/ that a route without them is not given, each with
-    # flags of `gen` that bring it.
-    RULES: dict[str, str]
     # Its builds in `tflibs releases`: by their keys in the JSON, with their headings.
     COLUMNS: dict[str, tuple[str, Build]]
 
@@ -54,13 +51,6 @@ def make_plan(choices: Choices, ops: Sequence[str] = ()) -> Plan:
     check_forms(choices)
     plan = route_of(choices).make_plan(choices, ops)
     return replace(plan, warnings=(*plan.warnings, *_warnings(plan)))
-
-
-def left_out(plan: Plan) -> dict[str, str]:
-    """How the paths of the rules start that only other plans need, with flags that bring them."""
-    own = route_of(plan.choices).RULES
-    others = {x: flags for route in ROUTES for x, flags in route.RULES.items() if x not in own}
-    return {**others, **plan.unused_rules}
 
 
 def _warnings(plan: Plan) -> Iterator[str]:

@@ -43,18 +43,6 @@ COLUMNS = {
     "macos": ("macOS", Build(UPSTREAM, CPU, KERNELS, MACOS)),
     "windows": ("Full, Windows", Build(UPSTREAM, CPU, KERNELS, WINDOWS)),
 }
-# The rules that only some releases need, and one of those.
-_BY_RELEASE = {
-    "private/full/legacy_": ("..1.13", "1.13"),
-    "private/full/eigen": ("1.14", "1.14"),
-    "private/full/patches/grpc_": ("1.14..2.1", "1.14"),
-    "private/full/source": ("..2.17", "1.14"),
-    "rc/1.14-": ("1.14", "1.14"),
-}
-RULES = {
-    path: f"--tf {tf} --from {UPSTREAM} --full"
-    for path, (_, tf) in {"private/full/": ("..", "2.21"), **_BY_RELEASE}.items()
-}
 
 
 def is_chosen(choices: Choices) -> bool:
@@ -103,15 +91,11 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     cuda = plan.cuda and replace(plan.cuda, downloads_cudnn=plan.cuda.hermetic or "cudnn" in parts)
     plan = replace(plan, cuda=cuda, needs=needs, toolchain=parts, values={"python": python})
     era = era_steps(release, python, () if rewrites else mirrors_of(choices))
-    unused = {
-        x: RULES[x] for x, (span, _) in _BY_RELEASE.items() if not within(release.version, span)
-    }
     return replace(
         plan,
         workspace=(*plan.workspace, *_preflight(plan), *_toolchain(plan), *_tensorflow(plan, era)),
         libraries=tuple(_libraries(plan)),
         facts=frozenset({"downloaded_compiler", "clang_host"} if downloads_clang else ()),
-        unused_rules={**plan.unused_rules, **unused},
         summary=f"{plan.device}, every kernel",
         warnings=tuple(_warnings(plan)),
     )

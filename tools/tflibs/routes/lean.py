@@ -36,19 +36,6 @@ from tflibs.support.versions import major, within
 
 NAME = "lean"
 KERNELS = "lean"
-RULES = dict.fromkeys(
-    (
-        "private/lean/",
-        "private/ops/",
-        "private/cuda/instantiation_filter",
-        "private/cuda/toolkit.",
-        "private/runtime/api/embed.",
-        "private/runtime/cpu/",
-        "rc/lean.",
-        "private/cuda/find_nvcc.",
-    ),
-    "--tf 2.14 --from debian --lean",
-)
 COLUMNS = {
     "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),
     "lean_cuda": ("Lean, CUDA", Build(DEBIAN, CUDA, KERNELS, LINUX)),

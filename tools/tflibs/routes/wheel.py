@@ -27,10 +27,6 @@ from tflibs.support.versions import parse_version, within
 
 NAME = "wheel"
 KERNELS = "prebuilt"
-RULES = dict.fromkeys(
-    ("private/wheel/", "private/ops/", "rc/wheel.", "private/cuda/find_nvcc."),
-    "--tf 2.22 --from wheel",
-)
 COLUMNS = {
     "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, KERNELS, LINUX)),
     "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, KERNELS, LINUX)),
@@ -72,9 +68,6 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             origin=WHEEL,
         ),
         needs=replace(plan.needs, compiles=False),
-        unused_rules=dict.fromkeys(
-            plan.unused_rules, f"--tf {source} --from {UPSTREAM} --cpu --toolchain pinned"
-        ),
         libraries=(
             rules_load(plan, "defs.bzl", libraries.function),
             Load("@tflibs_wheel//:wheel.bzl", ("WHEEL",)),

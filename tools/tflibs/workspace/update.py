@@ -11,7 +11,6 @@ from pathlib import Path
 from tflibs.config import CONFIG_NAME
 from tflibs.plan import Plan
 from tflibs.plan.statements import Call
-from tflibs.routes import left_out
 from tflibs.support.errors import TflibsError
 from tflibs.workspace.bazel_version import path_problem, read_bazel_version, update_bazel_version
 from tflibs.workspace.blocks import (
@@ -78,9 +77,7 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
         return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
 
     if plan.rules is None:
-        blocks = (rendered.workspace_block, rendered.module_block, rendered.rc_block)
-        generated = "".join([*blocks, *rendered.folder_files.values()])
-        files = [*rule_files(master, generated, left_out(plan)), *files]
+        files = [*rule_files(master), *files]
     owned = read_owned(root)
     changes = folder_changes(root, owned, files)
     for change in changes:
