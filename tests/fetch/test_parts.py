@@ -93,7 +93,7 @@ def test_what_a_killed_run_left_is_removed_but_not_a_live_runs(workspace):
     with staging_in(folder) as live:
         assert main(["fetch", "new"]) == 0
         assert list(folder.glob(".*")) == [live]
-    write_files(folder, {".partial-killed/part": ""})
+    write_files(folder, {".killed.tflibs-tmp/part": ""})
     assert main(["fetch", "new"]) == 0
     assert not list(folder.glob(".*"))
 

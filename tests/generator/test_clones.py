@@ -10,7 +10,7 @@ import pytest
 
 from tests.generator.support import CHECKOUT, LEAN, checkout_env, snapshot, write_files
 from tests.workspaces import run
-from tflibs.workspace.lock import locked
+from tflibs.support.files import locked
 
 RELEASED = "ef18f80"
 # Patterns that are usual for Python, C and C++, CMake, Autotools, Bazel, Java and Node, and some

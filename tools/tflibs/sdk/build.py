@@ -27,13 +27,13 @@ from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
 from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
 from tflibs.sdk.progress import Progress, first_error
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import locked
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
 from tflibs.support.versions import parse_version
 from tflibs.workspace.bazel_version import path_problem, version_for
 from tflibs.workspace.generate import generate
 from tflibs.workspace.layout import MACHINE_CONFIG
-from tflibs.workspace.lock import locked
 
 # These choices mean something only in a repository of the user's own.
 _ONLY_FOR_GEN = ("docker", "docker_base", "op_libraries")
@@ -102,7 +102,7 @@ def build_sdk(
     check_destination(sdk)
     interfaces = {model: read_interface(model) for model in models}
     root = workspace_for(choices)
-    with locked(root.parent, create=True):
+    with locked(root.parent, create=True, wait_for="`tflibs build`"):
         # Only this command line counts, so nothing is carried over from an earlier one.
         with reporting_os_errors(root):
             for name in (CONFIG_NAME, MACHINE_CONFIG):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,17 +102,6 @@ def remove_leftovers(root: Path, changes: Iterable[Change]) -> None:
     linked = {Path(os.path.realpath(root / change.name)).parent for change in changes}
     folders = {root, *linked, *(root / FOLDER).glob("**/")}
     _discard([file for folder in folders for file in folder.glob(f".*{TEMPORARY_SUFFIX}")], [])
-
-
-@contextlib.contextmanager
-def temporary_folder(folder: Path) -> Iterator[None]:
-    """Makes a folder and its parents, and removes those again that stay empty."""
-    made: list[Path] = []
-    try:
-        _make_folder(folder, made)
-        yield
-    finally:
-        _discard([], made)
 
 
 def _make_folder(folder: Path, made: list[Path]) -> None:

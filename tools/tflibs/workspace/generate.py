@@ -17,10 +17,10 @@ from tflibs.releases.wheels import version_of_wheel
 from tflibs.routes import make_plan
 from tflibs.routes.carry import carry_over
 from tflibs.support.errors import InputError
+from tflibs.support.files import locked
 from tflibs.support.resources import rules_dir
 from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.local_source import pin_local_source
-from tflibs.workspace.lock import locked
 from tflibs.workspace.machine_check import machine_findings
 from tflibs.workspace.render import render_machine_rc
 from tflibs.workspace.stored import Stored, read_stored
@@ -41,7 +41,7 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
     """Updates the workspace at `root`. `given` holds the fields of `Choices` that flags set."""
     if os.path.lexists(root) and not root.is_dir():
         raise InputError(f"{root} is not a folder", "give --out a folder, or a new name")
-    with locked(root, create=write):
+    with locked(root, create=write, wait_for="`tflibs gen` or `tflibs remove`"):
         return _generate(root, given, write)
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from tflibs.support.errors import InputError
+from tflibs.support.files import locked
 from tflibs.workspace.bazel_version import remove_bazel_version
 from tflibs.workspace.blocks import remove_block
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
 from tflibs.workspace.config_file import restore_config
 from tflibs.workspace.edits import edit_warning, save_edits, save_machine_edit
 from tflibs.workspace.layout import BLOCK_FILES, FOLDER, MACHINE_CONFIG, MACHINE_RC, MANIFEST
-from tflibs.workspace.lock import locked
 from tflibs.workspace.manifest import CREATED, Manifest, manifest_change
 from tflibs.workspace.ownership import folder_changes, holds_master, read_owned
 from tflibs.workspace.update import Update
@@ -26,7 +26,7 @@ def remove_tflibs(root: Path, master: Path) -> Update:
             f"{root / FOLDER} is the master copy of the rules",
             "give --out a workspace that `tflibs gen` copied them into",
         )
-    with locked(root):
+    with locked(root, wait_for="`tflibs gen` or `tflibs remove`"):
         if not (owned := read_owned(root)):
             return Update()
         ours = folder_changes(root, owned, [])
