@@ -13,6 +13,7 @@ from tests.generator.support import snapshot
 from tflibs.bazel import cache
 from tflibs.cli import main
 from tflibs.support.byte_counts import format_bytes, parse_bytes
+from tflibs.support.files import locked
 
 HOUR = 3600
 
@@ -20,6 +21,7 @@ HOUR = 3600
 @pytest.fixture
 def disk(tmp_path, monkeypatch):
     monkeypatch.setenv("TFLIBS_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     return tmp_path / "disk"
 
 
@@ -59,8 +61,10 @@ def test_it_shows_the_cache_that_gen_sets_up_and_changes_nothing(disk, tmp_path,
 @pytest.mark.parametrize("flags", [[], ["--clear"], ["--max-size", "1G"]])
 def test_a_cache_that_does_not_exist_yet_is_empty(disk, outcome, flags):
     nothing = {"files": 0, "bytes": 0}
-    assert outcome(*flags) == {"folder": str(disk), **nothing, "removed": nothing}
-    assert not disk.exists()
+    none = {"workspaces": 0, "bytes": 0}
+    builds = {"folder": str(disk.with_name("builds")), **none, "removed": none}
+    assert outcome(*flags) == {"folder": str(disk), **nothing, "removed": nothing, "builds": builds}
+    assert not list(disk.parent.iterdir())
 
 
 def test_an_old_entry_that_was_read_lately_stays(disk, outcome):
@@ -106,12 +110,44 @@ def test_clearing_spares_folders_other_files_and_what_a_build_is_writing(disk, t
 
 def test_entries_may_go_or_be_used_after_the_listing(disk, outcome, monkeypatch):
     gone, used, other = (put(entry(disk, n), 100, written=9 - n) for n in range(3))
-    listing = cache._files(disk)
+    listing = cache.cached_files(disk)
     gone.unlink()
     os.utime(used)
-    monkeypatch.setattr(cache, "_files", lambda _: listing)
+    monkeypatch.setattr("tflibs.commands.cache.cached_files", lambda _: listing)
     assert outcome("--max-size", "100B")["bytes"] == 100
     assert (used.exists(), other.exists()) == (True, False)
+
+
+def workspace(disk, digit, used):
+    """What a `tflibs build` leaves: 100 bytes of its own, and 900 of Bazel's read-only outputs."""
+    folder = disk.with_name("builds") / (digit * 12)
+    put(folder / "root/tflibs.yaml", 100)
+    outputs = cache.output_base(folder / "root")
+    put(outputs / "execroot/sdk/library", 900).parent.chmod(0o555)
+    os.utime(folder, (0, time.time() - HOUR * used))
+    return folder, outputs
+
+
+def test_workspaces_count_and_go_in_the_order_of_their_use(disk, outcome, capsys):
+    old, new = workspace(disk, "a", used=9), workspace(disk, "b", used=1)
+    files = [put(entry(disk, n), 10, written=n) for n in (5, 20)]
+    assert main(["cache"]) == 0
+    assert "builds holds 2.0 KiB in 2 workspaces" in capsys.readouterr().out
+    builds = outcome("--max-size", "1010B")["builds"]
+    assert (builds["bytes"], builds["removed"]) == (1000, {"workspaces": 1, "bytes": 1000})
+    assert [path for path in (*old, *new, *files) if path.exists()] == [*new, files[0]]
+
+
+def test_clearing_spares_a_running_build_and_what_links_lead_to(disk, tmp_path, outcome):
+    running, idle = workspace(disk, "a", used=9), workspace(disk, "b", used=1)
+    mine = put(tmp_path / "checkout/mine.cc", 5000).parent
+    (idle[1] / "external").symlink_to(mine)
+    before = (mine.stat().st_mode, snapshot(mine))
+    assert outcome("--dir", put(entry(disk, 1), 1).parents[2], "--clear")["builds"] is None
+    with locked(running[0]):
+        assert outcome("--clear")["builds"]["removed"] == {"workspaces": 1, "bytes": 1000}
+    assert [path for path in (*running, *idle) if path.exists()] == [*running]
+    assert (mine.stat().st_mode, snapshot(mine)) == before
 
 
 def test_another_folder(disk, tmp_path, outcome):

@@ -68,7 +68,33 @@ def test_a_folder_without_its_checkpoint(write):
     folder = write(p.binary(model_with(restored=["w"])), "m/saved_model.pb").parent
     (problem,) = examine_model(folder, load_catalog("2.14.1")).problems
     assert "no variables/variables.index" in problem.cause
-    write(b"", "m/variables/variables.index")
+    for name, lacking in [
+        ("index", ["lacks variables/variables.data-*"]),
+        ("data-00001-of-00002", ["lacks variables/variables.data-00000-of-00002"]),
+        ("data-00000-of-00002", []),
+    ]:
+        write(b"", f"m/variables/variables.{name}")
+        assert [x.cause for x in examine_model(folder, load_catalog("2.14.1")).problems] == lacking
+
+
+ASSET = [(2, "filename", "words.txt")]
+PACKED_ASSET = [(5, "any_list", [(1, "value", [(2, "value", p.binary(ASSET))])])]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        [(6, "asset_file_def", ASSET)],
+        p.entries(4, "collection_def", {"saved_model_assets": PACKED_ASSET}),
+    ],
+)
+def test_a_folder_without_an_asset_runs_nowhere(write, capsys, part):
+    model = p.saved_model(p.meta_graph(graph_of("NoOp"), p.signature("n"), part))
+    folder = write(p.binary(model), "m/saved_model.pb").parent
+    assert main(["inspect", str(folder)]) == 0
+    report = capsys.readouterr().out
+    assert "no  it lacks assets/words.txt" in report and "yes" not in report
+    write(b"", "m/assets/words.txt")
     assert examine_model(folder, load_catalog("2.14.1")).problems == ()
 
 

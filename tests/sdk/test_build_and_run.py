@@ -1,17 +1,17 @@
-"""The parts of `tflibs build` and `tflibs run` that need no TensorFlow."""
+"""What `tflibs build` and `tflibs run` refuse, and how `run` starts a library."""
 
-import hashlib
 import json
+import shutil
+import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.generator.support import CHECKOUT, snapshot, write_files
+from tests.sdk.test_build import built_sdk, start, wait_for_text
+from tests.workspaces import run
 from tflibs.cli import main
-from tflibs.sdk.arrays import compare
-from tflibs.sdk.folder import install
-from tflibs.sdk.progress import Progress, first_error
-from tflibs.support.errors import InputError
 
 MODEL = str(CHECKOUT / "examples/saved_model/model")
 ROW = np.ones((1, 4))
@@ -86,62 +86,57 @@ def test_run_names_an_sdk_for_another_architecture(failure, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("actual", "expected", "dtype", "matches"),
+    ("target", "words"),
     [
-        ([100, 0.005], [100, 0], "float", True),
-        ([100, 0.02], [100, 0], "float", False),
-        ([100, 0.005], [100, 0], "double", False),
-        ([np.nan, np.inf], [np.nan, np.inf], "float", True),
-        ([np.nan], [1.0], "float", False),
-        ([1.0], [np.inf], "float", False),
-        ([[1.0]], [1.0], "float", False),
-        ([2**60], [2**60 + 1], "int64", False),
-        ([b"1"], [1], "string", False),
+        ("model/saved_model.pb", "is also read"),
+        ("model/variables/variables.index", "is also read"),
+        ("link.npz", "is also read"),
+        ("sdk/lib/libtensorflow.so", "is also read"),
+        ("model/fingerprint.pb", "is no .npz file"),
+        ("kept.npz", "is read-only"),
     ],
 )
-def test_outputs_are_compared(actual, expected, dtype, matches):
-    assert (compare(np.array(actual), np.array(expected), dtype)[1] == "") == matches
+def test_the_outputs_replace_nothing_else(failure, target, words):
+    write_files(shutil.copytree(MODEL, Path("model")), {"fingerprint.pb": "mine"})
+    Path("link.npz").symlink_to("model/saved_model.pb")
+    np.savez("kept.npz", x=ROW)
+    Path("kept.npz").chmod(0o444)
+    assert words in failure("run", "model", "--sdk", "sdk", "--outputs", target)
 
 
-def built_sdk(folder, files):
-    hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()}
-    manifest = json.dumps({"files": hashes, "links": {}, "plan": {}})
-    write_files(folder, {**files, "manifest.json": manifest})
-    return folder
+def test_run_names_a_damaged_library(failure):
+    built_sdk(Path("sdk"), {"lib/libtensorflow.so": "whole"})
+    Path("sdk/lib/libtensorflow.so").write_text("who")
+    assert "damaged: lib/libtensorflow.so." in failure("run", MODEL, "--sdk", "sdk", code=1)
 
 
-def test_an_sdk_is_replaced_whole_and_only_when_it_differs(tmp_path):
-    old, new = (built_sdk(tmp_path / name, {f"lib/{name}": name}) for name in ("old", "new"))
-    assert [install(each, tmp_path / "sdk") for each in (old, old, new)] == [True, False, True]
-    assert snapshot(tmp_path / "sdk") == snapshot(new)
-
-
-@pytest.mark.parametrize("name", ["lib/a", "mine.c"])
-def test_the_users_files_are_never_replaced(tmp_path, name):
-    built = built_sdk(tmp_path / "built", {"lib/a": "a"})
-    install(built, tmp_path / "sdk")
-    write_files(tmp_path / "sdk", {name: "mine"})
-    with pytest.raises(InputError, match=name):
-        install(built, tmp_path / "sdk")
-    assert (tmp_path / "sdk" / name).read_text() == "mine"
-
-
-def test_the_time_left_allows_for_cached_steps_and_a_total_that_grows():
-    progress = Progress()
-    progress.read("[0 / 1,000] Compiling", 0)
-    # Ten minutes in all. Of each two steps that end, one uncovers another.
-    for second in range(1, 301):
-        progress.read(f"[{900 + second // 3} / {1000 + second // 6:,}] Compiling", second)
-    assert progress.describe(300) == "1000 of 1050 steps, about 5 min left"
+def split_library(folder, statements):
+    """As a wheel's SDK, it finds a second library by its run path. That one runs `statements`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    second, shared = folder / "libtensorflow_cc.so.2", ("cc", "-shared", "-fPIC", "-xc", "-")
+    includes = "".join(f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "unistd"))
+    code = f"{includes}__attribute__((constructor)) static void start(void) {{ {statements} }}"
+    run(*shared, f"-Wl,-soname,{second.name}", "-o", second, input=code)
+    link = f"-Wl,--enable-new-dtags,-rpath,$ORIGIN,--no-as-needed,{second}"
+    run(*shared, link, "-o", folder / "libtensorflow.so", input="")
 
 
 @pytest.mark.parametrize(
-    ("log", "cause"),
-    [
-        ("ERROR: gcc failed: error executing\ngcc: error: no -fx\n", "gcc: error: no -fx"),
-        ("ERROR: in a fetch:\nError in fail: \nno gcc\nERROR: again\n", "no gcc"),
-        ("Loading:\nERROR: no such package\n", "no such package"),
-    ],
+    ("variable", "value"), [("LD_LIBRARY_PATH", ""), ("LD_PRELOAD", "libtensorflow_cc.so.2")]
 )
-def test_a_failed_build_is_named_by_its_cause(log, cause):
-    assert first_error(log) == cause
+def test_run_loads_the_sdks_own_libraries(failure, monkeypatch, variable, value):
+    for name in ("sdk", "other"):
+        split_library(Path(name, "lib"), f'puts("from {name}"); exit(3);')
+    monkeypatch.setenv(variable, str(Path("other/lib", value).absolute()))
+    assert "after printing: from sdk." in failure("run", MODEL, "--sdk", "sdk", code=1)
+
+
+def test_a_terminated_run_leaves_no_child_and_no_file(tmp_path):
+    report = f'FILE* f = fopen("{tmp_path}/pid", "w"); fprintf(f, "%d", getpid()); fclose(f);'
+    split_library(tmp_path / "sdk/lib", report + "sleep(60);")
+    (scratch := tmp_path / "scratch").mkdir()
+    tflibs = start("run", MODEL, "--sdk", tmp_path / "sdk", TMPDIR=str(scratch))
+    child = wait_for_text(tmp_path / "pid")
+    tflibs.terminate()
+    assert tflibs.communicate(timeout=30)[1] == "" and tflibs.returncode == 128 + signal.SIGTERM
+    assert not Path("/proc", child).exists() and not list(scratch.iterdir())

@@ -24,9 +24,22 @@ class Mixed(tf.Module):
     def twice(self, x):
         return x + x
 
+    @tf.function(input_signature=[tf.TensorSpec((None,), tf.string, name="text")])
+    def echo(self, text):
+        return {"text": tf.identity(text), "size": tf.strings.length(text)}
+
+    @tf.function(input_signature=[tf.TensorSpec((), tf.int64, name="count")])
+    def ones(self, count):
+        return tf.fill([count], tf.constant(1, tf.uint8))
+
 
 model = Mixed()
-signatures = {"serving_default": model.serve, "twice": model.twice}
+signatures = {
+    "serving_default": model.serve,
+    "twice": model.twice,
+    "echo": model.echo,
+    "ones": model.ones,
+}
 tf.saved_model.save(model, f"{sys.argv[1]}/mixed", signatures)
 with tf.Graph().as_default() as graph:
     tf.identity(tf.compat.v1.placeholder(tf.float32, (None, 2), "x") + 1, "y")

@@ -20,6 +20,7 @@ from tests.wheel.support import (
     wheel_name,
 )
 from tests.workspaces import Bazel, run, serve
+from tflibs.oplist import catalog_versions
 
 pytestmark = pytest.mark.real
 
@@ -226,3 +227,7 @@ tflibs_wheel_libraries(name = "tflibs", wheel = WHEEL)
         write_files(root, files)
         with Bazel(version, root, tmp_path / "output", bzlmod=bzlmod) as bazel:
             assert_builds_and_runs(bazel)
+            error = error_of(bazel, "//tf_targets:libtensorflow_static")
+    # Without the generator, the advice names a lean release that exists.
+    advised = re.search(r'choose origin = "debian", version = "(.*?)"', error)[1]
+    assert advised in catalog_versions() and "tflibs gen" not in error

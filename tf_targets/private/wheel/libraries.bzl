@@ -17,6 +17,9 @@ _LINKS = {
     "libtensorflow_framework.so": "libtensorflow_framework.so.2",
 }
 
+# For a workspace that `tflibs gen` did not write.
+_LEAN_INSTEAD = 'choose origin = "debian", version = "2.14.1", and call tflibs_lean_libraries (docs/rules.md)'
+
 def _library_files_impl(ctx):
     files = {}
     for file in ctx.files.libraries:
@@ -60,7 +63,7 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
     Args:
       name: The prefix of the internal targets. The public ones have fixed names.
       wheel: `WHEEL` of @tflibs_wheel//:wheel.bzl.
-      source_version: The release to offer for a static library, where the wheel's has no source.
+      source_version: The release that `tflibs gen` can build for a static library. Without one, a lean build is advised.
       cuda_version: The CUDA that the wheel runs on, for the SDK's manifest.
     """
     files = wheel.files | {key: with_model_api("%s_wheel_%s" % (name, key), wheel.files[key]) for key in ["c_headers", "cc_headers"]}
@@ -102,8 +105,9 @@ def wheel_libraries(name, wheel, source_version = "", cuda_version = ""):
 
     for stem in ["libtensorflow", "libtensorflow_cc"]:
         for infix, device in [("", "--cpu"), ("_gpu", "--cuda")]:
+            generated = "run `tflibs gen --tf %s --from upstream %s`" % (source_version, device)
             unavailable(
                 name = "%s%s_static" % (stem, infix),
                 cause = "is a static library, and a wheel has only shared ones",
-                fix = "build %s, or run `tflibs gen --tf %s --from upstream %s`" % (stem, source_version or wheel.version, device),
+                fix = "build %s, or %s" % (stem, generated if source_version else _LEAN_INSTEAD),
             )

@@ -1,19 +1,25 @@
-"""Measures and trims Bazel's disk cache. Before 7.4, Bazel never removes anything from it.
+"""Measures and trims Bazel's disk cache, and the workspaces that `tflibs build` keeps.
 
-A build may run meanwhile. Bazel puts each entry in place with one rename, and takes a result
-whose file is gone as a miss. So whole files can go at any time, but folders must stay.
+A build may run meanwhile. Bazel puts each entry of the disk cache in place with one rename, and
+takes a result whose file is gone as a miss. So whole files can go at any time, but folders must
+stay. A workspace goes whole, with Bazel's outputs for it, and only while no build holds its lock.
 """
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.host.bazelrc import RcFlags
+from tflibs.host.machine import cache_dir
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import locked, remove_tree
 
 # Results are in ac/ and their files in cas/. Old Bazels put all into the top folder.
 _ENTRY = re.compile(r"((ac|cas)/([0-9a-f]{2}/)?|ac_|cas_|)[0-9a-f]{64}")
@@ -23,42 +29,62 @@ _FOLDER = re.compile(r"tmp|(ac|cas)(/[0-9a-f]{2})?")
 _ABANDONED_AFTER_NS = 3600 * 10**9
 
 
-@dataclass(frozen=True)
-class Usage:
-    files: int = 0
-    bytes: int = 0
-
-
 @dataclass(frozen=True, order=True)
-class _File:
+class Entry:
+    """A file of the disk cache, or the workspace of one kind of `tflibs build`."""
+
     last_use: int
     path: str
     size: int
-    finished: bool
+    finished: bool = True
+    is_workspace: bool = False
 
 
-def measure(folder: Path) -> Usage:
-    """What the cache holds. No file is opened, so none counts as used."""
-    return _usage(_files(folder))
+def builds_folder() -> Path:
+    return cache_dir() / "builds"
 
 
-def trim(folder: Path, limit: int) -> tuple[Usage, Usage]:
-    """Removes the least recently used entries down to `limit` bytes: what stays, and what went."""
-    files = sorted(_files(folder))
-    total, now = _usage(files).bytes, time.time_ns()
-    kept: list[_File] = []
-    removed: list[_File] = []
-    for file in sorted(files, key=lambda file: file.finished):
-        if file.finished:
+def output_base(root: Path) -> Path:
+    """Bazel's default folder for a workspace's outputs, which it names by a hash of the path."""
+    name = hashlib.md5(os.fsencode(os.path.realpath(root)), usedforsecurity=False).hexdigest()
+    return RcFlags(root).output_root / name
+
+
+def cached_files(folder: Path) -> list[Entry]:
+    """What a disk cache holds. No file is opened, so none counts as used."""
+    try:
+        return list(_files_below(os.fspath(folder), ""))
+    except OSError as error:
+        raise TflibsError(
+            f"cannot read {error.filename} ({error.strerror})", "run this as the cache's owner"
+        ) from None
+
+
+def workspaces() -> Iterator[Entry]:
+    for folder in builds_folder().glob("[0-9a-f]" * 12):
+        with suppress(FileNotFoundError):
+            if folder.is_dir() and not folder.is_symlink():
+                size = sum(map(_tree_size, _parts_of(folder)))
+                yield Entry(folder.stat().st_mtime_ns, str(folder), size, is_workspace=True)
+
+
+def trim(entries: list[Entry], limit: int) -> set[Entry]:
+    """Removes the least recently used entries down to `limit` bytes, and returns those."""
+    total, now = total_size(entries), time.time_ns()
+    removed = set()
+    for entry in sorted(sorted(entries), key=lambda entry: entry.finished):
+        if entry.finished:
             unwanted = total > limit or not limit
         else:
-            unwanted = now - file.last_use > _ABANDONED_AFTER_NS
-        if unwanted and _remove(file):
-            total -= file.size
-            removed.append(file)
-        else:
-            kept.append(file)
-    return _usage(kept), _usage(removed)
+            unwanted = now - entry.last_use > _ABANDONED_AFTER_NS
+        if unwanted and _remove(entry):
+            total -= entry.size
+            removed.add(entry)
+    return removed
+
+
+def total_size(entries: Iterable[Entry]) -> int:
+    return sum(entry.size for entry in entries)
 
 
 def require_cache(folder: Path) -> None:
@@ -74,20 +100,21 @@ def require_cache(folder: Path) -> None:
         )
 
 
-def _usage(files: list[_File]) -> Usage:
-    return Usage(len(files), sum(file.size for file in files))
+def _parts_of(workspace: Path) -> list[Path]:
+    """The outputs come first, since only the workspace leads to them."""
+    return [x for x in (output_base(workspace / "root").resolve(), workspace) if x.is_dir()]
 
 
-def _files(folder: Path) -> list[_File]:
-    try:
-        return list(_files_below(os.fspath(folder), ""))
-    except OSError as error:
-        raise TflibsError(
-            f"cannot read {error.filename} ({error.strerror})", "run this as the cache's owner"
-        ) from None
+def _tree_size(top: Path) -> int:
+    size = 0
+    for folder, _, names in os.walk(top):
+        for name in names:
+            with suppress(OSError):
+                size += os.lstat(f"{folder}/{name}").st_size
+    return size
 
 
-def _files_below(folder: str, prefix: str) -> Iterator[_File]:
+def _files_below(folder: str, prefix: str) -> Iterator[Entry]:
     """Only files with Bazel's own names. No link is followed."""
     try:
         with os.scandir(folder) as listing:
@@ -104,7 +131,7 @@ def _files_below(folder: str, prefix: str) -> Iterator[_File]:
                 status = child.stat()
             except FileNotFoundError:
                 continue
-            yield _File(_last_use(status), child.path, status.st_size, finished)
+            yield Entry(_last_use(status), child.path, status.st_size, finished)
 
 
 def _last_use(status: os.stat_result) -> int:
@@ -112,13 +139,21 @@ def _last_use(status: os.stat_result) -> int:
     return max(status.st_atime_ns, status.st_mtime_ns)
 
 
-def _remove(file: _File) -> bool:
-    """Whether the file is gone. One that a build has used since the listing stays."""
-    path = Path(file.path)
+def _remove(entry: Entry) -> bool:
+    """Whether it is gone. One that a build has used since the listing stays."""
+    path = Path(entry.path)
     try:
-        if _last_use(path.stat()) > file.last_use:
+        if entry.is_workspace:
+            with locked(path) as is_free:
+                if not is_free or path.stat().st_mtime_ns > entry.last_use:
+                    return False
+                # An idle Bazel server ends by itself once its folder is gone.
+                for part in _parts_of(path):
+                    remove_tree(part)
+        elif _last_use(path.stat()) > entry.last_use:
             return False
-        path.unlink()
+        else:
+            path.unlink()
     except FileNotFoundError:
         pass
     except OSError as error:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from tflibs.commands import gen
 from tflibs.config.choices import WINDOWS, portable_path
 from tflibs.config.flags import add_choices, given_choices
+from tflibs.support.signals import exiting_on_signals
 from tflibs.support.text import printable
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ class _Status:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
+@exiting_on_signals()
 def run(args: argparse.Namespace) -> int:
     from tflibs.sdk.build import build_sdk, with_defaults, workspace_for
 

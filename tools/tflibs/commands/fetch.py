@@ -6,11 +6,10 @@ import argparse
 import json
 import logging
 import shlex
-import signal
-import sys
 from pathlib import Path
 
 from tflibs.support.errors import InputError
+from tflibs.support.signals import exiting_on_signals
 
 HELP = "copy all that the build downloads into a folder, for a machine without network"
 
@@ -38,12 +37,8 @@ def run(args: argparse.Namespace) -> int:
     if not args.folder:
         raise InputError("the folder's name is empty", "name a folder")
     folder = Path(args.folder)
-    # Ending by an exception stops Bazel's server, and removes what is half written.
-    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
+    with exiting_on_signals():
         contents = fetch(Path.cwd(), folder.absolute(), args.build, with_bazel=not args.no_bazel)
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
     warnings = []
     if not contents.has_bazel and not args.no_bazel:
         warnings.append(

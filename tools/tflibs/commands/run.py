@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tflibs.support.signals import exiting_on_signals
 from tflibs.support.text import printable
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s MODEL --sdk DIR [FLAGS...]"
     parser.epilog = (
         "Write a .npz file with numpy.savez(file, KEY=array). `tflibs inspect` lists the keys. "
-        "The exit code is 1 if an output differs: for float, by over 1e-4 of its largest value."
+        "The exit code is 1 if an output differs: for float, by a relative error over 1e-4."
     )
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="a SavedModel folder, or a frozen GraphDef")
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
 
 
+@exiting_on_signals()
 def run(args: argparse.Namespace) -> int:
     from tflibs.sdk.run import Request, run_model
 
@@ -90,9 +92,9 @@ def _describe(ran: Ran, args: argparse.Namespace) -> Iterator[str]:
         ).format(**times)
     for key, output in ran.outputs.items():
         error = "" if output.error is None else f" (relative error {output.error:.1e})"
-        if output.compared:
-            verdict = output.difference or "matches"
-            yield f"Against {args.expect or args.python}: {key} {verdict}{error}."
+        if reference := args.expect or args.python:
+            verdict = "matches" if output.compared else "not compared, since the file lacks it"
+            yield f"Against {reference}: {key} {output.difference or verdict}{error}."
 
 
 def _as_json(ran: Ran) -> dict[str, object]:

@@ -18,7 +18,8 @@ class RcFlags:
 
     def __init__(self, root: Path, command_line: Sequence[str] = ()) -> None:
         self._root = root
-        self._seen: set[str] = set()
+        # The real paths of those that were read.
+        self.files: set[str] = set()
         files = (Path("/etc/bazel.bazelrc"), root / ".bazelrc", _expanded("~/.bazelrc"))
         self._words = [word for file in files for word in self._read(file)] + [*command_line]
 
@@ -59,9 +60,9 @@ class RcFlags:
 
     def _read(self, file: Path) -> Iterator[str]:
         try:
-            if os.path.realpath(file) in self._seen or not file.is_file():
+            if os.path.realpath(file) in self.files or not file.is_file():
                 return
-            self._seen.add(os.path.realpath(file))
+            self.files.add(os.path.realpath(file))
             with file.open(encoding="utf-8-sig", errors="replace") as stream:
                 text = stream.read(_MAX_BYTES).replace("\0", "")
         except OSError:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tflibs.model.companions import missing_files
 from tflibs.model.reach import Collector
 from tflibs.model.reader import parsed_model
 from tflibs.model.roots import loading_roots, served_outputs
@@ -19,6 +20,8 @@ from tflibs.support.errors import InputError
 from tflibs.support.text import listed, printable
 
 UNSET_VARIABLES, NEWER_ATTRIBUTE = "variable-not-restored", "newer-attribute"
+MISSING_FILE = "missing-file"
+_COPY_WHOLE = "copy the whole folder that the export wrote"
 _log = logging.getLogger(__name__)
 
 
@@ -29,6 +32,11 @@ class Problem:
     kind: str
     cause: str
     fix: str
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether the model fails with every release and route."""
+        return self.kind != NEWER_ATTRIBUTE
 
     def about(self, model: object) -> str:
         return f"{printable(model)} {self.cause}. Fix: {self.fix}"
@@ -65,6 +73,8 @@ def examine_model(path: Path, catalog: Catalog) -> Examined:
                 roots = [*served_outputs(meta_graph), *loading_roots(meta_graph)]
                 collector.add_graph(meta_graph.graph_def, roots)
             problems = _variable_problems(path, top.meta_graphs)
+            if path.is_dir() and (names := missing_files(path, top.meta_graphs)):
+                problems.append(Problem(MISSING_FILE, f"lacks {listed(names)}", _COPY_WHOLE))
     if attrs := sorted(collector.newer_attrs):
         cause = (
             f"sets attributes that TensorFlow {catalog.version} lacks, so there it may fail or "
@@ -99,5 +109,5 @@ def _variable_problems(path: Path, meta_graphs: Sequence[Proto]) -> list[Problem
     lacks_checkpoint = path.is_dir() and not os.path.lexists(path / "variables/variables.index")
     if lacks_checkpoint and (names := unset(restores=False)):
         cause = f"has no variables/variables.index, so nothing restores {listed(names)}"
-        return [Problem(UNSET_VARIABLES, cause, "copy the whole folder that the export wrote")]
+        return [Problem(UNSET_VARIABLES, cause, _COPY_WHOLE)]
     return []

@@ -11,7 +11,11 @@ from tflibs.support.text import printable
 
 # With Keras 3, tf.saved_model.save can write a model whose weights are never restored.
 EXPORT = 'model.export("FOLDER") for Keras, or else tf.saved_model.save(model, "FOLDER")'
-_FROM_KERAS = 'run keras.models.load_model("FILE", compile=False).export("FOLDER") in Python'
+# An export from Keras's JAX back end needs XLA, which a lean build lacks.
+_FROM_KERAS = (
+    'run keras.models.load_model("FILE", compile=False).export("FOLDER") in Python, '
+    "with KERAS_BACKEND=tensorflow"
+)
 _HDF5 = rb"\x89HDF\r\n"
 
 

@@ -18,10 +18,14 @@ Buffer = bytes | mmap.mmap
 _MESSAGES = {
     "SavedModel": "2 meta_graphs [MetaGraph]",
     "MetaGraph": "1 meta_info_def Origin, 2 graph_def Graph, 3 saver_def Saver, "
-    "4 collection_def [CollectionEntry], 5 signature_def [SignatureEntry]",
+    "4 collection_def [CollectionEntry], 5 signature_def [SignatureEntry], "
+    "6 asset_file_def [Asset]",
+    "Asset": "2 filename string",
     "Origin": "4 tags [string], 5 tensorflow_version string",
     "Saver": "3 restore_op_name string",
-    "Collection": "1 node_list Names",
+    "Collection": "1 node_list Names, 5 any_list PackedList",
+    "PackedList": "1 value [Packed]",
+    "Packed": "2 value bytes",
     "Names": "1 value [string]",
     "Signature": "1 inputs [TensorEntry], 2 outputs [TensorEntry]",
     "Tensor": "1 name string, 2 dtype Type, 3 tensor_shape Shape, 4 coo_sparse Sparse, "
@@ -69,7 +73,7 @@ def _classes() -> dict[str, Proto]:
     return message_factory.GetMessages([file])
 
 
-SavedModel, Graph = itemgetter("SavedModel", "Graph")(_classes())
+SavedModel, Graph, Asset = itemgetter("SavedModel", "Graph", "Asset")(_classes())
 
 
 def as_dict(entries: Proto) -> dict[str, Proto]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from tflibs.model.examine import UNSET_VARIABLES, Examined, Problem, examine_model, lean_refusal
+from tflibs.model.examine import Examined, Problem, examine_model, lean_refusal
 from tflibs.model.limits import UnknownTypeError
 from tflibs.oplist import Catalog, catalog_versions, format_op_list, load_catalog
 from tflibs.oplist.catalog import PYTHON_OPS, needs_xla
@@ -53,7 +53,7 @@ def _with_chosen_kernels(catalog: Catalog, model: Examined) -> Support:
 
 def _with_every_kernel(cpu: Catalog, model: Examined, *, has_gpu: bool) -> Support:
     ops, defs = model.needs.keys(), cpu.defs
-    reasons = [f"it {each.cause}" for each in model.problems if each.kind == UNSET_VARIABLES]
+    reasons = [f"it {each.cause}" for each in model.problems if each.is_fatal]
     is_newer = len(reasons) < len(model.problems) or bool(ops & set(defs.newer_ops))
     if python := sorted(ops & PYTHON_OPS):
         reasons.append(f"only Python runs {listed(python)}")

@@ -24,6 +24,10 @@ _PACKAGES = {
     "Addons>": "tensorflow-addons",
     "IO>": "tensorflow-io",
 }
+_JAX_EXPORT = (
+    " (it is a JAX export; a Keras model does without that op if you load it with "
+    "KERAS_BACKEND=tensorflow and export it again)"
+)
 # These call back into the Python that exported the model.
 PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
 
@@ -107,8 +111,9 @@ class Catalog:
             )
         elsewhere = sorted(needs.keys() & self.defs.wheel_ops)
         if xla := [op for op in elsewhere if needs_xla(op)]:
+            of_jax = _JAX_EXPORT if "XlaCallModule" in xla else ""
             raise InputError(
-                f"{source} needs XLA, which a lean build lacks, for {listed(xla)}",
+                f"{source} needs XLA, which a lean build lacks, for {listed(xla)}{of_jax}",
                 f"{instead('wheel')}, or `--full --from upstream --xla` to build from source; "
                 "give --tf the release that exported the model",
             )

@@ -54,7 +54,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         "tflibs_wheel_libraries",
         name="tflibs",
         cuda_version=plan.cuda is not None and choices.origin == WHEEL and release.cuda,
-        source_version=source != release.version and source,
+        source_version=source,
         wheel=Code("WHEEL"),
     )
     own = plan.cuda.toolkit.version if plan.cuda else release.cuda

@@ -5,39 +5,48 @@ from __future__ import annotations
 import hashlib
 import os
 import subprocess
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tflibs.bazel import bazel_command
+from tflibs.bazel.cache import builds_folder, output_base
 from tflibs.config import CONFIG_NAME
 from tflibs.config.choices import CPU, DEBIAN, LINUX, OPTIONS, WHEEL, Kernels, is_wheel
-from tflibs.host.machine import cache_dir
 from tflibs.model import read_interface
-from tflibs.model.signatures import Interface
 from tflibs.plan import Plan
 from tflibs.plan.embedding import embedded_folders
 from tflibs.releases.table import load_releases
 from tflibs.releases.wheels import wheel_releases
-from tflibs.sdk.folder import check_destination, install, is_for_another_architecture
+from tflibs.sdk.folder import check_destination, install, is_for_another_architecture, read_manifest
 from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
-from tflibs.sdk.model_files import foresee, graph_tags, loadable_path
-from tflibs.sdk.progress import Progress, first_error
+from tflibs.sdk.model_files import files_of, foresee, graph_tags, loadable_path
+from tflibs.sdk.progress import first_error, latest_count
+from tflibs.sdk.receipt import fingerprint, inputs_fingerprint, read_receipt, write_receipt
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import locked
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
-from tflibs.support.versions import parse_version
+from tflibs.support.versions import parse_version, within
 from tflibs.workspace.bazel_version import path_problem, version_for
-from tflibs.workspace.generate import generate
+from tflibs.workspace.generate import Outcome, generate
 from tflibs.workspace.layout import MACHINE_CONFIG
 
 # These choices mean something only in a repository of the user's own.
 _ONLY_FOR_GEN = ("docker", "docker_base", "op_libraries")
 _IDLE_SECONDS = 600
+# These override the user's rc files, so that the SDK is built, its link is made and the log is
+# plain. Each has the Bazels that take it.
+_BAZEL_FLAGS = {
+    "--build": "..",
+    "--build_tag_filters=": "..",
+    "--symlink_prefix=bazel-": "..",
+    "--experimental_convenience_symlinks=normal": "4..",
+    "--color=no": "..",
+    "--curses=no": "..",
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ def workspace_for(choices: Mapping[str, Any]) -> Path:
     """Builds of one source for one device and platform share it, since each holds gigabytes."""
     key = (parse_version(choices.get("tf", ""))[:2], choices.get("origin"), choices.get("device"))
     text = ascii(key) + (choices.get("arch") or "") + choices.get("os", LINUX).replace(LINUX, "")
-    return cache_dir() / "builds" / hashlib.sha256(text.encode()).hexdigest()[:12] / "root"
+    return builds_folder() / hashlib.sha256(text.encode()).hexdigest()[:12] / "root"
 
 
 def _absolute(paths: Iterable[str]) -> tuple[str, ...]:
@@ -99,9 +108,39 @@ def build_sdk(
 ) -> Built:
     """`choices` are those of `with_defaults`. `report` gets the progress, about once a second."""
     sdk = Path(os.path.realpath(sdk))
-    check_destination(sdk)
-    interfaces = {model: read_interface(model) for model in models}
     root = workspace_for(choices)
+    of_models = fingerprint(file.absolute() for model in models for file in files_of(model))
+    if not read_receipt(root, sdk, of_models):
+        check_destination(sdk)
+        for model in models:
+            read_interface(model)
+            foresee(model)
+    with _workspace(root, choices) as outcome:
+        for warning in outcome.warnings:
+            warn(warning)
+        of_inputs = inputs_fingerprint(root, choices)
+        receipt = read_receipt(root, sdk, of_models)
+        if receipt and of_inputs and receipt.inputs == of_inputs:
+            reasons, changed = receipt.unloaded, False
+        else:
+            built = _run_bazel(root, report)
+            # Before the copy, so that an SDK which works is never replaced by one that does not.
+            report("loading the models")
+            reasons = [_load(built, model) for model in models]
+            report("copying the SDK")
+            changed = install(built, sdk)
+            write_receipt(root, sdk, of_models, of_inputs, reasons)
+    unloaded = dict(zip(models, reasons, strict=True))
+    return Built(outcome.plan, sdk, changed, root, unloaded, outcome.warnings)
+
+
+@contextmanager
+def _workspace(root: Path, choices: Mapping[str, Any]) -> Iterator[Outcome]:
+    """Generates the workspace, and keeps other builds and `tflibs cache` out of it."""
+    with locked(root.parent) as is_free:
+        if not is_free:
+            # A trial in a folder that does not exist, so that a refusal waits for no other build.
+            generate(builds_folder() / "trial" / root.name, choices, write=False)
     with locked(root.parent, create=True, wait_for="`tflibs build`"):
         # Only this command line counts, so nothing is carried over from an earlier one.
         with reporting_os_errors(root):
@@ -110,34 +149,25 @@ def build_sdk(
         outcome = generate(root, choices, write=True)
         if problem := path_problem(root, version_for(root)):
             raise InputError(problem.cause, "set TFLIBS_CACHE_DIR to a path without one")
-        # A lean plan has examined the models already, and refused custom ops.
-        foreseen = {} if outcome.plan.choices.kernels.lean else {x: foresee(x) for x in models}
-        warnings = (*outcome.warnings, *(x for each in foreseen.values() for x in each.warnings))
-        for warning in warnings:
-            warn(warning)
-        _run_bazel(root, report)
-        built = root / "bazel-bin/tf_targets/sdk"
-        # Before the copy, so that an SDK which works is never replaced by one that does not.
-        report("loading the models")
-        unloaded = {
-            model: f"a program must first load the library that defines {listed(ops)}"
-            if model in foreseen and (ops := foreseen[model].custom_ops)
-            else _load(built, model, interface)
-            for model, interface in interfaces.items()
-        }
-        report("copying the SDK")
-        return Built(outcome.plan, sdk, install(built, sdk), root, unloaded, warnings)
+        # `tflibs cache` removes the least recently used first.
+        root.parent.touch()
+        yield outcome
 
 
-def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
-    prefix, env = bazel_command(version_for(root))
-    command = [*prefix, f"--max_idle_secs={_IDLE_SECONDS}", "build", "//tf_targets:sdk"]
-    log, progress = root.parent / "build.log", Progress()
+def _run_bazel(root: Path, report: Callable[[str], None]) -> Path:
+    """Builds the SDK, and returns its folder among Bazel's outputs."""
+    version, outputs = version_for(root), root / "bazel-bin"
+    prefix, env = bazel_command(version)
+    startup = [f"--output_base={output_base(root)}", f"--max_idle_secs={_IDLE_SECONDS}"]
+    flags = [flag for flag, bazels in _BAZEL_FLAGS.items() if within(version, bazels)]
+    # An earlier build's link must never pass for this one's.
+    outputs.unlink(missing_ok=True)
+    log, progress = root.parent / "build.log", "fetching and preparing"
     with (
         log.open("wb") as output,
         log.open(errors="replace") as lines,
         subprocess.Popen(
-            [*command, "--color=no", "--curses=no"],
+            [*prefix, *startup, "build", *flags, "//tf_targets:sdk"],
             cwd=root,
             env=env,
             stdin=subprocess.DEVNULL,
@@ -149,9 +179,8 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
             while bazel.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     bazel.wait(1)
-                for line in lines.readlines():
-                    progress.read(line, time.monotonic())
-                report(progress.describe(time.monotonic()))
+                progress = latest_count(lines.read()) or progress
+                report(progress)
         finally:
             # After an interrupt, or its server would build on.
             bazel.terminate()
@@ -162,13 +191,21 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> None:
             f"the build failed ({first}), and its log is {log}",
             known_fix(text) or f"read the log, and run `tflibs doctor` in {root}",
         )
+    if not read_manifest(built := outputs / "tf_targets/sdk"):
+        raise TflibsError(
+            f"Bazel left no SDK in {built}, and its log is {log}",
+            "take flags such as --remote_download_minimal out of ~/.bazelrc",
+        )
+    return built
 
 
-def _load(sdk: Path, model: Path, interface: Interface) -> str:
+def _load(sdk: Path, model: Path) -> str:
     """Why the model cannot be tried here, or "" once it has loaded."""
+    if ops := foresee(model):
+        return f"a program must first load the library that defines {listed(ops)}"
     if is_for_another_architecture(sdk) or not (sdk / C_LIBRARY).exists():
         return "the library is for another platform"
-    if not (path := loadable_path(model, interface)):
+    if not (path := loadable_path(model, read_interface(model))):
         return "the C API reads no GraphDef in text form"
     for tags in graph_tags(model):
         perform(Job(sdk / C_LIBRARY, path, tags))

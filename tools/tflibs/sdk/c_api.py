@@ -1,6 +1,7 @@
 """Loads and runs one model on a TensorFlow library, through ctypes.
 
-`python -m tflibs.sdk.c_api JOB RESULT` is the child process of `tflibs.sdk.library`.
+`python -m tflibs.sdk.c_api` is the child process of `tflibs.sdk.library`. Its standard input is a
+file with the job, which it replaces with the result.
 """
 
 from __future__ import annotations
@@ -11,7 +12,6 @@ import pickle
 import sys
 import time
 from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
-from pathlib import Path
 from typing import Any
 
 from tflibs.sdk.library import STRING, Job, Raw, Result
@@ -39,6 +39,11 @@ class _Output(ctypes.Structure):
 
 def _array(kind: Any, values: Any) -> Any:
     return (kind * len(values))(*values)
+
+
+def _bytes_at(address: c_void_p, size: int) -> bytes:
+    """`ctypes.string_at` takes its size as an int, so it ends at 2 GiB."""
+    return bytes((ctypes.c_char * size).from_address(address.value or 0)) if size else b""
 
 
 class _Model:
@@ -103,9 +108,9 @@ class _Model:
         shape = tuple(self._call("Dim", tensor, i) for i in range(self._call("NumDims", tensor)))
         if kind != STRING:
             size = self._call("TensorByteSize", tensor)
-            return Raw(kind, shape, ctypes.string_at(self._call("TensorData", tensor), size))
+            return Raw(kind, shape, _bytes_at(self._call("TensorData", tensor), size))
         strings = [
-            ctypes.string_at(self._call("StringGetDataPointer", x), self._call("StringGetSize", x))
+            _bytes_at(self._call("StringGetDataPointer", x), self._call("StringGetSize", x))
             for x in self._strings(tensor, math.prod(shape))
         ]
         return Raw(kind, shape, strings)
@@ -146,5 +151,7 @@ def perform(job: Job) -> Result:
 
 
 if __name__ == "__main__":
-    job_file, result_file = map(Path, sys.argv[1:])
-    result_file.write_bytes(pickle.dumps(perform(pickle.loads(job_file.read_bytes()))))
+    with open(sys.stdin.fileno(), "r+b", closefd=False) as file:
+        outcome = perform(pickle.load(file))
+        file.seek(0)
+        pickle.dump(outcome, file)

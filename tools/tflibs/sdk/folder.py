@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import shutil
 import stat
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from tflibs.releases.platforms import this_architecture
 from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import sha256_of, staging_in
 from tflibs.support.tables import load_table
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
@@ -58,44 +57,31 @@ def check_destination(folder: Path) -> None:
             return
         if not (manifest := read_manifest(folder)):
             raise InputError(f"{folder} is not empty, and is no SDK of tflibs", other)
-        if names := sorted(_users_files(folder, manifest)):
+        if names := changed_files(folder, manifest):
             raise InputError(
-                f"{folder} has files that are new or changed since it was built: {listed(names)}",
-                f"move them away, or {other}",
+                f"{folder} has files that are new, changed or damaged since it was built: "
+                + listed(names),
+                f"move them away or delete them, or {other}",
             )
+        for inner, _, _ in os.walk(folder):
+            # A read-only folder of one's own is made writable when it is replaced.
+            if not os.access(inner, os.W_OK) and Path(inner).stat().st_uid != os.geteuid():
+                raise InputError(f"{inner} belongs to another user", other)
 
 
-def _entries(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
-    for path in folder.rglob("*"):
-        if not stat.S_ISDIR((status := path.lstat()).st_mode):
-            yield path.relative_to(folder).as_posix(), status
+def changed_files(folder: Path, manifest: Mapping[str, Any]) -> list[str]:
+    """The files that the manifest does not list with this content. A missing one is not named."""
 
+    def is_intact(name: str) -> bool:
+        path = folder / name
+        if path.is_symlink():
+            return bool(manifest["links"].get(name) == str(path.readlink()))
+        if name in manifest["files"]:
+            return path.is_file() and sha256_of(path) == manifest["files"][name]
+        return name == _MANIFEST or path.is_dir()
 
-def _users_files(folder: Path, manifest: dict[str, Any]) -> Iterator[str]:
-    """The manifest is written last, so only a file that changed after it needs to be read."""
-    installed = (folder / _MANIFEST).stat().st_ctime_ns
-    for name, status in _entries(folder):
-        if stat.S_ISLNK(status.st_mode):
-            is_ours = manifest["links"].get(name) == str((folder / name).readlink())
-        else:
-            is_ours = name == _MANIFEST or (
-                name in manifest["files"]
-                and stat.S_ISREG(status.st_mode)
-                and (
-                    status.st_ctime_ns < installed
-                    or _sha256(folder / name) == manifest["files"][name]
-                )
-            )
-        if not is_ours:
-            yield name
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    return sorted(name for name in names if not is_intact(name))
 
 
 def install(built: Path, folder: Path) -> bool:
@@ -107,8 +93,8 @@ def install(built: Path, folder: Path) -> bool:
         return False
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(".tflibs-tmp", ".", folder.parent) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        with staging_in(folder.parent) as scratch:
+            new, old = scratch / "new", scratch / "old"
             # Bazel's files are read-only, so their permissions are not copied.
             for name in [*names, _MANIFEST]:
                 (new / name).parent.mkdir(parents=True, exist_ok=True)
@@ -117,6 +103,9 @@ def install(built: Path, folder: Path) -> bool:
                 )
             try:
                 if folder.exists():
+                    # A folder can move to another parent only if it is writable.
+                    if not os.access(folder, os.W_OK):
+                        folder.chmod(folder.stat().st_mode | stat.S_IWUSR)
                     folder.rename(old)
                 new.rename(folder)
             finally:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +19,7 @@ from tflibs.support.text import printable
 C_LIBRARY = "lib/libtensorflow.so"
 STRING = 7
 _LONGEST_MESSAGE = 600
+_NO_ROOM = re.compile("MemoryError|No space left")
 # Where `tflibs explain` would advise `gen`.
 _OWN_FIXES = {
     "op-not-in-build": "run `tflibs build` with this model among its models, and for a newer op "
@@ -54,30 +57,50 @@ class Result:
 
 
 def perform(job: Job) -> Result:
-    with tempfile.TemporaryDirectory() as folder:
-        job_file, result_file = Path(folder, "job"), Path(folder, "result")
-        job_file.write_bytes(pickle.dumps(job))
+    # A file without a name, so that not even a kill leaves the inputs and outputs behind.
+    with tempfile.TemporaryFile() as file:
+        pickle.dump(job, file)
+        file.seek(0)
         # In this folder, so that the child imports this very package.
         child = subprocess.run(
-            [sys.executable, "-m", "tflibs.sdk.c_api", job_file, result_file],
+            [sys.executable, "-m", "tflibs.sdk.c_api"],
             cwd=Path(__file__).parents[2],
-            stdin=subprocess.DEVNULL,
+            env=environment(job.library.parent),
+            stdin=file,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             check=False,
         )
-        if child.returncode:
-            result = Result(error=describe_exit(child.returncode, child.stdout))
-        else:
-            result = pickle.loads(result_file.read_bytes())
+        file.seek(0)
+        ending = describe_exit(child.returncode, child.stdout)
+        result: Result = Result(ending) if child.returncode else pickle.load(file)
     if result.error:
         message = " ".join(result.error.split())[:_LONGEST_MESSAGE].rstrip(".")
+        lacks_room = child.returncode == -signal.SIGKILL or _NO_ROOM.search(message)
         raise TflibsError(
             f"the library cannot {'run' if job.fetches else 'load'} {job.model}: {message}",
-            known_fix(child.stdout + result.error.encode(errors="replace") + b"\n")
+            "use smaller inputs, or free memory and the disk of $TMPDIR"
+            if lacks_room
+            else known_fix(child.stdout + result.error.encode(errors="replace") + b"\n")
             or "check the model with `tflibs inspect`, and that the SDK was built for it",
         )
     return result
+
+
+def environment(libraries: Path | None = None) -> dict[str, str]:
+    """This one, changed so that the loader takes TensorFlow from `libraries` and nowhere else.
+
+    Without `libraries`, a program gets the TensorFlow that its own run path names.
+    """
+    search = re.findall(r"[^:]+", os.environ.get("LD_LIBRARY_PATH", ""))
+    preload = re.findall(r"[^: ]+", os.environ.get("LD_PRELOAD", ""))
+    if libraries:
+        # The other folders stay, since one may hold CUDA's libraries as well.
+        search = [str(libraries), *map(os.path.abspath, search)]
+    else:
+        search = [folder for folder in search if not any(Path(folder).glob("libtensorflow*"))]
+    preload = [file for file in preload if not Path(file).name.startswith("libtensorflow")]
+    return {**os.environ, "LD_LIBRARY_PATH": ":".join(search), "LD_PRELOAD": ":".join(preload)}
 
 
 def describe_exit(code: int, output: bytes) -> str:

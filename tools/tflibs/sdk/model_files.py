@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.model.examine import UNSET_VARIABLES, examine_model
+from tflibs.model.examine import examine_model
 from tflibs.model.locate import graph_file
 from tflibs.model.reader import parsed_model
 from tflibs.model.schema import Graph
 from tflibs.model.signatures import Interface
 from tflibs.model.support import custom_ops
 from tflibs.oplist import catalog_versions, load_catalog
-from tflibs.support.errors import InputError
+from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.userfiles import open_regular
 
 
-@dataclass(frozen=True)
-class Foreseen:
-    warnings: tuple[str, ...] = ()
-    custom_ops: tuple[str, ...] = ()
-
-
-def foresee(model: Path) -> Foreseen:
-    """What would fail even with every kernel."""
+def foresee(model: Path) -> list[str]:
+    """Refuses a model that no library can run. Returns its custom ops."""
     catalog = load_catalog(catalog_versions()[-1])
     try:
-        examined = examine_model(model, catalog)
+        examined = examine_model(_folder_of(model) or model, catalog)
     except InputError:
         # Such as a type that is newer than the catalog. Loading the model will tell.
-        return Foreseen()
-    warnings = tuple(x.about(model) for x in examined.problems if x.kind == UNSET_VARIABLES)
-    return Foreseen(warnings, tuple(custom_ops(catalog, examined.needs)))
+        return []
+    for problem in examined.problems:
+        if problem.is_fatal:
+            raise TflibsError(f"{model} {problem.cause}", problem.fix)
+    return custom_ops(catalog, examined.needs)
+
+
+def files_of(model: Path) -> list[Path]:
+    """The files and folders that TensorFlow's loader reads."""
+    folder = _folder_of(model)
+    return [graph_file(model), *(folder / name for name in ("variables", "assets") if folder)]
+
+
+def _folder_of(model: Path) -> Path | None:
+    """A SavedModel's folder, even where the user named the graph's file in it."""
+    file = graph_file(model)
+    return file.parent if file.stem == "saved_model" else None
 
 
 def graph_tags(model: Path) -> list[tuple[str, ...] | None]:

@@ -15,13 +15,16 @@ from tflibs.diagnose.doctor.sdk import DLL
 from tflibs.model import read_interface
 from tflibs.model.signatures import Interface, Signature
 from tflibs.oplist.dtypes import TYPE_NAMES
-from tflibs.sdk import arrays
+from tflibs.sdk import arrays, npz
 from tflibs.sdk.arrays import Array
-from tflibs.sdk.folder import is_for_another_architecture
-from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, perform
-from tflibs.sdk.model_files import loadable_path
-from tflibs.support.errors import InputError
+from tflibs.sdk.compare import compare
+from tflibs.sdk.folder import changed_files, is_for_another_architecture, read_manifest
+from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, environment, perform
+from tflibs.sdk.model_files import files_of, loadable_path
+from tflibs.support.errors import InputError, TflibsError
+from tflibs.support.files import staging_in
 from tflibs.support.text import listed, quoted
+from tflibs.support.userfiles import reporting_os_errors
 
 _DEFAULT_SIGNATURE, _SERVE = "serving_default", ("serve",)
 
@@ -43,7 +46,7 @@ class Output:
     dtype: str
     values: Array
     compared: bool = False
-    # As `arrays.compare` gives them.
+    # As `compare` gives them.
     error: float | None = None
     difference: str = ""
 
@@ -65,15 +68,15 @@ def run_model(request: Request) -> Ran:
         raise InputError("the C API reads no GraphDef in text form", "save it in binary form")
     _check_paths(request)
     if request.inputs:
-        given = arrays.read_npz(request.inputs)
-        arrays.check_keys(request.inputs, given, signature.inputs, whole=True)
+        given = npz.read_npz(request.inputs)
+        npz.check_keys(request.inputs, given, signature.inputs, whole=True)
         inputs = {key: arrays.fitted(key, given[key], x) for key, x in signature.inputs.items()}
     else:
         inputs = arrays.random_inputs(signature.inputs)
     expected: Mapping[str, Array] = {}
     if request.expect:
-        expected = arrays.read_npz(request.expect)
-        arrays.check_keys(request.expect, expected, signature.outputs, whole=False)
+        expected = npz.read_npz(request.expect)
+        npz.check_keys(request.expect, expected, signature.outputs, whole=False)
 
     job = Job(
         library=(request.sdk / C_LIBRARY).absolute(),
@@ -85,16 +88,20 @@ def run_model(request: Request) -> Ran:
         fetches=[tensor.name for tensor in signature.outputs.values()],
         timed=request.timed,
     )
-    result = perform(job)
+    try:
+        result = perform(job)
+    except TflibsError:
+        _check_libraries(request.sdk)
+        raise
     if request.python:
         expected = _ask_python(request.python, job, signature, inputs)
     outputs = {}
     for key, raw in zip(signature.outputs, result.outputs, strict=True):
         values, dtype = arrays.from_raw(key, raw), TYPE_NAMES[raw.type]
-        verdict = arrays.compare(values, expected[key], dtype) if key in expected else (None, "")
+        verdict = compare(values, expected[key], dtype) if key in expected else (None, "")
         outputs[key] = Output(dtype, values, key in expected, *verdict)
     if request.outputs:
-        arrays.write_npz(request.outputs, {key: each.values for key, each in outputs.items()})
+        npz.write_npz(request.outputs, {key: each.values for key, each in outputs.items()})
     return Ran(signature, inputs, outputs, result.load_seconds, result.run_seconds)
 
 
@@ -142,15 +149,38 @@ def _check_paths(request: Request) -> None:
             f"there is no program {request.python}", "give --python a Python that has TensorFlow"
         )
     if request.outputs:
-        target = Path(os.path.realpath(request.outputs))
-        read = [Path(os.path.realpath(x)) for x in (request.inputs, request.expect) if x]
-        if target in read:
-            raise InputError(f"{request.outputs} is also read", "give --outputs another name")
-        if not os.access(target.parent, os.W_OK) or (target.exists() and not target.is_file()):
-            raise InputError(
-                f"cannot write {request.outputs}",
-                "give --outputs a file in a folder that you can write",
-            )
+        read = [request.inputs, request.expect, request.sdk / "lib", *files_of(request.model)]
+        _check_outputs(request.outputs, [path for path in read if path])
+
+
+def _check_outputs(path: Path, read: Sequence[Path]) -> None:
+    """Passes a new file, an empty one, and a .npz file that this run does not read."""
+    target, other = Path(os.path.realpath(path)), "give --outputs another name"
+    if any(target.is_relative_to(os.path.realpath(each)) for each in read):
+        raise InputError(f"{path} is also read", other)
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not target.is_file()):
+        raise InputError(
+            f"cannot write {path}", "give --outputs a file in a folder that you can write"
+        )
+    if not target.exists():
+        return
+    # For root, only the mode tells.
+    if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise InputError(f"{path} is read-only", other)
+    if target.stat().st_size and not npz.is_npz(target):
+        raise InputError(f"{path} exists, and is no .npz file", f"delete it, or {other}")
+
+
+def _check_libraries(sdk: Path) -> None:
+    """After a failure, for which the model should not get the blame."""
+    with reporting_os_errors(sdk):
+        manifest = read_manifest(sdk)
+        changed = changed_files(sdk, manifest) if manifest else []
+    if names := [x for x in changed if x.startswith("lib/lib") and x in manifest["files"]]:
+        raise TflibsError(
+            f"{sdk} fails, and has libraries that are changed or damaged: {listed(names)}",
+            "delete those files, and run `tflibs build` again",
+        )
 
 
 def _ask_python(
@@ -163,20 +193,31 @@ def _ask_python(
         "inputs": {key: tensor.dtype for key, tensor in signature.inputs.items()},
         "outputs": list(signature.outputs),
     }
-    with tempfile.TemporaryDirectory() as folder:
+    with staging_in(Path(tempfile.gettempdir())) as folder:
         # A copy, so that this package's modules hide none of that Python's.
         script = shutil.copy(Path(__file__).with_name("reference.py"), folder)
         files = [Path(folder, name) for name in ("job.json", "inputs.npz", "outputs.npz")]
         files[0].write_text(json.dumps(described))
-        arrays.write_npz(files[1], {f"arr_{i}": array for i, array in enumerate(inputs.values())})
+        npz.write_npz(files[1], {f"arr_{i}": _ended(x) for i, x in enumerate(inputs.values())})
         fix = "give --python a Python whose TensorFlow loads this model"
         try:
             child = subprocess.run(
-                [python, script, *files], stdin=subprocess.DEVNULL, capture_output=True, check=False
+                [python, script, *files],
+                env=environment(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                check=False,
             )
         except OSError as error:
             raise InputError(f"cannot start {python} ({error.strerror})", fix) from None
         if child.returncode or not files[2].exists():
             ending = describe_exit(child.returncode, child.stderr)
             raise InputError(f"{python} did not run the model: {ending}", fix)
-        return dict(zip(signature.outputs, arrays.read_npz(files[2]).values(), strict=True))
+        return dict(zip(signature.outputs, npz.read_npz(files[2]).values(), strict=True))
+
+
+def _ended(array: Array) -> Array:
+    """As reference.py takes strings. An older NumPy cannot read a newer one's array of objects."""
+    if array.dtype.kind != "O":
+        return array
+    return arrays.strings((text + b"." for text in array.flat), array.shape)

@@ -73,9 +73,12 @@ def _remove_empty(folders: Iterable[Path]) -> None:
 
 def remove_tree(folder: Path) -> None:
     """Removes a folder, even one with read-only folders in it, as Bazel's outputs have."""
-    for inner, _, _ in os.walk(folder):
-        with suppress(OSError):
-            Path(inner).chmod(0o700)
+    with suppress(OSError):
+        folder.chmod(0o700)
+        for parent, names, _ in os.walk(folder):
+            for inner in (Path(parent, name) for name in names):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
     shutil.rmtree(folder)
 
 
