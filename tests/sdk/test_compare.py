@@ -14,6 +14,8 @@ from tflibs.sdk.compare import compare
         ([100, 0.00005], [100, 0], "double", False),
         ([1e-6, 5e-7], [1e-6, 0], "float", False),
         ([0.25, 2, -1e9], [700, 2, -1e9], "float", False),
+        ([2, 10, 100, 1e3, 1e4, 1e5], [1, 10, 100, 1e3, 1e4, 1e5], "float", False),
+        ([0.05, 3, -8], [0, 3, -8], "half", True),
         ([5, -1e9], [0, -1e9], "float", False),
         (2.0001, 2, "float", True),
         (3.0, 2, "float", False),

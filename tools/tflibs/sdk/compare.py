@@ -17,6 +17,8 @@ _TOLERANCES = {
 }
 # Values that are this many times larger than all before them are masks or other outliers.
 _OUTLIER_GAP = 100
+# In a normal distribution, the largest value is about this many times the lower quartile.
+_MAX_SPREAD = 10
 
 
 def compare(actual: Array, expected: Array, dtype: str) -> tuple[float | None, str]:
@@ -55,11 +57,12 @@ def compare(actual: Array, expected: Array, dtype: str) -> tuple[float | None, s
 def _least_size(sizes: Array) -> float:
     """What a value near zero is measured against, since it has the rounding error of larger ones.
 
-    Up to 1, that is the largest value. Above, it is the lower quartile without the outliers, so
-    that logits masked with -1e9 hide no error, however many they are.
+    That is the largest value, leaving out the outliers above 1, so that logits masked with -1e9
+    hide no error, however many they are. Nor may it be far above the lower quartile.
     """
     if (largest := float(sizes.max(initial=0))) <= 1:
         return largest or 1
     distinct = np.unique(np.maximum(sizes, 1))
     gaps = np.flatnonzero(distinct[1:] / distinct[:-1] > _OUTLIER_GAP)
-    return float(distinct[(gaps[0] if gaps.size else distinct.size - 1) // 4])
+    last = gaps[0] if gaps.size else distinct.size - 1
+    return min(float(distinct[last]), _MAX_SPREAD * float(distinct[last // 4]))
