@@ -98,6 +98,18 @@ def test_a_folder_without_an_asset_runs_nowhere(write, capsys, part):
     assert examine_model(folder, load_catalog("2.14.1")).problems == ()
 
 
+def test_a_text_model_may_spell_out_its_assets(write):
+    """Python's protobuf writes an Any in this form, as for TensorFlow 1's `as_text=True`."""
+    spelled = [(0, "[type.googleapis.com/tensorflow.AssetFileDef]", ASSET)]
+    assets = {"saved_model_assets": [(5, "any_list", [(1, "value", spelled)])]}
+    parts = (p.signature("n"), p.entries(4, "collection_def", assets))
+    model = p.saved_model(p.meta_graph(graph_of("NoOp"), *parts))
+    folder = write(p.text(model).encode(), "m/saved_model.pbtxt").parent
+    write(b"", "m/assets/words.txt")
+    examined = examine_model(folder, load_catalog("2.14.1"))
+    assert (list(examined.needs), examined.problems) == (["NoOp"], ())
+
+
 @pytest.mark.parametrize(
     ("op", "attrs", "named"),
     [

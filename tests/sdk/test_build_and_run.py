@@ -124,11 +124,12 @@ def split_library(folder, statements):
 @pytest.mark.parametrize(
     ("variable", "value"), [("LD_LIBRARY_PATH", ""), ("LD_PRELOAD", "libtensorflow_cc.so.2")]
 )
-def test_run_loads_the_sdks_own_libraries(failure, monkeypatch, variable, value):
-    for name in ("sdk", "other"):
+@pytest.mark.parametrize("sdk", ["plain", "at 12:00"])
+def test_run_loads_the_sdks_own_libraries(failure, monkeypatch, variable, value, sdk):
+    for name in (sdk, "other"):
         split_library(Path(name, "lib"), f'puts("from {name}"); exit(3);')
     monkeypatch.setenv(variable, str(Path("other/lib", value).absolute()))
-    assert "after printing: from sdk." in failure("run", MODEL, "--sdk", "sdk", code=1)
+    assert f"after printing: from {sdk}." in failure("run", MODEL, "--sdk", sdk, code=1)
 
 
 def test_a_terminated_run_leaves_no_child_and_no_file(tmp_path):

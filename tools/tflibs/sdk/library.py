@@ -90,11 +90,11 @@ def perform(job: Job) -> Result:
 def environment(libraries: Path | None = None) -> dict[str, str]:
     """This one, changed so that the loader takes TensorFlow from `libraries` and nowhere else.
 
-    Without `libraries`, a program gets the TensorFlow that its own run path names.
+    Without `libraries`, or where the variable cannot hold that path, the run paths decide.
     """
     search = re.findall(r"[^:]+", os.environ.get("LD_LIBRARY_PATH", ""))
     preload = re.findall(r"[^: ]+", os.environ.get("LD_PRELOAD", ""))
-    if libraries:
+    if libraries and not re.search("[:;$]", str(libraries)):
         # The other folders stay, since one may hold CUDA's libraries as well.
         search = [str(libraries), *map(os.path.abspath, search)]
     else:
