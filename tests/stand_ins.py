@@ -1,7 +1,8 @@
 """The repositories that Bazel loads before it compiles any C++, cut down to what it loads.
 
 They are aliases of native rules and macros that do nothing. Bazel 8 has no C++ toolchain of its
-own, so its `rules_cc` gets the one that ships inside the pinned Bazel 7.
+own, so its `rules_cc` gets the one that ships inside the pinned Bazel 7. Bazel 9 has no
+C++ rules either. Its `rules_cc` has them by name only, so there a workspace loads and cannot build.
 """
 
 import json
@@ -31,6 +32,19 @@ def _idle(names):
 _CC_RULES = _aliases(
     "cc_binary cc_import cc_library cc_test cc_toolchain cc_toolchain_suite objc_library"
 )
+_RULES_CC_9 = {
+    **{
+        f"{folder}/{name}.bzl": f"def {name}(name, **kwargs):\n    native.filegroup(name = name)\n"
+        for folder, names in (
+            ("cc", "cc_binary cc_import cc_library cc_shared_library cc_test"),
+            ("cc/toolchains", "cc_toolchain"),
+        )
+        for name in names.split()
+    },
+    "cc/common/cc_common.bzl": "cc_common = struct()",
+    "cc/common/cc_info.bzl": "CcInfo = provider()",
+    "cc/toolchains/cc_toolchain_config_info.bzl": "CcToolchainConfigInfo = provider()",
+}
 _JAVA_RULES = _aliases(
     "java_binary java_import java_library java_lite_proto_library java_package_configuration "
     "java_plugin java_proto_library java_runtime java_test java_toolchain"
@@ -92,6 +106,8 @@ def write_repositories(major, folder):
             written[name] = _write(folder / name, files)
     if major >= 8:
         _add_toolchain(written["rules_cc"])
+    if major >= 9:
+        _write(written["rules_cc"], _RULES_CC_9)
     return written
 
 

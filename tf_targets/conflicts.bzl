@@ -1,5 +1,7 @@
 """Warns of a program that would hold two copies of Abseil or protobuf. docs/gen.md describes it."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo")
+
 # By a word in the names of their repositories.
 _LIBRARIES = {"abseil": "Abseil", "absl": "Abseil", "protobuf": "protobuf"}
 

@@ -1,5 +1,6 @@
 """What a MODULE.bazel file uses, for a lean build or a wheel. docs/rules.md describes it."""
 
+load("//tf_targets/private:cc_extension.bzl", "reproducible")
 load(":repositories.bzl", "tflibs_repositories")
 
 _ATTRS = {
@@ -23,8 +24,8 @@ def _tflibs_impl(module_ctx):
         fail('No TensorFlow is chosen. Fix: add tflibs.tensorflow(origin = "debian", version = "2.14.1") to MODULE.bazel.')
     tflibs_repositories(stand_ins = False, **{name: getattr(choices[0], name) for name in _ATTRS})
 
-    # Every download is pinned, so a lock file need not list them. Bazel 7.1 added this, and `watch`.
-    return module_ctx.extension_metadata(reproducible = True) if hasattr(module_ctx, "watch") else None
+    # Every download is pinned, so a lock file need not list them.
+    return reproducible(module_ctx)
 
 tflibs = module_extension(
     implementation = _tflibs_impl,

@@ -1,8 +1,9 @@
 """What the WORKSPACE file calls for a lean build or a wheel. docs/rules.md describes it."""
 
+load("//tf_targets/private:cc_repository.bzl", "cc_repository")
 load("//tf_targets/private/cuda:find_nvcc.bzl", "find_nvcc")
 load("//tf_targets/private/lean:repositories.bzl", "lean_repositories")
-load("//tf_targets/private/runtime/api:embed.bzl", "models_repository")
+load("//tf_targets/private/runtime/api:models.bzl", "models_repository")
 load("//tf_targets/private/toolchain:repository.bzl", "pinned_toolchains")
 load("//tf_targets/private/wheel:repositories.bzl", "wheel_repositories")
 
@@ -75,6 +76,7 @@ def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", stri
     """
     if stand_ins:
         _declare_stand_ins()
+    cc_repository()
     find_nvcc(name = "tflibs_nvcc")
     if toolchain:
         pinned_toolchains(name = "tflibs_toolchain", part = toolchain)

@@ -48,10 +48,21 @@ def test_the_repositorys_own_bazel_stays_without_a_word(gen, workspace, version)
     assert (workspace / ".bazelversion").read_text() == version
 
 
-@pytest.mark.parametrize(("version", "flags"), [("9.0.0", LEAN), ("8.2.1", ("--tf", "2.21"))])
-def test_a_bazel_that_cannot_work_is_refused(refused, workspace, version, flags):
+def test_bazel_9_stays_with_a_warning(gen, workspace):
+    write_files(workspace, {".bazelversion": "9.0.0", "MODULE.bazel": MODULE})
+    assert "is tested with 8.7.0" in gen(*LEAN).err
+    assert (workspace / ".bazelversion").read_text() == "9.0.0"
+
+
+@pytest.mark.parametrize(
+    ("version", "flags", "advice"),
+    [("10.0.0", LEAN, "8.7.0"), ("5.4.1", LEAN, "6.5.0"), ("8.2.1", ("--tf", "2.21"), "7.7.1")],
+)
+def test_a_bazel_that_cannot_work_is_refused(refused, workspace, version, flags, advice):
     write_files(workspace, {".bazelversion": version})
-    assert f"names Bazel {version}" in refused(*flags)
+    error = refused(*flags)
+    assert f"names Bazel {version}" in error
+    assert f"Fix: write {advice} into it" in error
 
 
 def test_a_machines_paths_stay_on_it(gen, workspace):

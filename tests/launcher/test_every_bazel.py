@@ -8,10 +8,12 @@ from tests.generator.support import write_files
 from tests.workspaces import Bazel, bazelisk, pinned
 from tflibs.bazel import bazel_command
 from tflibs.bazel.pinned import load_tools
+from tflibs.support.versions import within
 
 pytestmark = pytest.mark.long
 
-PINNED = [tool.version for tool in load_tools() if tool.name == "bazel"]
+# Bazel 9 compiles only with a rules_cc that no package registry has.
+PINNED = [x.version for x in load_tools() if x.name == "bazel" and within(x.version, "..8")]
 FILES = {
     "WORKSPACE": "",
     "BUILD": """

@@ -1,6 +1,7 @@
-"""The one place that knows how Bazel's C++ API differs between 0.24 and 8."""
+"""The one place that knows how Bazel's C++ API differs between 0.24 and 9."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain")
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load(":common.bzl", "BAZEL", "OWN_RUNTIME")
 
 CC_TOOLCHAINS = ["@bazel_tools//tools/cpp:toolchain_type"]

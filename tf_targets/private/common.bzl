@@ -7,8 +7,8 @@ PUBLIC = ["//visibility:public"]
 OWN_RUNTIME = "tflibs_own_cxx_runtime"
 
 # BUILD files cannot read Bazel's version, so each line probes for a feature.
-_CC_SHARED_LIBRARY = hasattr(native, "cc_shared_library")  # 5.0
 _MODULE_NAME = hasattr(native, "module_name")  # 6.2
+_CC_SHARED_LIBRARY = _MODULE_NAME or hasattr(native, "cc_shared_library")  # 5.0, and in rules_cc from 9
 _DOC_EXTRACT = hasattr(native, "starlark_doc_extract")  # 7.0
 
 BAZEL = struct(

@@ -1,5 +1,6 @@
 """Copies a library's public headers under one include root, and offers that copy to dependents."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load("//tf_targets/private/sdk:tool.bzl", "TOOL_ATTRS", "fact_steps", "header_steps", "run_tool")
 load(":cc_compat.bzl", "cc_rule", "cxx_standard_year")
 

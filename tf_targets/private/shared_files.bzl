@@ -1,5 +1,6 @@
 """The files of a shared library on each system. It uses nothing that Bazel 0.17 lacks."""
 
+load("@tflibs_cc//:rules.bzl", "cc_binary")
 load(":common.bzl", "INTERNAL")
 
 _SYSTEMS = {
@@ -54,7 +55,7 @@ _links = rule(
 
 def link_with_cc_binary(name, deps, flags, script, features):
     """Links the file `name`, and returns its label."""
-    native.cc_binary(name = name, deps = deps + [script], features = features, linkopts = flags, linkshared = 1, linkstatic = 1, **INTERNAL)
+    cc_binary(name = name, deps = deps + [script], features = features, linkopts = flags, linkshared = 1, linkstatic = 1, **INTERNAL)
     return name
 
 # buildifier: disable=function-docstring-args

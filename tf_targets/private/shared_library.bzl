@@ -1,5 +1,7 @@
 """One stand-alone shared library of a whole `cc_library` graph."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo")
+load("@tflibs_cc//:rules.bzl", "cc_shared_library")
 load(":cc_compat.bzl", "archive_of", "cc_rule", "library_to_link", "link_inputs", "linking_context", "merged_cc_info")
 load(":common.bzl", "BAZEL", "INTERNAL")
 load(":shared_files.bzl", "link_with_cc_binary", "shared_files")
@@ -14,7 +16,7 @@ def _whole_graph_impl(ctx):
 _whole_graph = cc_rule(implementation = _whole_graph_impl, attrs = {"graph": attr.label_list(providers = [CcInfo])}, provides = [CcInfo])
 
 def _link_with_cc_shared_library(name, deps, flags, script, features):
-    native.cc_shared_library(
+    cc_shared_library(
         name = name + "_link",
         additional_linker_inputs = [script],
         features = features,

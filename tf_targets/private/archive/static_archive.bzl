@@ -1,5 +1,6 @@
 """One `ar` archive of a whole `cc_library` graph, which links without --whole-archive."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo")
 load("//tf_targets/private:cc_compat.bzl", "HAS_LINKER_INPUTS", "archive_of", "cc_rule", "configure_cc", "library_to_link", "link_environment", "link_inputs", "linking_context", "merged_cc_info", "own_runtime")
 load(":steps.bzl", "ARCHIVE_ATTRS", "make_archive", "whole_archives")
 

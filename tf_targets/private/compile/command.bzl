@@ -1,5 +1,6 @@
 """Runs the C++ toolchain's compiler as an action that declares its memory."""
 
+load("@tflibs_cc//:api.bzl", "cc_common")
 load("//tf_targets/private:cc_compat.bzl", "is_cxx_standard")
 
 def _light(_os, _inputs):

@@ -1,5 +1,6 @@
 """A precompiled header. Most of a TensorFlow file's compile time goes into the same headers."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")
 load(":optimised.bzl", "TRANSITION_ATTRS", "optimised")

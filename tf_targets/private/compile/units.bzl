@@ -1,5 +1,6 @@
 """A C++ library whose files are compiled several to a translation unit."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "run_nvcc")
 load(":command.bzl", "OPTIMISE", "optimisation", "run_compiler")

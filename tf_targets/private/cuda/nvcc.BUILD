@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/ops:cuda.bzl", "installed_cuda")
+load("@tflibs_cc//:rules.bzl", "cc_library")
 
 cc_library(
     name = "runtime",

@@ -1,5 +1,7 @@
 """Runs nvcc as an action, with the C++ toolchain's compiler for the host's part."""
 
+load("@tflibs_cc//:api.bzl", "cc_common")
+
 NvccInfo = provider(
     doc = "A CUDA toolkit's compiler.",
     fields = {

@@ -24,6 +24,13 @@ _NVCC = ["bin/nvcc", "nvcc", "local/cuda/bin/nvcc", "bin/nvcc.exe"]
 _INCLUDES = ["include", ".", "include/cuda", "include/x86_64-linux-gnu", "include/aarch64-linux-gnu", "../include", "../../include"]
 _CONTAINER = "build in a container (`tflibs gen --docker`)"
 
+# Every full build's WORKSPACE calls this macro, so it also declares what the rules load.
+_PASSED = """load("@%s", "cc_repository")
+
+def preflight_passed():
+    cc_repository()
+"""
+
 def _variable(repository_ctx, name):
     return repository_ctx.os.environ.get(name, "").strip()
 
@@ -167,7 +174,7 @@ def _preflight_impl(repository_ctx):
             "To build all the same, set %s=0 below the line of .bazelrc that sets it to 1." % _SWITCH,
         ]))
     repository_ctx.file("BUILD", "")
-    repository_ctx.file("passed.bzl", "def preflight_passed():\n    pass\n")
+    repository_ctx.file("passed.bzl", _PASSED % str(Label("//tf_targets/private:cc_repository.bzl")).lstrip("@"))
 
 preflight = repository_rule(
     implementation = _preflight_impl,

@@ -1,5 +1,7 @@
 """The eager C API and the C++ API that builds graphs, for a lean build that asks for them."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
+load("@tflibs_cc//:rules.bzl", "cc_library")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
@@ -107,5 +109,5 @@ def lean_apis(name, release, chosen, code):
         _written_headers(name = written, texts = {path: text for path, text in texts.items() if path.startswith("c/") or language == "cc"}, **INTERNAL)
 
         # Of two headers with one name, the first is taken.
-        native.cc_library(name = "%s_all_%s_headers" % (name, language), deps = [written] + deps + [MODEL_API], **INTERNAL)
+        cc_library(name = "%s_all_%s_headers" % (name, language), deps = [written] + deps + [MODEL_API], **INTERNAL)
     return struct(code = added, c_code = c_code, exports = exports, c_headers = name + "_all_c_headers", cc_headers = name + "_all_cc_headers")

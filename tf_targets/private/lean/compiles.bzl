@@ -1,5 +1,6 @@
 """The compiles of a lean build: the runtime, the same for every model, and one for each kernel file."""
 
+load("@tflibs_cc//:rules.bzl", "cc_library")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
@@ -93,7 +94,7 @@ def lean_compiles(name, release, units, cpu_copts = []):
     passes = [Label("//tf_targets/private/runtime:%s.cc" % each) for each in ["inline_calls", "channels_first", "cpu_quota"]]
     own_units(name + "_runtime_passes", passes, hot)
     on_windows = [runtime_unit(release, "%s_windows_runtime_%d" % (name, index), paths, cold) for index, paths in enumerate(release["windows_runtime"])]
-    native.cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"] + by_system([], on_windows), **INTERNAL)
+    cc_library(name = name + "_runtime", deps = runtime + [name + "_runtime_passes"] + by_system([], on_windows), **INTERNAL)
     runtime_unit(release, name + "_cpu_runtime", release["device_runtime"], cold)
     kernels = [
         kernel_unit(release, name + "/" + key, unit, prelude)
@@ -101,5 +102,5 @@ def lean_compiles(name, release, units, cpu_copts = []):
         for key, unit in units.items()
         if unit["cold"] == (prelude == cold)
     ]
-    native.cc_library(name = name + "_kernels", deps = kernels, **INTERNAL)
+    cc_library(name = name + "_kernels", deps = kernels, **INTERNAL)
     native.filegroup(name = name + "_kernel_objects", srcs = kernels, **INTERNAL)

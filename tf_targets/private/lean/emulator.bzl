@@ -1,5 +1,7 @@
 """Lets a build run a program that it has compiled for another platform."""
 
+load("@tflibs_cc//:api.bzl", "cc_common")
+load("@tflibs_cc//:rules.bzl", "cc_binary")
 load("//tf_targets/private:cc_compat.bzl", "cc_rule", "configure_cc")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private:platforms.bzl", "PLATFORMS")
@@ -47,7 +49,7 @@ def _by_platform(value):
 
 def runnable_binary(name, deps):
     """A program for the target platform, as a script that runs on the building machine. An action needs all its files."""
-    native.cc_binary(name = name + "_program", deps = deps, **INTERNAL)
+    cc_binary(name = name + "_program", deps = deps, **INTERNAL)
     _runnable(
         name = name,
         emulator = _by_platform(lambda platform: "@tflibs_lean//:%s_emulator" % platform),

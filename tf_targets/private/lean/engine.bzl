@@ -1,5 +1,6 @@
 """The compiles of the graph work that both devices share, and of the CPU's engine."""
 
+load("@tflibs_cc//:rules.bzl", "cc_library")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
 load("//tf_targets/private/runtime/cpu:instruction_sets.bzl", "INSTRUCTION_SETS", "by_architecture", "choices", "definitions")
@@ -46,4 +47,4 @@ def lean_engine(name, prelude, cold_prelude):
     common = {"deps": [name + "_routines"], "private_hdrs": headers}
     own_units(name + "_running", _ours("team programs products winograd channelwise schedule copy_ops region_op"), prelude, **common)
     own_units(name + "_planning", _ours("loops tracer scheduler contraction_ops window_ops"), cold_prelude, **common)
-    native.cc_library(name = name, deps = [name + "_running", name + "_planning"], **INTERNAL)
+    cc_library(name = name, deps = [name + "_running", name + "_planning"], **INTERNAL)

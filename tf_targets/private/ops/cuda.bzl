@@ -1,5 +1,6 @@
 """Compiles an op's CUDA files, with this machine's nvcc or that of a lean build."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo")
 load("//tf_targets/private:cc_compat.bzl", "cc_rule", "configure_cc", "merged_cc_info")
 load("//tf_targets/private/cuda:nvcc.bzl", "NvccInfo", "installed_nvcc", "run_nvcc")
 

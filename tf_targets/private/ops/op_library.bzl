@@ -1,5 +1,7 @@
 """A library of custom ops, built against the TensorFlow that will run them."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
+load("@tflibs_cc//:rules.bzl", "cc_binary", "cc_library")
 load("//tf_targets/private:cc_compat.bzl", "link_inputs", "linking_context", "merged_cc_info")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load(":cuda.bzl", "CudaInfo", "cuda_objects")
@@ -67,7 +69,7 @@ def op_library(name, srcs, hdrs = [], cuda_srcs = [], deps = [], copts = [], cud
     host, cuda, code = [name + part for part in ["_host", "_cuda", "_code"]]
     _host(name = host, nvcc = "@tflibs_nvcc//:nvcc" if cuda_srcs else None, tensorflow = tensorflow, **internal)
     cuda_objects(name = cuda, srcs = cuda_srcs, hdrs = hdrs, copts = cuda_copts, host = host, deps = deps, **internal)
-    native.cc_library(
+    cc_library(
         name = code,
         srcs = srcs + [cuda],
         hdrs = hdrs,
@@ -79,5 +81,5 @@ def op_library(name, srcs, hdrs = [], cuda_srcs = [], deps = [], copts = [], cud
         **internal
     )
     _shared_only(name = name + "_tensorflow", tensorflow = tensorflow, **internal)
-    native.cc_binary(name = name + ".so", linkshared = True, deps = [code, name + "_tensorflow"], **kwargs)
+    cc_binary(name = name + ".so", linkshared = True, deps = [code, name + "_tensorflow"], **kwargs)
     _linkable(name = name, code = code, tensorflow = tensorflow, **kwargs)

@@ -1,6 +1,7 @@
 """The flags of the pinned GCC. Bazel adds its usual features for all that is not named here."""
 
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "artifact_name_pattern", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
+load("@tflibs_cc//:api.bzl", "CcToolchainConfigInfo", "cc_common")
 load("//tf_targets/private:common.bzl", "OWN_RUNTIME")
 
 _CXX = ["c++-compile", "c++-header-parsing", "linkstamp-compile"]

@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/toolchain:config.bzl", "gcc_config")
+load("@tflibs_cc//:rules.bzl", "cc_toolchain")
 
 package(default_visibility = ["//visibility:public"])
 

@@ -3,6 +3,7 @@
 A wheel splits that API over two libraries, which also expose their BoringSSL, zlib and curl.
 """
 
+load("@tflibs_cc//:rules.bzl", "cc_binary")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 
 _SONAME = "-Wl,-soname,libtensorflow.so.2"
@@ -24,7 +25,7 @@ def wheel_c_library(name, libraries):
     toolchain = "@bazel_tools//tools/cpp:current_cc_toolchain"
     native.genrule(name = name + "_stubs", srcs = [libraries], outs = [stubs], cmd = _STUBS, toolchains = [toolchain], **INTERNAL)
     native.genrule(name = name + "_empty", outs = [empty], cmd = "echo 'typedef int nothing;' >$@", **INTERNAL)
-    native.cc_binary(
+    cc_binary(
         name = name + "/libtensorflow.so",
         srcs = [stubs],
         copts = ["-fvisibility=default"],
@@ -33,7 +34,7 @@ def wheel_c_library(name, libraries):
         linkshared = True,
         **INTERNAL
     )
-    native.cc_binary(
+    cc_binary(
         name = name + "/libtensorflow.so.2",
         srcs = [empty],
         additional_linker_inputs = [libraries],

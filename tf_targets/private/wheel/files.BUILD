@@ -1,3 +1,5 @@
+load("@tflibs_cc//:rules.bzl", "cc_library")
+
 package(default_visibility = ["//visibility:public"])
 
 # The C API's headers have moved between folders from release to release.

@@ -1,5 +1,6 @@
 """The public labels of a build on a wheel."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo")
 load("//tf_targets/private:cc_compat.bzl", "cc_rule", "library_to_link", "linking_context")
 load("//tf_targets/private:common.bzl", "INTERNAL", "PUBLIC", "unavailable")
 load("//tf_targets/private:header_tree.bzl", "header_tree")

@@ -76,6 +76,7 @@ lean:
   - *conflicts
   - *sandboxes
   - why: The compiles share thousands of headers, which are then hashed once for the cache.
+    when: [not bazel_9]
     flags: [--experimental_remote_merkle_tree_cache]
   - why: Debian's source packages come from here.
     flags: ["--repo_env=TFLIBS_DEBIAN_MIRROR={debian_mirror}"]

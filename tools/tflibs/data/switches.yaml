@@ -47,8 +47,8 @@ python_modules:
   numpy: 2.0..2.13
   distutils: 2.2..2.13
 
-# Bazel 8 ignores WORKSPACE, through which TensorFlow loads, and Bazel 9 has no C++ rules built in.
-newest_bazel: {tensorflow: 7.99.0, own_rules: 8.99.0}
+# Bazel 8 ignores WORKSPACE, through which TensorFlow loads.
+newest_bazel: {tensorflow: 7.99.0, own_rules: 9.99.0}
 
 # Those with which the lean and wheel routes have run.
 tested_bazels: 6.5..8

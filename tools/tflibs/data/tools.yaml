@@ -117,6 +117,13 @@ linux-64:
       bazel-8.7.0-hb33958a_0.conda: cb32bacf5b59a04d0a58bf9917e67d416eb2789ba3e120d6466281db29744045
       openjdk-21.0.10-ha668962_0.conda: 87126a0022812fb81df02f6807a6c844bf43bffbf51a1320fbc41647cae0fcb2
     shared: [*system, *grpc_1_78]
+  - name: bazel
+    version: 9.0.0
+    megabytes: 263
+    packages:
+      bazel-9.0.0-hb33958a_1.conda: 278b6db50b451deb5ce84496d5740566bf73eec214cbb839888732dfe52d68e5
+      openjdk-21.0.10-ha668962_0.conda: 87126a0022812fb81df02f6807a6c844bf43bffbf51a1320fbc41647cae0fcb2
+    shared: [*system, *grpc_1_78]
   - &bazelisk
     name: bazelisk
     version: 1.28.1

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tflibs.releases import Release, load_releases
 from tflibs.support.errors import InputError
+from tflibs.support.tables import load_table
 from tflibs.support.versions import parse_version, within
 from tflibs.workspace.changes import Change, read_file
 from tflibs.workspace.layout import BAZEL_VERSION_FILE, RC_FILE
@@ -42,6 +43,11 @@ def read_bazel_version(root: Path) -> str | None:
     text = (read_file(root / BAZEL_VERSION_FILE) or b"").decode("utf-8-sig", errors="replace")
     lines = (line.partition("#")[0].strip() for line in text.splitlines())
     return next(filter(None, lines), None)
+
+
+def bazel_facts(root: Path) -> set[str]:
+    """What the rc files must know of the workspace's own Bazel. Bazel 9 has dropped some flags."""
+    return {"bazel_9"} if parse_version(read_bazel_version(root) or "") >= (9,) else set()
 
 
 def version_for(folder: Path) -> str:
@@ -82,6 +88,9 @@ def check_bazel_version(version: str, release: Release, tested: str = "") -> lis
     numbers = parse_version(version)
     too_old = numbers < parse_version(release.bazel_min)
     too_new = bool(release.bazel_max) and numbers > parse_version(release.bazel_max)
+    # Where a range is tested, the advice for a newer Bazel is the end of that range.
+    newest = list(load_table("switches")["bazel_by_lock_file"].values())[-1]
+    nearest = newest if tested and numbers > parse_version(newest) else release.bazel
     if len(numbers) == 3 and (too_old or too_new):
         limit = (
             f"to {release.bazel_max.replace('.99.0', '.x')}" if release.bazel_max else "or newer"
@@ -89,13 +98,13 @@ def check_bazel_version(version: str, release: Release, tested: str = "") -> lis
         raise InputError(
             f"{BAZEL_VERSION_FILE} names Bazel {version}, and TensorFlow {release.version} needs "
             f"{release.bazel_min} {limit}",
-            f"write {release.bazel} into it",
+            f"write {nearest} into it",
         )
     if version == release.bazel or (tested and within(version, tested)):
         return []
     return [
         f"{BAZEL_VERSION_FILE} keeps your Bazel {version[:40]!r}; "
-        f"TensorFlow {release.version} is tested with {release.bazel}"
+        f"TensorFlow {release.version} is tested with {nearest}"
     ]
 
 

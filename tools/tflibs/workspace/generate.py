@@ -19,6 +19,7 @@ from tflibs.routes.carry import carry_over
 from tflibs.support.errors import InputError
 from tflibs.support.files import locked
 from tflibs.support.resources import rules_dir
+from tflibs.workspace.bazel_version import bazel_facts
 from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.machine_check import machine_findings
@@ -56,7 +57,10 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     new = old.updated(root, choices, given, plan.release)
     machine = download_values() if plan.needs.conda else {}
     # The files that git has must be the same on every machine.
-    plan, shared = (replace(make_plan(x, ops), machine=machine) for x in (choices, new.shared))
+    plan, shared = (
+        replace(each, machine=machine, facts=each.facts | bazel_facts(root))
+        for each in (make_plan(choices, ops), make_plan(new.shared, ops))
+    )
 
     # Left alone while it holds these choices, so the user's comments and layout stay.
     config = format_config(new.shared).encode() if new.shared != old.shared else None

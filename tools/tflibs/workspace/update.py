@@ -67,12 +67,13 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
 
     `master` is the folder of rules to copy, and `config` the new `tflibs.yaml`, if it changes.
     """
-    rendered = render_plan(plan)
+    is_tflibs = holds_master(root, master)
+    rendered = render_plan(plan, is_tflibs=is_tflibs)
     files = [
         Change(f"{FOLDER}/{name}", text.encode()) for name, text in rendered.folder_files.items()
     ]
     shared, warnings = _shared_files(root, plan, rendered)
-    if holds_master(root, master):
+    if is_tflibs:
         first = [] if config is None else [Change(CONFIG_NAME, config)]
         return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
 

@@ -1,5 +1,6 @@
 """The compiles that a lean build adds for CUDA."""
 
+load("@tflibs_cc//:rules.bzl", "cc_library")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
@@ -46,7 +47,7 @@ def cuda_compiles(name, release, host, device, compute, cpu_copts):
     )
     files = ["plan", "region", "choose_implementations", "cuda/ptx", "cuda/program_op", "cuda/region_op"]
     own_units(name + "_gpu_regions", [Label("//tf_targets/private/runtime:%s.cc" % each) for each in files], prelude)
-    native.cc_library(
+    cc_library(
         name = name + "_gpu_runtime",
         deps = runtime + [name + "_gpu_device", name + "_gpu_regions", "@tflibs_lean//:cuda_runtime"],
         **INTERNAL
@@ -70,5 +71,5 @@ def cuda_compiles(name, release, host, device, compute, cpu_copts):
         )
 
     kernels = [kernel_unit(release, name + "_host/" + key, unit, prelude) for key, unit in host.items()]
-    native.cc_library(name = name + "_gpu_kernels", deps = kernels, **INTERNAL)
-    native.cc_library(name = name + "_device_code", deps = [name + "_device/" + key for key in device], **INTERNAL)
+    cc_library(name = name + "_gpu_kernels", deps = kernels, **INTERNAL)
+    cc_library(name = name + "_device_code", deps = [name + "_device/" + key for key in device], **INTERNAL)

@@ -1,5 +1,6 @@
 """Links a DLL and its import library with a MinGW toolchain."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load("//tf_targets/private:cc_compat.bzl", "archive_of", "cc_rule", "configure_cc", "library_to_link", "link_inputs", "linking_context")
 load("//tf_targets/private/lean:types.bzl", "TYPES")
 

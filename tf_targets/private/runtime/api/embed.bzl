@@ -1,15 +1,8 @@
 """Puts SavedModels into a library, where `tflibs_open_embedded` finds them."""
 
+load("@tflibs_cc//:api.bzl", "CcInfo", "cc_common")
 load("//tf_targets/private:cc_compat.bzl", "CC_TOOLCHAINS", "CC_TOOLCHAIN_ATTRS", "configure_cc")
 load("//tf_targets/private:common.bzl", "INTERNAL")
-load("//tf_targets/private/fetch:registry.bzl", "local_path")
-
-_BUILD = """filegroup(
-    name = "files",
-    srcs = %r + glob(["*/assets/**", "*/variables/**"], allow_empty = True),
-    visibility = ["//visibility:public"],
-)
-"""
 
 _SOURCE = """__asm__(
 %s);
@@ -33,23 +26,6 @@ tflibs_file_table:
 %s
 .dc.a 0, 0, 0
 .popsection"""
-
-def _models_impl(repository_ctx):
-    folders = {path.rpartition("/")[2]: local_path(repository_ctx, path) for path in repository_ctx.attr.paths}
-    if len(folders) != len(repository_ctx.attr.paths):
-        fail("Two of the models %r have one name. Fix: rename a folder." % repository_ctx.attr.paths)
-
-    # Bazel follows the links on each build, even those that lead nowhere yet.
-    for name, folder in folders.items():
-        for entry in ["assets", "saved_model.pb", "variables"]:
-            repository_ctx.symlink(folder.get_child(entry), name + "/" + entry)
-    repository_ctx.file("BUILD.bazel", _BUILD % [name + "/saved_model.pb" for name in folders], executable = False)
-
-models_repository = repository_rule(
-    implementation = _models_impl,
-    attrs = {"paths": attr.string_list(doc = "The models' folders, from the workspace's root.")},
-    local = True,
-)
 
 def _quoted(text):
     """A string of C, and of the assembler."""

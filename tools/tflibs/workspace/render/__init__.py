@@ -31,7 +31,8 @@ class Rendered:
     folder_files: Mapping[str, str]
 
 
-def render_plan(plan: Plan) -> Rendered:
+def render_plan(plan: Plan, *, is_tflibs: bool = False) -> Rendered:
+    """`is_tflibs` is for a checkout of tflibs, whose own MODULE.bazel serves the rules."""
     files = {
         ".gitattributes": _render("gitattributes"),
         ".gitignore": _render("gitignore"),
@@ -49,7 +50,7 @@ def render_plan(plan: Plan) -> Rendered:
         settings.append(Setting(why, (("try-import", "%workspace%/tf_targets/machine.bazelrc"),)))
     return Rendered(
         workspace_block=_render("WORKSPACE", statements=as_paragraphs(with_loads(plan.workspace))),
-        module_block=_module_block(plan),
+        module_block=_module_block(plan, is_tflibs),
         rc_block=_render("bazelrc", settings=settings),
         folder_files=files,
     )
@@ -62,16 +63,18 @@ def render_machine_rc(disk_cache: Path, memory_limit: int | None, plan: Plan) ->
     if memory_limit and plan.release.bazel_has("local_ram_resources"):
         mebibytes = int(memory_limit * _ACTIONS_MEMORY_SHARE) >> 20
         why = "Two thirds of this container's memory limit, in MiB. Bazel sees only the host's."
-        settings.append(Setting(why, (("build", f"--local_ram_resources={mebibytes}"),)))
+        flag = "--local_resources=memory" if "bazel_9" in plan.facts else "--local_ram_resources"
+        settings.append(Setting(why, (("build", f"{flag}={mebibytes}"),)))
     settings += [setting for setting in settings_of(plan) if setting.local]
     return _render("machine.bazelrc", settings=settings)
 
 
-def _module_block(plan: Plan) -> str:
+def _module_block(plan: Plan, is_tflibs: bool) -> str:
     if plan.tag is None:
         return _render("MODULE.full.bazel", version=plan.release.version)
     return _render(
         "MODULE.bazel",
+        is_tflibs=is_tflibs,
         overrides=as_paragraphs(module_overrides(plan.rules)),
         extensions=f"{plan.rules_package}:extensions.bzl",
         source=format_call(plan.tag),

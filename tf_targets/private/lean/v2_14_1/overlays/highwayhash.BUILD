@@ -1,3 +1,5 @@
+load("@tflibs_cc//:rules.bzl", "cc_library")
+
 package(default_visibility = ["//visibility:public"])
 
 cc_library(

@@ -1,5 +1,6 @@
 load("@tflibs//tf_targets/private/compile:units.bzl", "cc_units")
 load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
+load("@tflibs_cc//:rules.bzl", "cc_binary", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 

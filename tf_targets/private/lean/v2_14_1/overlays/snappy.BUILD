@@ -1,4 +1,5 @@
 load("@tflibs//tf_targets/private/lean:platforms.bzl", "by_system")
+load("@tflibs_cc//:rules.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 
