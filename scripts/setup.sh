@@ -34,28 +34,13 @@ tflibs_require() {
   ((${#missing[@]} == 0)) || tflibs_apt_install "${missing[@]}"
 }
 
-tflibs_make_venv() {
-  local venv=$1 python=${PYTHON:-python3}
-  if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
-    echo "$python is not Python 3.10 or newer. Fix: set PYTHON to one that is." >&2
-    return 1
-  fi
+# Installs the checkout into .venv, as `python tools/gen.py` does.
+tflibs_install() {
+  local python=$TFLIBS_ROOT/.venv/bin/python
+  "$python" -c '' 2>/dev/null || python=${PYTHON:-python3}
   # Debian and Ubuntu ship this part of Python separately.
   "$python" -c 'import ensurepip' 2>/dev/null || tflibs_apt_install python3-venv || return
-  "$python" -m venv --clear "$venv"
-}
-
-# Installs the checkout, unless the stamp of an earlier run shows that nothing has changed.
-tflibs_install() {
-  local extras=$1 venv=$TFLIBS_ROOT/.venv
-  local stamp=$venv/tflibs-installed$extras
-  local wanted
-  wanted="$TFLIBS_ROOT $(cksum <"$TFLIBS_ROOT/pyproject.toml")"
-  [[ -x $venv/bin/python && -f $stamp && $(<"$stamp") == "$wanted" ]] && return
-  "$venv/bin/pip" --version 2>/dev/null | grep -qF "$venv/" || tflibs_make_venv "$venv" || return
-  echo "Installing tflibs$extras into .venv" >&2
-  (cd "$TFLIBS_ROOT" && "$venv/bin/python" -m pip install --quiet --editable ".$extras" >&2) &&
-    echo "$wanted" >"$stamp"
+  PYTHONPATH=$TFLIBS_ROOT/tools "$python" -m tflibs.bootstrap "$1"
 }
 
 # Whether apt's sources are another distribution's, as on Ubuntu, and no Debian mirror is named.

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""The same as `tflibs gen`, straight from a checkout."""
+"""The same as `tflibs gen`, straight from a checkout. If need be, it first sets up .venv."""
 
 import sys
 
-from tflibs.cli import main
+from tflibs.bootstrap import run
 
 if __name__ == "__main__":
-    sys.exit(main(["gen", *sys.argv[1:]]))
+    sys.argv.insert(1, "gen")
+    sys.exit(run())

@@ -1,8 +1,19 @@
 """A machine that cannot build the plan is told so before TensorFlow is even downloaded."""
 
+import shlex
+import subprocess
+import sys
+
 import pytest
 
-from tests.eras.project import project_in, write_compiler, write_python, write_toolkit
+from tests.eras.project import (
+    project_in,
+    write_compiler,
+    write_program,
+    write_python,
+    write_toolkit,
+)
+from tflibs.diagnose.log.reader import explain
 
 GPU = "//tf_targets:libtensorflow_gpu_static"
 
@@ -70,3 +81,19 @@ def test_2_1_needs_six_and_numpy(tmp_path):
 
 def test_the_check_can_be_switched_off(problems):
     assert problems(gcc=12, flags=["--action_env=TFLIBS_PREFLIGHT=0"]) == []
+
+
+def test_a_fix_is_printed_once(project, problems, tmp_path):
+    (problem,) = problems(gcc=12)
+    fix = problem.partition("Fix: ")[2]
+    assert project.error(GPU).count(fix) == 1
+
+    start = shlex.join(project.bazel.command("build", GPU))
+    bazel = write_program(
+        tmp_path / "bin/bazel", f'[ "$1" != --version ] || exec echo bazel 0.24.1\nexec {start}'
+    )
+    env = project.bazel.env | {"PATH": f"{bazel.parent}:{project.bazel.env['PATH']}"}
+    command = [sys.executable, "-m", "tflibs", "bazel", "build"]
+    log = subprocess.run(command, cwd=project.root, env=env, capture_output=True).stderr
+    assert log.decode().count(fix) == 1
+    assert explain([log]).as_text().count(fix) == 1

@@ -1,9 +1,12 @@
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.generator.support import plan_for, write_files
+from tests.generator.support import environment, plan_for, rc_flags, write_files
 from tflibs.host.machine import cache_dir, memory_limit
+from tflibs.support.resources import rules_dir
 from tflibs.workspace.render import render_machine_rc
 
 GIB = 1 << 30
@@ -48,3 +51,22 @@ def test_cache_dir(monkeypatch, own, xdg, expected):
     monkeypatch.setenv("XDG_CACHE_HOME", xdg)
     monkeypatch.setenv("HOME", "/h")
     assert cache_dir() == Path(expected)
+
+
+@pytest.mark.parametrize(("python3", "is_named"), [("exit 1", True), ("exit 0", False)])
+def test_a_python3_without_pip_does_not_stop_a_download(
+    gen, workspace, tmp_path, monkeypatch, python3, is_named
+):
+    write_files(tmp_path, {"bin/python3": f"#!/bin/sh\n{python3}\n"})
+    (tmp_path / "bin/python3").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    gen("--tf", "1.14", "--cpu")
+    variables = environment(rc_flags((workspace / "tf_targets/machine.bazelrc").read_text()))
+    assert ("TFLIBS_PIP_PYTHON" in variables) == is_named
+    assert "TFLIBS_PIP_PYTHON" not in (workspace / ".bazelrc").read_text()
+    if is_named:
+        script = rules_dir() / "private/fetch/download.sh"
+        command = ["sh", script, "pip", "FILE", "HASH", "--help"]
+        env = {**os.environ, "TFLIBS_PIP_PYTHON": variables["TFLIBS_PIP_PYTHON"]}
+        result = subprocess.run(command, env=env, capture_output=True, text=True)
+        assert (result.returncode, "--python-version" in result.stderr) == (0, True)

@@ -176,4 +176,5 @@ def test_the_root_workspace_is_what_gen_writes_for_1_14():
     outcome = generate(CHECKOUT, {"tf": "1.14"}, write=False)
     fix = "run `python tools/gen.py --tf 1.14`"
     assert outcome.written + outcome.removed == (), fix
-    assert outcome.plan == plan_for("--tf 1.14"), f"delete tflibs.yaml, then {fix}"
+    plan = replace(outcome.plan, machine={})
+    assert plan == plan_for("--tf 1.14"), f"delete tflibs.yaml, then {fix}"

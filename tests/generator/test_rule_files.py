@@ -60,7 +60,8 @@ def test_each_public_file_and_each_package_loads(gen, workspace, tmp_path, monke
     ]
     # Bazel must fetch no TensorFlow, so only the copied rules are kept.
     root = tmp_path / "user"
-    user = {"WORKSPACE": "", "loads.bzl": "".join(loads) + "LOADED = True\n"}
+    cc = 'load("//tf_targets/private:cc_repository.bzl", "cc_repository")\ncc_repository()\n'
+    user = {"WORKSPACE": cc, "loads.bzl": "".join(loads) + "LOADED = True\n"}
     user["BUILD"] = 'load(":loads.bzl", "LOADED")\nfilegroup(name = "loaded")'
     write_files(root, user)
     for route, flags in ROUTES.items():

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from tests.generator.support import checkout_env
+from tests.generator.support import LEAN, checkout_env
 from tflibs.bazel import bazel_command
 from tflibs.bazel.pinned import find_tool
+from tflibs.cli import main
 from tflibs.support.errors import TflibsError
 
 BAZELISK = 'echo "bazel $USE_BAZEL_VERSION"'
@@ -79,3 +80,26 @@ def test_an_arm_machine_gets_the_pinned_bazelisk(on_path, monkeypatch):
     prefix.mkdir(parents=True)
     command, env = bazel_command("7.7.1")
     assert (command, env["USE_BAZEL_VERSION"]) == ([f"{prefix}/bin/bazelisk-linux_arm64"], "7.7.1")
+
+
+@pytest.mark.parametrize(
+    ("programs", "command"),
+    [
+        ({}, "tflibs bazel"),
+        ({"bazel": "echo bazel 6.5.0"}, "bazel"),
+        ({"bazel": "echo bazel 7.4.1"}, "tflibs bazel"),
+        ({"bazel": "exit 1"}, "tflibs bazel"),
+        # Bazelisk is not run, since it would download Bazel.
+        ({"bazel": "exit 1 # bazelbuild/bazelisk/core"}, "bazel"),
+        ({"bazel": "echo bazel 7.4.1", "bazelisk": "exit 1"}, "bazelisk"),
+    ],
+)
+def test_gen_names_the_bazel_that_works(on_path, tmp_path, monkeypatch, capsys, programs, command):
+    for name, script in programs.items():
+        on_path(name, script)
+    (tmp_path / "workspace").mkdir()
+    monkeypatch.chdir(tmp_path / "workspace")
+    for _ in ("written", "up to date"):
+        assert main(["gen", *LEAN]) == 0
+        last = capsys.readouterr().out.splitlines()[-1]
+        assert last == f"Next: {command} build //tf_targets:libtensorflow_static"

@@ -12,12 +12,18 @@ import pytest
 
 from tests.generator.support import write_files
 from tests.workspaces import serve
-from tflibs.bazel.pinned import Tool, install
+from tflibs.bazel.pinned import Tool, find_tool, install
 from tflibs.support.errors import TflibsError
 
 pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
 
 FILE = "demo-1.0.0.tgz"
+
+
+@pytest.fixture(scope="module")
+def node():
+    """The pinned Node.js, in the real cache."""
+    return install(find_tool("nodejs"))
 
 
 @pytest.fixture
@@ -58,7 +64,17 @@ def test_a_failure_leaves_nothing(tool, change, cause):
     assert list(tool.prefix.parent.iterdir()) == []
 
 
-def test_without_npm(tool, tmp_path, monkeypatch):
+@pytest.mark.real
+def test_without_npm_a_pinned_one_reads_the_same_configuration(node, tool, tmp_path, monkeypatch):
+    pinned = find_tool("nodejs").prefix
+    pinned.parent.mkdir(parents=True)
+    pinned.symlink_to(node)
     monkeypatch.setenv("PATH", str(tmp_path))
+    assert (install(tool) / "bin/demo").is_file()
+
+
+def test_without_npm_on_another_platform(tool, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
     with pytest.raises(TflibsError, match="install npm"):
         install(tool)

@@ -10,11 +10,12 @@ import os
 import pkgutil
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any, NoReturn
 
 from tflibs import __version__, commands
+from tflibs.host.invocation import with_own_command
 from tflibs.support.errors import InputError, TflibsError, nearest
 from tflibs.support.text import masked_secrets, printable
 
@@ -45,11 +46,16 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit code."""
+    return reporting_errors(lambda: _dispatch(list(sys.argv[1:] if argv is None else argv)))
+
+
+def reporting_errors(job: Callable[[], int]) -> int:
+    """The job's exit code. A failure with a known cause is printed as one line."""
     logging.basicConfig(format="tflibs: %(message)s")
     logging.getLogger("tflibs").setLevel(logging.INFO)
     try:
         try:
-            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+            return job()
         finally:
             # At exit, a failure to write could no longer be reported.
             if sys.stdout:
@@ -57,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except TflibsError as error:
         return _report(error)
     except ModuleNotFoundError as error:
-        fix = "run `python -m pip install .` in the tflibs checkout"
+        fix = "run `source scripts/setup.sh` in the tflibs checkout, or install tflibs again"
         return _report(TflibsError(f"the Python module {error.name} is missing", fix))
     except BrokenPipeError:
         # The reader left, as `head` does.
@@ -113,7 +119,7 @@ def _report(error: TflibsError) -> int:
     # The mask is no character, so a message has none of its own.
     text = re.sub("\uffff+", "...", masked_secrets(str(error), "\uffff"))
     # A path or a key may hold a line break, and the message must stay one line.
-    line = printable(text)
+    line = printable(with_own_command(text))
     try:
         print(f"tflibs: {line}", file=sys.stderr)
     except OSError:

@@ -99,7 +99,7 @@ download() {
   case $registry in
   conda) from_mirrors "$1/$file" $(conda_mirror | grep . || conda_default) ;;
   debian) from_mirrors "pool/main/$1/$file" $(debian_mirrors) ;;
-  pip) python3 -m pip download --quiet --no-input --no-deps --only-binary=:all: --dest . "$@" ;;
+  pip) "${TFLIBS_PIP_PYTHON:-python3}" -m pip download --quiet --no-input --no-deps --only-binary=:all: --dest . "$@" ;;
   esac
 }
 

@@ -4,7 +4,7 @@
 REGISTRIES = {
     "conda": "run `tflibs gen`, or set TFLIBS_CONDA_CHANNEL to the URL of conda-forge or a mirror of it",
     "debian": "set TFLIBS_DEBIAN_MIRROR to the URL of a Debian mirror (the folder that holds pool/)",
-    "pip": "make `python3 -m pip download` work on this machine",
+    "pip": "run `tflibs gen` if `python3` has no pip, make `pip download` work on this machine",
 }
 
 DOWNLOAD_ATTRS = {"_download": attr.label(default = Label("//tf_targets/private/fetch:download.sh"))}

@@ -19,7 +19,8 @@ def _eigen_impl(repository_ctx):
     repository_ctx.path(repository_ctx.attr._download)
 
     # Without a recent pip, as in an old container, the URLs are all that is left to try.
-    if "--python-version" not in repository_ctx.execute(["env", "python3", "-m", "pip", "download", "--help"]).stdout:
+    python = repository_ctx.os.environ.get("TFLIBS_PIP_PYTHON", "python3")
+    if "--python-version" not in repository_ctx.execute(["env", python, "-m", "pip", "download", "--help"]).stdout:
         for entry in repository_ctx.path(Label("@eigen_archive_upstream//:COPYING.MPL2")).dirname.readdir():
             if entry.basename != "WORKSPACE":
                 repository_ctx.symlink(entry, entry.basename)

@@ -170,9 +170,12 @@ def _problems(repository_ctx):
 def _preflight_impl(repository_ctx):
     problems = _problems(repository_ctx) if _variable(repository_ctx, _SWITCH) == "1" else []
     if problems:
-        fail("\n".join(["This machine cannot build this TensorFlow:"] + ["  " + problem for problem in problems] + [
+        # Bazel repeats the text of a failure up to three times, and shows a `print` once.
+        # buildifier: disable=print
+        print("\n".join(["This machine cannot build this TensorFlow:"] + ["  " + problem for problem in problems] + [
             "To build all the same, set %s=0 below the line of .bazelrc that sets it to 1." % _SWITCH,
         ]))
+        fail("The check of this machine failed. The causes and their fixes are above.")
     repository_ctx.file("BUILD", "")
     repository_ctx.file("passed.bzl", _PASSED % str(Label("//tf_targets/private:cc_repository.bzl")).lstrip("@"))
 

@@ -8,6 +8,7 @@ import re
 import shutil
 import tarfile
 import time
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from rattler import Client
@@ -26,10 +27,18 @@ _CONDA_FIX = "check the network, or name your mirror of conda-forge in ~/.condar
 _NPM_FIX = "check the network, and `npm config get registry`"
 
 
-def unpack_package(archive: Path, sha256: str, prefix: Path, *, subdir: str, npm: str) -> None:
-    """Gets `archive` as the npm package NAME@VERSION, or else from conda-forge's `subdir`."""
+def unpack_package(
+    archive: Path,
+    sha256: str,
+    prefix: Path,
+    *,
+    subdir: str,
+    npm: str,
+    client: Sequence[str] = ("npm",),
+) -> None:
+    """Gets `archive` from conda-forge's `subdir`, or with `client` as npm's NAME@VERSION."""
     if npm:
-        _from_npm(npm, archive)
+        _from_npm(client, npm, archive)
     else:
         _from_conda(f"{conda_mirror() or conda_default()}/{subdir}/{archive.name}", archive)
     if not archive.is_file() or sha256_of(archive) != sha256:
@@ -43,11 +52,8 @@ def unpack_package(archive: Path, sha256: str, prefix: Path, *, subdir: str, npm
     archive.unlink()
 
 
-def _from_npm(package: str, archive: Path) -> None:
-    npm = shutil.which("npm")
-    if npm is None:
-        raise TflibsError(f"{package} is an npm package, and npm is missing", "install npm")
-    command = [npm, "pack", "--ignore-scripts", "--loglevel=error", "--logs-max=0"]
+def _from_npm(client: Sequence[str], package: str, archive: Path) -> None:
+    command = [*client, "pack", "--ignore-scripts", "--loglevel=error", "--logs-max=0"]
     command += [f"--pack-destination={archive.parent}", package]
     try:
         output_of(command, fix="", timeout=_DOWNLOAD_SECONDS)

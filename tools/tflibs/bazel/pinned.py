@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import platform
+import shutil
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -86,8 +87,19 @@ def _unpack(tool: Tool, scratch: Path, prefix: Path) -> None:
     from tflibs.bazel.download import unpack_package
 
     npm = tool.npm and f"{tool.npm}@{tool.version}"
+    client = _npm_command() if npm else ()
     for name, sha256 in tool.packages.items():
-        unpack_package(scratch / name, sha256, prefix, subdir=tool.subdir, npm=npm)
+        unpack_package(scratch / name, sha256, prefix, subdir=tool.subdir, npm=npm, client=client)
+
+
+def _npm_command() -> list[str]:
+    """The machine's npm, or else a pinned one. Both read the user's configuration."""
+    if npm := shutil.which("npm"):
+        return [npm]
+    if node := find_tool("nodejs"):
+        prefix = install(node)
+        return [str(prefix / "bin/node"), str(prefix / "lib/node_modules/npm/bin/npm-cli.js")]
+    raise TflibsError("npm is missing, and tflibs pins none for this platform", "install npm")
 
 
 def buildifier_path() -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from tflibs.bazel import bazel_command
+from tflibs.host.invocation import with_own_command
 from tflibs.support.errors import TflibsError
 from tflibs.workspace.bazel_version import version_for
 
@@ -52,6 +53,8 @@ def _explain(log: IO[bytes]) -> None:
     from tflibs.diagnose.log.reader import explain
 
     answer = explain(iter(lambda: log.read(_READ_BYTES), b""))
+    if answer.has_report:
+        return
     hint = _ONLY_THE_LOG if os.isatty(2) and not answer.findings else ""
-    explanation = f"\ntflibs explain: {answer.as_text()}{hint}\n"
+    explanation = f"\ntflibs explain: {with_own_command(answer.as_text())}{hint}\n"
     os.write(2, explanation.encode(sys.stderr.encoding, errors="backslashreplace"))

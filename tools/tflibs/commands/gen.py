@@ -8,9 +8,12 @@ import shlex
 import sys
 from pathlib import Path
 
+from tflibs.bazel.on_path import name_on_path
 from tflibs.config.flags import add_choices, given_choices
+from tflibs.host.invocation import own_command, with_own_command
 from tflibs.plan import Plan
 from tflibs.plan.build import tier_of
+from tflibs.workspace.bazel_version import version_for
 from tflibs.workspace.generate import Outcome, generate
 
 HELP = "write or update the Bazel workspace"
@@ -34,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     outcome = generate(args.out, given_choices(args), write=not args.check)
     changed = bool(outcome.written or outcome.removed)
     for warning in outcome.warnings:
-        print(f"tflibs: warning: {warning}.", file=sys.stderr)
+        print(f"tflibs: warning: {with_own_command(warning)}.", file=sys.stderr)
     if args.json:
         print(json.dumps(_as_json(outcome), indent=2))
     elif not changed:
@@ -44,8 +47,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         removed = f", {len(outcome.removed)} removed" if outcome.removed else ""
         print(f"{_describe(outcome.plan)}: {len(outcome.written)} file(s) written{removed}.")
+    if not args.json and not args.check:
         move = "" if args.out == Path() else f"cd {shlex.quote(str(args.out))} && "
-        print(f"Next: {move}{_next_command(outcome.plan)}")
+        print(f"Next: {move}{_next_command(outcome.plan, args.out)}")
     return 1 if args.check and changed else 0
 
 
@@ -54,10 +58,11 @@ def _describe(plan: Plan) -> str:
     return f"TensorFlow {plan.release.version} from {origin}, {plan.summary}"
 
 
-def _next_command(plan: Plan) -> str:
+def _next_command(plan: Plan, root: Path) -> str:
     if plan.docker:
         return "docker build -f tf_targets/Dockerfile --output out ."
-    return f"tflibs bazel build {plan.target}"
+    own = f"{own_command(from_anywhere=root != Path())} bazel"
+    return f"{name_on_path(version_for(root)) or own} build {plan.target}"
 
 
 def _print_drift(outcome: Outcome, args: argparse.Namespace) -> None:
@@ -69,7 +74,7 @@ def _print_drift(outcome: Outcome, args: argparse.Namespace) -> None:
         print("Fix: run the same command without --check.")
     else:
         out = "" if args.out == Path() else f" --out {shlex.quote(str(args.out))}"
-        print(f"Fix: run `tflibs gen{out}`.")
+        print(f"Fix: run `{own_command()} gen{out}`.")
 
 
 def _as_json(outcome: Outcome) -> dict[str, object]:

@@ -28,6 +28,10 @@ every_build:
   - why: This machine names no mirror of conda-forge, so downloads come from its usual URL.
     local: true
     env: {TFLIBS_CONDA_CHANNEL: "{conda_channel}"}
+  - why: This machine's `python3` has no pip, so this Python downloads the wheels.
+    releases: 1.13..
+    local: true
+    env: {TFLIBS_PIP_PYTHON: "{pip_python}"}
   - why: Every download tries your mirrors first.
     when: [downloader_config]
     command: common

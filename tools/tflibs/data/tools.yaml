@@ -131,6 +131,15 @@ linux-64:
     npm: "@bazel/bazelisk"
     packages:
       bazel-bazelisk-1.28.1.tgz: 77f7c13dbf204458e671ef05775089e9be95cfe894ec167bc8dadc72994c6734
+  # Its npm gets the npm packages on a machine that has none.
+  - name: nodejs
+    version: 20.20.2
+    megabytes: 43
+    packages:
+      icu-78.3-py310h44b86e0_2.conda: 9f07834f0c546ab14d885ce0366285f61f44e326c0edd1fc63b8294e113ae432
+      libuv-1.52.1-h280c20c_1.conda: 67761d0206f84140047a367eaf9befe03a7e157a29ee25aee0047b40801cc6b6
+      nodejs-20.20.2-h44b80ee_0.conda: 9a4af21d212e0b4aa8ed2b8c14786560a2923554d7ae1a8cd77ba9952e81b3af
+    shared: [*system]
   - name: buildifier
     version: 8.5.1
     megabytes: 4

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 import platformdirs
 
 from tflibs.host.mirrors import conda_default, conda_mirror
-from tflibs.host.process import output_of
+from tflibs.host.process import output_of, probe
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import text_or_empty
 
@@ -27,6 +27,19 @@ def download_values() -> dict[str, str]:
         # Not the shell's, so that the cache's keys stay the same. This Python has pip.
         "path": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
     }
+
+
+def has_pip(python: str) -> bool:
+    return probe(python, "-c", "import pip") is not None
+
+
+def pip_python() -> str:
+    """This Python, if the build needs it for its downloads. Otherwise nothing, for `python3`."""
+    # The shell that runs Bazel may not have this environment activated.
+    own = Path(sys.executable).parent
+    others = os.pathsep.join(each for each in os.get_exec_path() if Path(each) != own)
+    usual = shutil.which("python3", path=others)
+    return sys.executable if not (usual and has_pip(usual)) and has_pip(sys.executable) else ""
 
 
 def disk_cache() -> Path:

@@ -123,6 +123,7 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "cudnn_path": cudnn_path,
         "cudnn_version": cuda.cudnn_request if cuda else None,
         "msvc_std": plan.cxx_standard if int(plan.cxx_standard) >= _OLDEST_MSVC_STANDARD else None,
+        "pip_python": plan.machine.get("pip_python") or None,
         "platform": plan.platform or None,
         "pinned_gcc": parts.get("gcc"),
         "pinned_path": root and ":".join([*path, plan.machine["path"]]),

@@ -10,7 +10,7 @@ from typing import Any
 
 from tflibs.config import format_config
 from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
-from tflibs.host.machine import disk_cache, download_values, memory_limit, native_macros
+from tflibs.host.machine import disk_cache, download_values, memory_limit, native_macros, pip_python
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
 from tflibs.releases.wheels import version_of_wheel
@@ -55,7 +55,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     ops, problems = _read_ops(root, old, plan)
     check_embedded(root, choices)
     new = old.updated(root, choices, given, plan.release)
-    machine = download_values() if plan.needs.conda else {}
+    machine = {"pip_python": pip_python(), **(download_values() if plan.needs.conda else {})}
     # The files that git has must be the same on every machine.
     plan, shared = (
         replace(each, machine=machine, facts=each.facts | bazel_facts(root))

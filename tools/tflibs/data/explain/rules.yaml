@@ -37,7 +37,7 @@ own-checks:
     cause: The archive would leave symbols undefined. The lines after this one list them.
     fix: Add the library that defines them to the archive's `deps`.
   - kind: tflibs-check
-    when: [own-check, about-tflibs|sdk-guard]
+    when: [own-check, about-tflibs|sdk-guard|own-report]
     cause: '{cause}.'
     fix: '{fix}.'
     each:

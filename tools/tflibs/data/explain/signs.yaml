@@ -188,6 +188,7 @@ signs:
       - >-
         (?:^|: )(?=.{5,430}\. Fix: \S) (?:#error )?'?(?P<cause>(?:(?!<<lead-in>>: ).){5,400}?)\. Fix:
         (?P<fix>\S.{0,400}?)(?:\. and referenced by .*)?\.?(?:(?<=\w)')?$
+  own-report: ['This machine cannot build this TensorFlow:']
   sdk-guard: ['TensorFlow.*\. Fix: compile with -']
   own-archive: ['the archive would leave \d+ symbol']
   own-probe: ["Linking (?:of rule )?\\S*_kernel_check_probe'? (?:\\[for \\w+\\] )?failed"]

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import shutil
-import zipfile
-from contextlib import suppress
 from pathlib import Path
 
+from tflibs.bazel.on_path import is_bazelisk, version_of
 from tflibs.bazel.pinned import find_tool
-from tflibs.binary.blob import Blob
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.process import output_of
 from tflibs.plan import Plan
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.findings import Check, Finding, Note
@@ -20,7 +16,6 @@ from tflibs.workspace.bazel_version import check_bazel_version, path_problem, re
 from tflibs.workspace.workspace_files import uses_bzlmod, uses_workspace
 
 _KIND = "bazel-version"
-_BAZELISK_MARK = b"bazelbuild/bazelisk/core"
 
 
 def check_bazel(root: Path, plan: Plan, rc: RcFlags) -> Check:
@@ -54,11 +49,11 @@ def check_bazel(root: Path, plan: Plan, rc: RcFlags) -> Check:
 
 def _check_program(program: str, wanted: str, plan: Plan, fix: str) -> Check:
     # Bazelisk is not asked, since it would first download Bazel.
-    if _is_bazelisk(Path(program)):
+    if is_bazelisk(Path(program)):
         yield Note("Bazel", f"{program} is Bazelisk, which runs {wanted}")
         return
     try:
-        version = _version(program, fix)
+        version = version_of(program, fix)
     except TflibsError as error:
         yield Finding(_KIND, error.cause, fix)
         return
@@ -70,23 +65,3 @@ def _check_program(program: str, wanted: str, plan: Plan, fix: str) -> Check:
     else:
         tested = f"; this plan is tested with {plan.release.bazel}" if untested else ""
         yield Note("Bazel", f"{version}, at {program}{tested}")
-
-
-def _is_bazelisk(program: Path) -> bool:
-    if "bazelisk" in program.resolve().name:
-        return True
-    with suppress(OSError), program.open("rb") as file:
-        return Blob.of(file, program.name).holds(_BAZELISK_MARK)
-    return False
-
-
-def _version(program: str, fix: str) -> str:
-    # Bazel is a zip file too, and the oldest would start a server to tell their version.
-    try:
-        with zipfile.ZipFile(program) as zipped:
-            text = zipped.read("build-label.txt").decode(errors="replace")
-    except (OSError, KeyError, zipfile.BadZipFile):
-        text = output_of([program, "--version"], fix=fix, timeout=10)
-    if not (match := re.search(r"\d{1,3}\.\d{1,3}\.\d{1,3}", text)):
-        raise TflibsError(f"{program} does not tell its version", fix)
-    return match[0]

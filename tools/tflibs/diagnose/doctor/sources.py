@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tflibs.config.choices import DEBIAN
 from tflibs.host.bazelrc import RcFlags
-from tflibs.host.process import probe
+from tflibs.host.machine import has_pip
 from tflibs.plan import Plan
 from tflibs.plan.plan import Download
 from tflibs.plan.toolchain import toolchain_downloads
@@ -19,7 +19,6 @@ from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.text import listed
 
 _PIP = "pip"
-_HAS_PIP = "import importlib.util as u, sys; sys.exit(not u.find_spec('pip'))"
 # Where download.sh finds Debian's URL on another distribution.
 _DEBIAN_INFO = Path("/usr/share/python-apt/templates/Debian.info")
 _OR_COPY = "or bring the downloads with `tflibs fetch`"
@@ -59,8 +58,10 @@ def _broken_registries(needed: set[str], rc: RcFlags) -> Iterator[tuple[str, str
     if DEBIAN in needed and not rc.variable("TFLIBS_DEBIAN_MIRROR") and not _knows_debian():
         cause = "apt knows no Debian mirror here, so only the fall-backs are left"
         yield DEBIAN, cause, "name one with `tflibs gen --debian-mirror`"
-    if _PIP in needed and probe("python3", "-c", _HAS_PIP) is None:
-        yield _PIP, "the build downloads a wheel, and `python3` has no pip", "install it"
+    python = rc.variable("TFLIBS_PIP_PYTHON") or "python3"
+    if _PIP in needed and not has_pip(python):
+        cause = f"the build downloads a wheel, and `{python}` has no pip"
+        yield _PIP, cause, "run `tflibs gen` to use the pip of tflibs' own Python, install pip"
 
 
 def _knows_debian() -> bool:

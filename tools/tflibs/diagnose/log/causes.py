@@ -64,7 +64,8 @@ def _findings(rule: Rule, met: Sequence[Seen]) -> Iterator[Finding]:
     for hit in deciding:
         distinct.setdefault(hit.values["fix"][:_TELLING_CHARS], hit)
     for hit in distinct.values():
-        finding = _finding(rule, [hit])
+        # The quote would repeat the fix.
+        finding = _finding(rule, [replace(hit, quote=hit.quote.partition(" Fix: ")[0])])
         kinds = (kind for kind, cause in rule.each.items() if cause.regex.search(finding.cause))
         yield replace(finding, kind=next(kinds, finding.kind))
 

@@ -16,6 +16,8 @@ from tflibs.support.findings import Finding, as_text
 class Answer:
     findings: list[Finding]
     has_undefined_symbols: bool
+    # Whether the log ends with a list of causes and fixes, as that of the preflight check.
+    has_report: bool
 
     def as_text(self) -> str:
         if self.findings:
@@ -34,4 +36,4 @@ def explain(log: Iterable[bytes]) -> Answer:
         if text := block.text.rstrip():
             last_line = block.number(text.count("\n"))
     signs = record.signs()
-    return Answer(findings_of(signs, last_line), "undefined" in signs)
+    return Answer(findings_of(signs, last_line), "undefined" in signs, "own-report" in signs)
