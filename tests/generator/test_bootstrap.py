@@ -69,6 +69,7 @@ def clone(tmp_path):
 
 def test_it_installs_once_and_names_commands_that_work(clone, tmp_path):
     assert "pip could not install them" in clone.refusal(OFFLINE="1")
+    assert not (clone.root / ".venv").exists()
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda _: clone.gen(), range(2)))
     assert [each.returncode for each in results] == [0, 0], results

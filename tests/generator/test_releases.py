@@ -176,5 +176,6 @@ def test_the_root_workspace_is_what_gen_writes_for_1_14():
     outcome = generate(CHECKOUT, {"tf": "1.14"}, write=False)
     fix = "run `python tools/gen.py --tf 1.14`"
     assert outcome.written + outcome.removed == (), fix
+    assert not [each for each in outcome.warnings if "bazel_dep" in each]
     plan = replace(outcome.plan, machine={})
     assert plan == plan_for("--tf 1.14"), f"delete tflibs.yaml, then {fix}"

@@ -14,6 +14,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from tflibs.cli import main, reporting_errors
@@ -61,11 +63,11 @@ def install(extras: str = "") -> int:
         try:
             # A moved or copied environment's pip fails, or names the old place.
             pip = probe(str(_PROGRAMS / "pip"), "--version", timeout=60) or ""
-            if f"{_VENV.resolve()}{os.sep}" not in pip:
-                _make_venv()
-            stamp.write_text("")
-            _pip_install(f"{_CHECKOUT}{extras}")
-            stamp.write_text(wanted, "utf-8")
+            is_usable = f"{_VENV.resolve()}{os.sep}" in pip
+            with nullcontext() if is_usable else _new_venv():
+                stamp.write_text("")
+                _pip_install(f"{_CHECKOUT}{extras}")
+                stamp.write_text(wanted, "utf-8")
         except OSError as error:
             own, tflibs = "~/tflibs-venv", shlex.quote(str(_CHECKOUT))
             raise TflibsError(
@@ -82,7 +84,9 @@ def _is_whole() -> bool:
     return bool(shutil.which("tflibs", path=_PROGRAMS)) and probe(_PYTHON, "-c", check) is not None
 
 
-def _make_venv() -> None:
+@contextmanager
+def _new_venv() -> Iterator[None]:
+    """It stays only if the block succeeds, so that the next try may use another Python."""
     # Debian and Ubuntu ship this part of Python separately.
     if not importlib.util.find_spec("ensurepip"):
         apt = "apt-get" if os.geteuid() == 0 else "sudo apt-get"
@@ -102,19 +106,23 @@ def _make_venv() -> None:
         remove_tree(_VENV)
     _VENV.mkdir()
     _MARK.touch()
-    output_of([python, "-m", "venv", str(_VENV)], fix="free some disk space", timeout=600)
+    try:
+        output_of([python, "-m", "venv", str(_VENV)], fix="free some disk space", timeout=600)
+        yield
+    except BaseException:
+        remove_tree(_VENV)
+        raise
 
 
 def _pip_install(requirement: str) -> None:
-    _log.info("installing tflibs and its dependencies into %s, once", short_path(_VENV))
+    _log.info("installing tflibs and its dependencies into %s", short_path(_VENV))
     command = [_PYTHON, "-m", "pip", "install", "--no-input", "--editable", requirement]
     result = subprocess.run(command, capture_output=True, errors="replace", check=False)
     if result.returncode:
         errors = re.findall(r"^\s*ERROR: (.*?)\.?$", result.stderr, re.MULTILINE)
         raise TflibsError(
             f"pip could not install them ({errors[-1] if errors else 'no message'})",
-            "check the network and `pip config list`, and run this command again; "
-            f"`{shlex.join(command)}` shows more",
+            "check the network and pip's configuration, and run this command again",
         )
 
 

@@ -72,7 +72,7 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
     files = [
         Change(f"{FOLDER}/{name}", text.encode()) for name, text in rendered.folder_files.items()
     ]
-    shared, warnings = _shared_files(root, plan, rendered)
+    shared, warnings = _shared_files(root, plan, rendered, is_tflibs)
     if is_tflibs:
         first = [] if config is None else [Change(CONFIG_NAME, config)]
         return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
@@ -124,7 +124,7 @@ def _entries(
 
 
 def _shared_files(
-    root: Path, plan: Plan, rendered: Rendered
+    root: Path, plan: Plan, rendered: Rendered, is_tflibs: bool
 ) -> tuple[list[Change], tuple[str, ...]]:
     """The wanted content of the files with a block and of `.bazelversion`, and warnings."""
     release = plan.release
@@ -142,7 +142,8 @@ def _shared_files(
         if error := syntax_error(name, merged):
             warnings.append(f"{error} (in your own text, outside the tflibs block)")
         if name == MODULE_FILE:
-            warnings += _bzlmod_warning(merged, plan)
+            # tflibs' own dependencies are for its users.
+            warnings += [] if is_tflibs else _bzlmod_warning(merged, plan)
         else:
             warnings += _declared_twice_warnings(name, merged, plan)
         shared.append(Change(name, merged))
