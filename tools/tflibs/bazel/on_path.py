@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import shutil
 import zipfile
@@ -34,12 +35,22 @@ def is_bazelisk(program: Path) -> bool:
 
 
 def version_of(program: str, fix: str) -> str:
-    # Bazel is a zip file too, and the oldest would start a server to tell their version.
-    try:
-        with zipfile.ZipFile(program) as zipped:
-            text = zipped.read("build-label.txt").decode(errors="replace")
-    except (OSError, KeyError, zipfile.BadZipFile):
-        text = output_of([program, "--version"], fix=fix, timeout=10)
+    # The official installer puts a script before `bazel-real`.
+    files = (Path(program), Path(program).resolve().with_name("bazel-real"))
+    label = next(filter(None, map(_label, files)), "")
+    text = label or output_of([program, "--version"], fix=fix, timeout=10)
     if not (match := re.search(r"\d{1,3}\.\d{1,3}\.\d{1,3}", text)):
         raise TflibsError(f"{program} does not tell its version", fix)
     return match[0]
+
+
+def _label(program: Path) -> str:
+    """Bazel is a zip file too, and the oldest would start a server to tell their version."""
+    with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(program) as zipped:
+        if "build-label.txt" in zipped.namelist():
+            return zipped.read("build-label.txt").decode(errors="replace")
+        # Up to 0.26, only the server knows it.
+        with zipfile.ZipFile(io.BytesIO(zipped.read("A-server.jar"))) as server:
+            properties = server.read("build-data.properties").decode(errors="replace")
+        return properties.partition("build.label=")[2]
+    return ""
