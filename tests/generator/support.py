@@ -107,6 +107,10 @@ def write_files(root, files):
         (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
+def edit_block(file, line):
+    file.write_text(file.read_text().replace("# END tflibs", f"{line}\n# END tflibs"))
+
+
 def checkout_env():
     """An environment in which a new Python process imports this checkout's package."""
     return {**os.environ, "PYTHONPATH": str(CHECKOUT / "tools")}

@@ -8,7 +8,7 @@ import tarfile
 
 import pytest
 
-from tests.generator.support import CHECKOUT, LEAN, checkout_env, snapshot, write_files
+from tests.generator.support import CHECKOUT, LEAN, checkout_env, edit_block, snapshot, write_files
 from tests.workspaces import run
 from tflibs.support.files import locked
 
@@ -72,7 +72,10 @@ def test_a_released_workspace_updates_and_keeps_its_edit(released, gen, tflibs, 
     released(*LEAN)
     write_files(workspace, {"tf_targets/private/cc_compat.bzl": "MINE = 1\n"})
     clone = clone_of(workspace, "--config", "core.autocrlf=true")
-    assert len(gen("--out", clone).err.splitlines()) == 1
+    assert len(gen("--out", clone).err.splitlines()) == 2
+    # Without a checksum, the flags that `gen` no longer writes cannot be told from the user's.
+    assert "--force_pic" in (clone / ".bazelrc.edited").read_text()
+    (clone / ".bazelrc.edited").unlink()
     saved = clone / "tf_targets/private/cc_compat.bzl.edited"
     assert saved.read_text() == "MINE = 1\n"
     saved.unlink()
@@ -82,6 +85,38 @@ def test_a_released_workspace_updates_and_keeps_its_edit(released, gen, tflibs, 
     assert tflibs("remove", "--out", clone).code == 0
     left = {path.name: path.read_text() for path in clone.iterdir() if path.name != ".git"}
     assert left == mine
+
+
+@pytest.mark.parametrize("command", ["gen", "remove"])
+def test_a_released_workspace_keeps_edits_that_no_checksum_shows(
+    released, tflibs, workspace, command
+):
+    released(*LEAN)
+    files = ["tf_targets/BUILD.bazel", "tf_targets/machine.bazelrc", "tf_targets/.gitignore"]
+    write_files(workspace, {x: (workspace / x).read_text() + "# mine\n" for x in files})
+    edit_block(workspace / "MODULE.bazel", "# mine")
+    assert tflibs(command).code == 0
+    for name in (*files, "MODULE.bazel"):
+        assert (workspace / f"{name}.edited").read_text().endswith("# mine\n")
+
+
+@pytest.mark.parametrize("commands", ["gen", "remove", "gen remove"])
+@pytest.mark.parametrize("folder", [".", "sub dir"])
+def test_git_takes_no_copy_of_what_it_ignores(gen, tflibs, workspace, folder, commands):
+    git("init", "-q")
+    root, secret = workspace / folder, "# PRIVATE\n"
+    ignored = {".bazelrc": secret, "tflibs.yaml": f"format: 1\n{secret}"}
+    write_files(root, {".gitignore": "\n".join(ignored), **ignored})
+    gen(*LEAN, "--out", root)
+    edit_block(root / ".bazelrc", secret)
+    for name in ("tf_targets/machine.bazelrc", "tflibs.yaml"):
+        write_files(root, {name: (root / name).read_text() + secret})
+    for command in commands.split():
+        flags = ["--copt=-O3"] if command == "gen" else []
+        assert tflibs(command, *flags, "--out", root).code == 0
+    assert len([x for x in root.rglob("*.edited") if secret in x.read_text()]) == 3
+    git("add", "-A")
+    assert secret not in git("diff", "--cached")
 
 
 def digests(folder):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.generator.support import LEAN, snapshot, write_files
+from tests.generator.support import LEAN, edit_block, snapshot, write_files
 
 pytestmark = pytest.mark.usefixtures("rules")
 
@@ -73,3 +73,73 @@ def test_a_merge_conflict_in_the_manifest_is_resolved(gen, workspace):
     write_files(workspace, {"tf_targets/tflibs.manifest": conflict})
     gen()
     assert snapshot(workspace) == clean
+
+
+@pytest.mark.parametrize("command", ["gen", "remove"])
+@pytest.mark.parametrize("flags", [(), ("--host-compiler", "/usr/bin/gcc")])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("machine.yaml", "format: 1\nmarch: haswell\n"),
+        ("machine.yaml", "format: 1\n# ask before changing\nhost_compiler: /usr/bin/gcc\n"),
+        ("machine.bazelrc", "build --jobs=3\n"),
+    ],
+)
+def test_a_machines_file_written_by_hand_is_saved(
+    tflibs, gen, workspace, command, flags, name, text
+):
+    gen(*LEAN, *flags)
+    write_files(workspace / "tf_targets", {name: text})
+    assert f"{name} was edited" in tflibs(command).err
+    assert (workspace / f"tf_targets/{name}.edited").read_text() == text
+
+
+def test_a_machines_path_that_was_changed_by_hand_is_saved(gen, tflibs, workspace):
+    gen(*LEAN, "--host-compiler", "/usr/bin/gcc")
+    file = workspace / "tf_targets/machine.yaml"
+    file.write_text(file.read_text().replace("/usr/bin/gcc", "/opt/mine/gcc"))
+    tflibs("remove")
+    assert "/opt/mine/gcc" in (workspace / "tf_targets/machine.yaml.edited").read_text()
+
+
+@pytest.mark.parametrize("command", [("gen",), ("gen", "--host-compiler", "/bin/gcc"), ("remove",)])
+def test_a_machines_paths_from_before_they_had_a_checksum_are_no_edit(
+    gen, tflibs, workspace, command
+):
+    gen(*LEAN, "--host-compiler", "/usr/bin/gcc")
+    file = workspace / "tf_targets/machine.yaml"
+    file.write_text(file.read_text().partition("\n# Checksum")[0])
+    assert tflibs(*command).code == 0
+    assert not list(workspace.rglob("*.edited"))
+
+
+@pytest.mark.parametrize("first", [{}, {"tflibs.yaml": "format: 1\ntf: 2.14\n"}])
+def test_a_choice_added_by_hand_outlives_later_flags_and_remove(gen, tflibs, workspace, first):
+    write_files(workspace, first)
+    gen(*LEAN)
+    append(workspace / "tflibs.yaml", "copts: [-DMINE]\n")
+    for march in ("haswell", "znver3"):
+        assert gen("--march", march).err == ""
+    assert "tflibs.yaml.edited" in tflibs("remove").err
+    left = {name: each[0].decode() for name, each in snapshot(workspace).items() if each}
+    assert "-DMINE" in left.pop("tflibs.yaml.edited")
+    assert left == first
+
+
+@pytest.mark.parametrize("command", ["gen", "remove"])
+def test_an_edit_is_saved_where_the_manifest_is_lost(gen, tflibs, workspace, command):
+    gen(*LEAN)
+    shutil.rmtree(workspace / "tf_targets")
+    edit_block(workspace / ".bazelrc", "build --jobs=3")
+    assert "block of .bazelrc may have been edited" in tflibs(command).err
+    assert [each.name for each in workspace.rglob("*.edited")] == [".bazelrc.edited"]
+    assert "build --jobs=3" in (workspace / ".bazelrc.edited").read_text()
+
+
+def test_the_copy_of_a_block_has_none_of_the_text_around_it(gen, workspace):
+    write_files(workspace, {".bazelrc": "build --remote_header=key=PRIVATE\n"})
+    gen(*LEAN)
+    edit_block(workspace / ".bazelrc", "build --jobs=3")
+    gen()
+    copy = (workspace / ".bazelrc.edited").read_text()
+    assert copy.endswith("build --jobs=3\n") and "PRIVATE" not in copy

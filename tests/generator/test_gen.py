@@ -16,6 +16,7 @@ from tests.generator.support import (
     write_files,
 )
 from tflibs.bazel import buildifier_path
+from tflibs.workspace.edits import our_part
 
 GRAPH = """
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
@@ -127,7 +128,8 @@ def test_check_reports_drift_and_writes_nothing(gen, tflibs, workspace, name):
     assert (result.code, result.out) == (1, f"out of date: {name}\nFix: run `tflibs gen`.\n")
     assert snapshot(workspace) == edited
     gen()
-    assert snapshot(workspace) == clean | {f"{name}.edited": edited[name]}
+    content, mode = edited[name]
+    assert snapshot(workspace) == clean | {f"{name}.edited": (our_part(name, content), mode)}
 
 
 def test_check_creates_no_workspace(tflibs, workspace):

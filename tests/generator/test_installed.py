@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import requires
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.generator.support import BUILDABLE, CHECKOUT, snapshot, write_files
 
@@ -51,3 +53,16 @@ def test_same_output_as_the_checkout(gen, workspace, tmp_path, package):
     run(site / "bin/tflibs", "gen", *arguments, "a", env={**os.environ, "PYTHONPATH": str(site)})
     gen(*arguments, "b")
     assert snapshot(workspace / "a") == snapshot(workspace / "b")
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("python", ["3.10", "3.14"])
+def test_the_oldest_and_the_newest_python_need_no_compiler(python, tmp_path):
+    # pip would judge the markers by the Python that runs it.
+    wanted = [
+        f"{each.name}{each.specifier}"
+        for each in map(Requirement, requires("tflibs"))
+        if not each.marker or each.marker.evaluate({"python_version": python, "extra": ""})
+    ]
+    wheels = ("--only-binary=:all:", "--python-version", python, "--target", tmp_path)
+    run(*PIP, "install", "--dry-run", *wheels, *wanted)

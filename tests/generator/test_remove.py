@@ -1,6 +1,7 @@
 """`tflibs remove`."""
 
 import codecs
+import itertools
 import json
 import random
 import shutil
@@ -37,6 +38,9 @@ def test_gen_then_remove_leaves_every_byte_as_it_was(gen, tflibs, workspace):
         write_files(root, users_repository(rng))
         for file in sorted(root.glob("[.WM]*")):
             file.chmod(rng.choice([0o644, 0o600, 0o755]))
+        link, target = rng.sample(["WORKSPACE", "WORKSPACE.bazel"], 2)
+        if (root / target).exists() and not (root / link).exists():
+            (root / link).symlink_to(target)
         before = snapshot(root)
         for flags in rng.choices(PLANS, k=rng.randint(1, 3)):
             gen(*flags, "--out", root)
@@ -67,7 +71,8 @@ def test_an_edit_is_saved_and_no_obstacle_later(gen, tflibs, workspace, name):
     (workspace / name).write_bytes(edited)
     assert f"{name}.edited" in tflibs("remove").err
     left = {name: each[0] for name, each in snapshot(workspace).items() if each}
-    assert left == {f"{name}.edited": edited}
+    block = b"".join(edited.splitlines(keepends=True)[1:-1])
+    assert left == {f"{name}.edited": block if name == "MODULE.bazel" else edited}
     gen(*LEAN)
 
 
@@ -79,6 +84,27 @@ def test_links_stay(gen, tflibs, workspace, tmp_path):
     gen("--tf", "1.14")
     assert tflibs("remove").code == 0
     assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("text", ["", "#x", "#x\n", "#x\r\n\r\n"])
+@pytest.mark.parametrize("names", list(itertools.permutations(["WORKSPACE", "WORKSPACE.bazel"])))
+def test_a_file_with_both_names_comes_back(gen, tflibs, workspace, names, text):
+    write_files(workspace, {names[0]: text})
+    (workspace / names[1]).symlink_to(names[0])
+    before = snapshot(workspace)
+    gen(*LEAN)
+    gen("--copt", "-O3")
+    assert (tflibs("remove").err, snapshot(workspace)) == ("", before)
+
+
+@pytest.mark.parametrize("name", ["tflibs.yaml", ".bazelrc", ".bazelversion", "WORKSPACE.bazel"])
+def test_nothing_is_deleted_through_a_link(gen, tflibs, workspace, tmp_path, name):
+    gen(*LEAN)
+    outside = (workspace / name).rename(tmp_path / "team")
+    (workspace / name).symlink_to(outside)
+    choices = outside.read_bytes() if name == "tflibs.yaml" else b""
+    assert tflibs("remove").code == 0
+    assert (snapshot(workspace), outside.read_bytes()) == ({name: outside}, choices)
 
 
 def test_the_blocks_go_after_the_folder_was_deleted(gen, tflibs, workspace):

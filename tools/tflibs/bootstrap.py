@@ -48,9 +48,14 @@ def run() -> int:
 
 
 def has_dependencies() -> bool:
-    """Whether this Python has those that every Python needs. Python 3.10 cannot read TOML."""
+    """Whether this Python has those that it needs. Python 3.10 cannot read TOML."""
     listed = _PROJECT.read_text("utf-8").partition("\ndependencies = [")[2].partition("\n]")[0]
-    names = re.findall(r'^\s*"([\w.-]+)[^;\n]*$', listed, re.MULTILINE)
+    rows = re.findall(
+        r"""^\s*"([\w.-]+)[^;\n]*(?:; python_version (<|>=) '3.(\d+)')?""", listed, re.M
+    )
+    names = [
+        x for x, op, minor in rows if not op or (op == "<") == (sys.version_info[1] < int(minor))
+    ]
     return all(any(importlib.metadata.distributions(name=name)) for name in names)
 
 

@@ -20,7 +20,9 @@ from tflibs.support.errors import InputError
 from tflibs.support.files import locked
 from tflibs.support.resources import rules_dir
 from tflibs.workspace.bazel_version import bazel_facts
+from tflibs.workspace.changes import Change
 from tflibs.workspace.embedding import check_embedded
+from tflibs.workspace.layout import MACHINE_RC
 from tflibs.workspace.local_source import pin_local_source
 from tflibs.workspace.machine_check import machine_findings
 from tflibs.workspace.render import render_machine_rc
@@ -64,10 +66,11 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
 
     # Left alone while it holds these choices, so the user's comments and layout stay.
     config = format_config(new.shared).encode() if new.shared != old.shared else None
-    update = plan_update(root, shared, rules_dir(), config)
+    machine_rc = os.fsencode(render_machine_rc(disk_cache(), memory_limit(), plan))
+    local = (new.local_change(), Change(MACHINE_RC, machine_rc))
+    update = plan_update(root, shared, rules_dir(), config, local)
     if write:
-        machine_rc = render_machine_rc(disk_cache(), memory_limit(), plan)
-        write_update(root, update, machine_rc, new.local_change())
+        write_update(root, update)
     return Outcome(
         plan=plan,
         written=update.written,

@@ -14,9 +14,10 @@ FOLDER = "tf_targets"
 BUILD_FILE = f"{FOLDER}/BUILD.bazel"
 MACHINE_RC = f"{FOLDER}/machine.bazelrc"
 MACHINE_CONFIG = f"{FOLDER}/machine.yaml"
+MACHINE_FILES = (MACHINE_CONFIG, MACHINE_RC)
 MANIFEST = f"{FOLDER}/tflibs.manifest"
-# The user's own tflibs.yaml, from before `gen` first rewrote it.
-ORIGINAL_CONFIG = f"{FOLDER}/{CONFIG_NAME}.original"
+# The user's own tflibs.yaml, from before `gen` first rewrote it. Git ignores the second name.
+ORIGINAL_CONFIGS = (f"{FOLDER}/{CONFIG_NAME}.original", f"{FOLDER}/machine.{CONFIG_NAME}.original")
 # Generated only for some plans.
 OPTIONAL = tuple(
     f"{FOLDER}/{name}" for name in ("downloader.cfg", "Dockerfile", "Dockerfile.dockerignore")

@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from tflibs.support.errors import InputError
+from tflibs.workspace.blocks import SPACED, TERMINATED
 from tflibs.workspace.changes import Change
 from tflibs.workspace.layout import FOLDER, MANIFEST, SHARED_FILES
 
@@ -20,6 +21,10 @@ Manifest = dict[str, frozenset[str]]
 
 # The note for a shared file that did not exist.
 CREATED = "created"
+# What `remove` needs to know of how a block came into its file.
+BLOCK_NOTES = frozenset({CREATED, SPACED, TERMINATED})
+# The note for a file or block of ours whose checksum is not known.
+UNCHECKED = "unchecked"
 
 _HEADER = "# What `tflibs gen` wrote, with checksums. It and `tflibs remove` leave all else alone."
 _NO_ENTRY = ("#", "<<<", "===", "|||", ">>>")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,31 +14,27 @@ from tflibs.support.errors import TflibsError
 from tflibs.workspace.bazel_version import path_problem, read_bazel_version, update_bazel_version
 from tflibs.workspace.blocks import (
     END,
-    SPACED,
-    TERMINATED,
     first_block_notes,
     merge_block,
     split_block,
 )
 from tflibs.workspace.changes import Change, apply, needed, read_file, remove_leftovers
 from tflibs.workspace.config_file import update_config
-from tflibs.workspace.edits import edit_warning, our_part, save_edits, save_machine_edit, sealed
+from tflibs.workspace.edits import edit_warnings, hide_copies, our_part, save_edits, sealed
 from tflibs.workspace.layout import (
     BAZEL_VERSION_FILE,
     BLOCK_FILES,
     FOLDER,
-    MACHINE_RC,
     MODULE_FILE,
     RC_FILE,
 )
-from tflibs.workspace.manifest import CREATED, Manifest, checksum, manifest_change
+from tflibs.workspace.manifest import BLOCK_NOTES, CREATED, Manifest, checksum, manifest_change
 from tflibs.workspace.ownership import folder_changes, holds_master, master_changes, read_owned
 from tflibs.workspace.render import Rendered, render_plan
 from tflibs.workspace.rule_files import rule_files
 from tflibs.workspace.syntax import is_starlark, syntax_error
 from tflibs.workspace.workspace_files import bazel_for_bzlmod, choose_workspace_files, uses_bzlmod
 
-_NOTES = frozenset({CREATED, SPACED, TERMINATED})
 _NAME = re.compile(rb"""^[^#\n]*\bname\s*=\s*["'](\w+)["']""", re.MULTILINE)
 _CXX_STANDARD = re.compile(rb"^\s*(?:build|common)\s[^#\n]*-std=(?:c|gnu)\+\+(\d\d)", re.MULTILINE)
 
@@ -52,6 +47,8 @@ class Update:
     # Copies of the user's edits, which precede the changes.
     saved: tuple[Change, ...] = ()
     warnings: tuple[str, ...] = ()
+    # The files that git ignores, which no report lists.
+    machine: tuple[Change, ...] = ()
 
     @property
     def written(self) -> tuple[str, ...]:
@@ -62,20 +59,26 @@ class Update:
         return tuple(each.name for each in self.changes if each.content is None)
 
 
-def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> Update:
+def plan_update(
+    root: Path, plan: Plan, master: Path, config: bytes | None, machine: Sequence[Change]
+) -> Update:
     """Reads the workspace and writes nothing.
 
     `master` is the folder of rules to copy, and `config` the new `tflibs.yaml`, if it changes.
+    `machine` has the files that git ignores.
     """
     is_tflibs = holds_master(root, master)
     rendered = render_plan(plan, is_tflibs=is_tflibs)
+    machine = tuple(replace(x, content=x.content and sealed(x.content)) for x in machine)
     files = [
         Change(f"{FOLDER}/{name}", text.encode()) for name, text in rendered.folder_files.items()
     ]
     shared, warnings = _shared_files(root, plan, rendered, is_tflibs)
     if is_tflibs:
         first = [] if config is None else [Change(CONFIG_NAME, config)]
-        return Update((*first, *master_changes(root, files), *needed(root, shared)), (), warnings)
+        saved = tuple(save_edits(root, {}, machine))
+        changes = [*first, *master_changes(root, files), *needed(root, shared)]
+        return Update(tuple(changes), saved, (*edit_warnings(saved, {}), *warnings), machine)
 
     if plan.rules is None:
         files = [*rule_files(master), *files]
@@ -87,21 +90,21 @@ def plan_update(root: Path, plan: Plan, master: Path, config: bytes | None) -> U
     changes += needed(root, shared)
     stored = update_config(root, owned, config)
     entries = {CONFIG_NAME: stored.words, **dict(_entries(root, owned, [*files, *shared]))}
-    saved = (*save_edits(root, owned, changes), *stored.saved, *save_machine_edit(root))
+    saved = (*save_edits(root, owned, [*changes, *machine]), *stored.saved)
 
     # A file's old and new content are both listed while it changes, so that after a kill the next
     # run knows either as ours. The choices come next, so that a plain `tflibs gen` is enough.
-    both = {name: owned.get(name, frozenset()) - _NOTES | entries[name] for name in entries}
+    both = {name: owned.get(name, frozenset()) - BLOCK_NOTES | entries[name] for name in entries}
     claim, final = manifest_change(owned | both), manifest_change(entries)
     changes = [*stored.changes, *changes]
     changes = [*needed(root, [claim]), *changes, *([final] if final != claim else [])]
-    return Update(tuple(changes), saved, (*map(edit_warning, saved), *warnings))
+    return Update(tuple(changes), saved, (*edit_warnings(saved, owned), *warnings), machine)
 
 
-def write_update(root: Path, update: Update, machine_rc: str, machine_config: Change) -> None:
+def write_update(root: Path, update: Update) -> None:
     """Makes the changes, refreshes the machine's files, and clears up after a killed run."""
-    machine = needed(root, [machine_config, Change(MACHINE_RC, sealed(os.fsencode(machine_rc)))])
-    apply(root, [*update.saved, *update.changes, *machine])
+    saved = [*hide_copies(root, update.saved), *update.saved]
+    apply(root, [*saved, *update.changes, *needed(root, update.machine)])
     remove_leftovers(root, update.changes)
 
 
@@ -113,7 +116,7 @@ def _entries(
         name, ours = change.name, our_part(change.name, change.content)
         if ours is None:
             continue
-        notes = owned.get(name, frozenset()) & _NOTES
+        notes = owned.get(name, frozenset()) & BLOCK_NOTES
         if name in (*BLOCK_FILES, BAZEL_VERSION_FILE):
             if (old := read_file(root / name)) is None:
                 notes = frozenset({CREATED})

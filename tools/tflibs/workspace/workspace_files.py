@@ -15,6 +15,8 @@ from tflibs.support.versions import by_range
 from tflibs.workspace.blocks import split_block
 from tflibs.workspace.changes import read_file
 from tflibs.workspace.layout import MODULE_FILE, WORKSPACE_FILES
+from tflibs.workspace.manifest import CREATED
+from tflibs.workspace.ownership import read_owned
 
 NEW, OLD = WORKSPACE_FILES
 
@@ -35,7 +37,8 @@ def choose_workspace_files(root: Path, release: Release, create: bool) -> Worksp
     ours = {name for name, (block, _) in parts.items() if block is not None}
     theirs = {name for name, (_, outside) in parts.items() if outside.strip()}
 
-    if OLD in theirs and NEW not in theirs and ours == {NEW, OLD} and not (root / NEW).is_symlink():
+    hides = theirs == {OLD} and ours == {NEW, OLD} and not (root / NEW).is_symlink()
+    if hides and CREATED in read_owned(root).get(NEW, ()):
         # Our own WORKSPACE.bazel would hide what the user has since put into WORKSPACE.
         return WorkspaceFiles((OLD,), removed=(NEW,))
     preferred = OLD if contents[NEW] is None and contents[OLD] is not None else NEW
