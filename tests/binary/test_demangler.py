@@ -5,15 +5,14 @@ import resource
 import string
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.binary.support import synthetic_object
-from tflibs.binary import demangler, unguarded
 from tflibs.binary.demangler import demangle
 
 DIGITS = string.digits + string.ascii_uppercase
+BOUNDED = pytest.mark.skipif(sys.version_info < (3, 11), reason="its demangler has no limits")
 
 
 def doubling(times):
@@ -30,66 +29,29 @@ def msvc_doubling(depth):
     return "?f@@YAX" + "V?$A@" * depth + "H@@" + "V1@@@" * (depth - 1) + "@Z"
 
 
-@pytest.fixture(autouse=True)
-def child(monkeypatch):
-    """A child of the test's own, so that no other test pays for those that are lost."""
-    fresh = demangler._Child()
-    monkeypatch.setattr(demangler, "_child", fresh)
-    yield fresh
-    fresh.stop()
-
-
 def tight(text):
     return text.replace(" ", "")
 
 
 def test_a_long_declaration_is_exact():
     types = ["A<int,int>"]
-    for _ in range(12):
+    for _ in range(9):
         types.append(f"A<{types[-1]},{types[-1]}>")
-    assert tight(demangle(doubling(12))) == f"f({','.join(types)})"
+    assert tight(demangle(doubling(9))) == f"f({','.join(types)})"
 
 
 def test_hundreds_of_references_are_exact():
     assert tight(demangle("_Z1f1A" + "S_" * 500)) == f"f({','.join('A' * 501)})"
 
 
+@BOUNDED
 @pytest.mark.parametrize("name", [doubling(16), doubling(36), nested_packs(5), msvc_doubling(40)])
 def test_a_crafted_name_stays_mangled_and_the_next_is_served(name):
     assert demangle(name) == name
     assert demangle(doubling(9)).startswith("f(A<int, int>, ")
 
 
-def test_the_child_of_python_3_10_is_exact_and_bounded(monkeypatch, tmp_path):
-    program = Path(unguarded.__file__)
-    source = program.read_text()
-    assert "sys.version_info >= (3, 11)" in source
-    (tmp_path / "cxa.py").symlink_to(program.with_name("cxa.py"))
-    (tmp_path / "old.py").write_text(source.replace("sys.version_info >= (3, 11)", "False"))
-    monkeypatch.setattr(unguarded, "__file__", str(tmp_path / "old.py"))
-    assert demangle(doubling(36)) == doubling(36)
-    assert tight(demangle(doubling(12))) == tight(unguarded.expand(doubling(12))) != doubling(12)
-
-
-def test_an_ordinary_name_starts_no_process(monkeypatch):
-    monkeypatch.delattr(subprocess, "Popen")
-    name = "_ZN10tensorflow7strings6StrCatB5cxx11ERKNS0_8AlphaNumES3_S3_"
-    assert demangle(name).count("AlphaNum const&") == 3
-
-
-def test_a_flood_of_crafted_names_stops_costing_processes(monkeypatch):
-    monkeypatch.setattr(demangler, "MOST_LOST_CHILDREN", 1)
-    demangle(doubling(36))
-    monkeypatch.delattr(subprocess, "Popen")
-    assert demangle(doubling(35)) == doubling(35)
-    assert demangle("_Z1fi") == "f(int)"
-
-
-def test_a_child_that_cannot_start_leaves_the_name_mangled(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
-    assert demangle(doubling(9)) == doubling(9)
-
-
+@BOUNDED
 @pytest.mark.parametrize("symbol", ["f", doubling(36)])
 def test_why_answers_in_little_memory(symbol, tmp_path):
     library = tmp_path / "crafted.o"

@@ -16,7 +16,6 @@ from tests.binary.support import (
     without_sections,
 )
 from tflibs.binary.blob import Blob
-from tflibs.binary.cxa import cxa_demangle
 from tflibs.binary.demangler import demangle
 from tflibs.binary.elf import Elf
 from tflibs.binary.fatbin import DeviceCode, device_code
@@ -174,9 +173,8 @@ def test_which_gpus_run_which_code(code, gpus):
     assert list(filter(code.runs_on, [(7, 5), (8, 0), (8, 6), (9, 0), (12, 0)])) == gpus
 
 
-def test_both_demanglers():
-    assert demangle("_ZN1a1bEi") == cxa_demangle("_ZN1a1bEi") == "a::b(int)"
-    assert cxa_demangle("_Znot") is None
+def test_the_demangler():
+    assert demangle("_ZN1a1bEi") == "a::b(int)"
     for name in ("i", "TF_Version", "_Znot", "_Z1f\0", "_Z1f\udcff", "_Z1f" + "P" * 10**5 + "i"):
         assert demangle(name) == name
     assert demangle("_Z1f" + "P" * 8000 + "i").endswith(("*)", "Pi"))

@@ -4,7 +4,6 @@ import random
 import subprocess
 from contextlib import suppress
 
-from tflibs.binary.cxa import cxa_demangle
 from tflibs.binary.demangler import demangle
 from tflibs.binary.symbols import symbol_tables
 from tflibs.diagnose.loader import Loader
@@ -28,7 +27,9 @@ def test_a_symbol_is_found_by_the_name_that_binutils_prints():
     )
     sample = random.Random(1).sample(names, 250)
     texts = subprocess.check_output(["c++filt", *sample], text=True).splitlines()
-    wanted = [*map(Wanted.of_text, texts), *(Wanted.of_text(cxa_demangle(x)) for x in sample)]
+    # A linker prints the short names of the standard library's types.
+    texts += subprocess.check_output(["c++filt", "--no-verbose", *sample], text=True).splitlines()
+    wanted = [*map(Wanted.of_text, texts)]
     found = look_up(set(wanted), [runtime])
     assert [str(each.declaration) for each in wanted if not is_exported(each, found[each])] == []
 
