@@ -74,6 +74,13 @@ def test_weights_are_not_loaded(write, catalog, template):
     assert peak < size / 2
 
 
+@pytest.mark.parametrize("weights", ["", r"\\", r"\"", r"a\\\"\\", r"\" op: \"Other\\\\"])
+def test_weights_end_at_their_own_quote(write, catalog, weights):
+    value = f'value {{ tensor {{ tensor_content: "{weights}" }} }}'
+    text = f'node {{ attr {{ key: "value" {value} }} op: "Const" }} node {{ op: "Relu" }}'
+    assert list(read_model(write(text.encode()), catalog)) == ["Const", "Relu"]
+
+
 @pytest.mark.parametrize("piece_bytes", [0, 7, 40, 200])
 def test_a_binary_model_reads_the_same_in_pieces(write, catalog, monkeypatch, piece_bytes):
     monkeypatch.setattr(binary, "_PIECE_BYTES", piece_bytes)

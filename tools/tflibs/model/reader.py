@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import mmap
 import os
 import re
@@ -18,7 +17,7 @@ from tflibs.model.foreign import format_by_content, format_by_name
 from tflibs.model.limits import DamagedError, LimitError, ModelError
 from tflibs.model.locate import graph_file
 from tflibs.model.schema import Buffer, Graph, Proto, SavedModel
-from tflibs.model.text import merge_text
+from tflibs.model.text import text_to_binary
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.text import printable
 from tflibs.support.userfiles import encoding_of, open_regular
@@ -79,10 +78,11 @@ def _parse(data: Buffer) -> Proto:
     if text := _TEXT_START.match(head.decode(encoding, errors="replace")):
         if not encoding.startswith("utf-8"):
             data = str(data, encoding, errors="replace").encode()
-        top = Graph() if text["graph"] else SavedModel()
-        merge_text(top, data, start=len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
-        return top
-    top = Graph() if is_graph(data) else SavedModel()
+        kind = Graph if text["graph"] else SavedModel
+        data = text_to_binary(kind(), data)
+    else:
+        kind = Graph if is_graph(data) else SavedModel
+    top = kind()
     try:
         merge_binary(top, data, 0, len(data))
     except DecodeError as error:
