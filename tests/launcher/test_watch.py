@@ -103,9 +103,9 @@ def test_two_streams_into_one_keep_their_order_and_lose_nothing(run):
 
 
 @pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGKILL])
-def test_death_by_a_signal_is_passed_on(run, number):
+def test_death_by_a_signal_gives_a_shells_exit_code(run, number):
     code, _, err = run(f"ulimit -c 0; {FAILURE}; kill -{number:d} $$")
-    assert code == -number
+    assert code == 128 + number
     assert EXPLAINED in err
 
 
@@ -122,7 +122,7 @@ def test_a_reader_that_leaves_is_noticed_by_bazel(start):
     process = start("exec yes >&2")
     process.stderr.read(10)
     process.stderr.close()
-    assert process.wait(timeout=60) == -signal.SIGPIPE
+    assert process.wait(timeout=60) == 128 + signal.SIGPIPE
     process.stdout.close()
 
 

@@ -24,8 +24,9 @@ _STDOUT, _STDERR = 1, 2
 _INTERRUPTED = 8
 # A program that Bazel left running may hold the pipe open.
 _DRAIN_SECONDS = 1
-# The threads that a download leaves behind may take the signal that Bazel has ended.
-_POLL_SECONDS = 0.2
+# Those that a terminal sends to Bazel itself, and then all that are passed on.
+_KEYS = ("SIGINT", "SIGQUIT")
+_STOPS = (*_KEYS, "SIGTERM", "SIGHUP")
 
 
 def workspace_root(start: Path) -> Path | None:
@@ -37,7 +38,7 @@ def workspace_root(start: Path) -> Path | None:
 def run_bazel(
     command: Sequence[str], env: Mapping[str, str]
 ) -> Iterator[tuple[int, IO[bytes] | None]]:
-    """The exit code, negative for a signal, and the messages of a run that failed by itself."""
+    """The exit code, as a shell gives it, and the messages of a run that failed by itself."""
     with ExitStack() as stack:
         log: IO[bytes] = stack.enter_context(tempfile.TemporaryFile())
         if os.name == "posix" and not os.isatty(_STDERR):
@@ -50,20 +51,6 @@ def run_bazel(
                 if (path := _command_log(command)).stat().st_mtime >= began:
                     log = stack.enter_context(path.open("rb"))
         yield code, None if interrupted or code in (0, _INTERRUPTED) else log
-
-
-def exit_like(code: int) -> int:
-    """Bazel's exit code. If a signal killed it, the same one kills this process."""
-    if code < 0 and os.name == "posix":
-        import resource
-
-        # A core file of Python would overwrite Bazel's.
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if -code != signal.SIGKILL:
-            signal.signal(-code, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [-code])
-        signal.raise_signal(-code)
-    return code
 
 
 def _command_log(command: Sequence[str]) -> Path:
@@ -100,27 +87,16 @@ def _run_through_tee(
 
 def _wait(bazel: subprocess.Popen[bytes]) -> tuple[int, bool]:
     """Passes signals on until Bazel ends: its exit code, and whether it was asked to stop."""
-    if os.name != "posix":
-        # The console sends Ctrl-C to every process.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        return bazel.wait(), False
-    keys = {signal.SIGINT, signal.SIGQUIT}
-    stops = keys | {signal.SIGTERM, signal.SIGHUP}
-    awaited = stops | {signal.SIGUSR1, signal.SIGUSR2, signal.SIGCHLD}
-    # Some systems discard a signal that has no handler, even while it is blocked.
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    # They stay blocked to the end, so that a late one cannot replace Bazel's exit code.
-    signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-    seen: set[int] = set()
-    while bazel.poll() is None:
-        if sys.platform == "darwin":
-            number, from_terminal = signal.sigwait(awaited), any(map(os.isatty, range(3)))
-        elif info := signal.sigtimedwait(awaited, _POLL_SECONDS):
-            number, from_terminal = info.si_signo, info.si_code > 0
-        else:
-            continue
-        seen.add(number)
-        # A key has reached Bazel already, which kills its server at the third interrupt.
-        if number != signal.SIGCHLD and not (number in keys and from_terminal):
+    seen = []
+
+    def pass_on(number: int, _: object) -> None:
+        seen.append(number)
+        # A key must not arrive twice, since Bazel kills its server at the third interrupt.
+        if signal.Signals(number).name not in _KEYS or not any(map(os.isatty, range(3))):
             bazel.send_signal(number)
-    return bazel.returncode, bool(stops & (seen | signal.sigpending()))
+
+    for each in signal.Signals:
+        if each.name in _STOPS:
+            signal.signal(each, pass_on)
+    code = bazel.wait()
+    return (128 - code if code < 0 else code), bool(seen)

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tflibs.bazel.watch import exit_like, run_bazel
+    from tflibs.bazel.watch import run_bazel
 
     prefix, env = bazel_command(version_for(Path.cwd()))
     # Bazel knows `--version` only as its sole argument.
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
             f"cannot start {command[0]} ({error.strerror})",
             "if it is in the tflibs cache, delete its folder under tools/ and run this again",
         ) from None
-    return exit_like(code)
+    return code
 
 
 def _explain(log: IO[bytes]) -> None:
