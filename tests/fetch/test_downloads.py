@@ -7,6 +7,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import threading
 from pathlib import Path
@@ -144,8 +145,22 @@ def download(folder, registry, *locator, **env):
 
 def test_a_conda_mirrors_password_comes_from_condarc(mirror, tmp_path):
     url = mirror.url.replace("//", "//me:${WORD}@")
-    write_files(tmp_path, {".condarc": f"channel_alias: {url}/private/conda\n"})
-    assert download(tmp_path, "conda", "noarch", WORD="secret").returncode == 0
+    write_files(tmp_path, {".conda/condarc.d/a.yml": f"channel_alias: {url}/private/conda\n"})
+    result = download(
+        tmp_path, "conda", "noarch", WORD="secret", TFLIBS_CONDA_PYTHON=sys.executable
+    )
+    assert result.returncode == 0
+    assert (tmp_path / "a-1-0.conda").read_bytes() == ARCHIVES["pinned"]
+
+
+def test_without_gen_and_pyyaml_conda_itself_is_asked(mirror, tmp_path):
+    info = f"echo '  channel URLs : {mirror.url}/pinned/conda-forge/noarch'"
+    write_files(tmp_path / "bin", {"conda": f"#!/bin/sh\n{info}", "python3": "#!/bin/sh\nexit 1"})
+    for program in (tmp_path / "bin").iterdir():
+        program.chmod(0o755)
+    assert (
+        download(tmp_path, "conda", "noarch", PATH=f"{tmp_path}/bin:{os.defpath}").returncode == 0
+    )
     assert (tmp_path / "a-1-0.conda").read_bytes() == ARCHIVES["pinned"]
 
 

@@ -44,6 +44,7 @@ def test_a_conda_mirror_reaches_no_file(folder, monkeypatch):
     assert main([*LEAN, "--cuda"]) == 0
     texts = [file.read_bytes() for file in folder.rglob("*") if file.is_file()]
     assert not [text for text in texts if b"user:secret" in text or b"mirror.example" in text]
+    assert "TFLIBS_CONDA_PYTHON=" in (folder / "tf_targets/machine.bazelrc").read_text()
     monkeypatch.setattr("tflibs.host.machine.conda_mirror", lambda: "")
     assert main([*LEAN, "--cuda"]) == 0
     assert "TFLIBS_CONDA_CHANNEL=https://" in (folder / "tf_targets/machine.bazelrc").read_text()

@@ -118,6 +118,28 @@ def test_the_channel_follows_condarc(home, monkeypatch, condarc, expected):
         assert conda_mirror() == expected
 
 
+# The weakest first.
+PLACES = """.config/conda/condarc .config/mamba/mambarc .conda/condarc .conda/condarc.d/1.yml
+    .conda/condarc.d/2.yaml .mamba/mambarc.d/a.yml .condarc .mambarc
+    env/condarc.d/a.yml rcs/a.yml"""
+
+
+def test_each_of_condas_and_mambas_files_is_read_in_its_turn(home, monkeypatch):
+    monkeypatch.setenv("CONDA_PREFIX", str(home / "env"))
+    monkeypatch.setenv("CONDARC", str(home / "rcs"))
+    write_files(home, {".conda/condarc.d/3.yml.bak": "channel_alias: file:///old"})
+    for name in PLACES.split():
+        write_files(home, {name: f"channel_alias: file:///{name}"})
+        assert conda_mirror() == f"file:///{name}/conda-forge"
+
+
+def test_a_broken_condarc_is_named_and_not_quoted(home):
+    write_files(home, {".condarc": "channels: [https://me:secret@m"})
+    with pytest.raises(TflibsError, match=r"\.condarc is not valid YAML") as error:
+        conda_mirror()
+    assert "secret" not in str(error.value)
+
+
 def test_the_environment_outranks_files(home, monkeypatch):
     write_files(home, {".condarc": "channel_alias: file:///a", "rc": "channel_alias: file:///b"})
     monkeypatch.setenv("CONDARC", str(home / "rc"))

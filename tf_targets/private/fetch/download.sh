@@ -5,7 +5,6 @@
 #   download.sh conda FILE SHA256 SUBDIR
 #   download.sh debian FILE SHA256 POOL_FOLDER
 #   download.sh pip FILE SHA256 PIP_ARGUMENT...
-#   download.sh conda-mirror       prints the configured mirror of conda-forge, for tflibs too
 set -uf
 stall=${TFLIBS_STALL_SECONDS:-30}
 
@@ -20,55 +19,13 @@ debian_mirrors() {
   sed -n 's/^BaseURI: *//p' /usr/share/python-apt/templates/Debian.info 2>/dev/null | sort -u
 }
 
-# All that conda and mamba read, the strongest first.
-conda_settings() {
-  echo "mirrored_channels: conda-forge: ${TFLIBS_CONDA_CHANNEL:-}"
-  echo "channels: [${CONDA_CHANNELS:-}]"
-  echo "channel_alias: ${CONDA_CHANNEL_ALIAS:-} ${MAMBA_CHANNEL_ALIAS:-}"
-  set -- "${MAMBARC:-}" "${CONDARC:-}"
-  for folder in "${CONDA_PREFIX:-}" ~ ~/.conda ~/.config/conda "${XDG_CONFIG_HOME:+$XDG_CONFIG_HOME/conda}" \
-    "${MAMBA_ROOT_PREFIX:-}" "${CONDA_ROOT:-}" /etc/conda; do
-    [ -z "$folder" ] || set -- "$@" "$folder/.mambarc" "$folder/condarc" "$folder/.condarc"
-  done
-  for rc; do
-    [ ! -f "$rc" ] || { tr -d '\000\r' <"$rc" && echo; }
-  done
-}
-
-# A build has no YAML library, and needs a mirror's password, which no file of ours may hold.
-# A mirror of this one channel outranks an alias for all channels, wherever each is set.
-conda_mirror() {
-  conda_settings | LC_ALL=C awk '
-    function expanded(text, done, name) {
-      for (done = ""; match(text, /[$]([{][A-Za-z0-9_]+[}]|[A-Za-z0-9_]+)/); text = substr(text, RSTART + RLENGTH)) {
-        name = substr(text, RSTART, RLENGTH)
-        gsub(/[${}]/, "", name)
-        done = done substr(text, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : substr(text, RSTART, RLENGTH))
-      }
-      return done text
-    }
-    { sub(/^(\357\273\277|\377\376|\376\377)/, ""); sub(/(^|[ \t])#.*/, "") }
-    /^[a-z_]+ *:/ { key = $0; sub(/ *:.*/, "", key) }
-    {
-      count = split(expanded($0), words, $0 ~ /(^|[ \t])[[{]/ ? "[][{}, \t\"\047]+" : "[ \t\"\047]+")
-      for (i = 1; i <= count; i++) {
-        word = words[i]
-        sub(/[]\/,}]+$/, "", word)
-        if (word !~ /:\/\//) channel = word ~ /^[-:]?$/ ? channel : word
-        else if (key == "channel_alias") alias = alias ? alias : word "/conda-forge"
-        else if (mirror) continue
-        else if (key == "custom_channels" && channel ~ /^conda-forge:?$/) mirror = word "/conda-forge"
-        else if (key == "mirrored_channels" && channel ~ /^conda-forge:?$/) mirror = word
-        else if (key == "channels" && word ~ /\/conda-forge$/) mirror = word
-      }
-    }
-    END { if (mirror alias) print (mirror ? mirror : alias) }'
-}
-
-conda_default() {
-  for tool in conda mamba micromamba; do
-    CONDA_CHANNELS=conda-forge "$tool" info 2>/dev/null
-  done | sed -n 's|.* \([a-z]*://.*\)/noarch$|\1|p' | head -n 1
+# Without `gen`, python3 may lack PyYAML. conda or mamba then says where it would look.
+conda_channel() {
+  echo "${TFLIBS_CONDA_CHANNEL:-}" | grep . ||
+    "${TFLIBS_CONDA_PYTHON:-python3}" "${0%/*}/conda_mirror.py" | grep . ||
+    for tool in conda mamba micromamba; do
+      CONDA_CHANNELS=conda-forge "$tool" info 2>/dev/null
+    done | sed -n 's|.* \([a-z]*://.*\)/noarch$|\1|p' | head -n 1
 }
 
 from_url() {
@@ -97,16 +54,12 @@ from_mirrors() { # PATH MIRROR...
 # shellcheck disable=SC2046 # One word for each mirror.
 download() {
   case $registry in
-  conda) from_mirrors "$1/$file" $(conda_mirror | grep . || conda_default) ;;
+  conda) from_mirrors "$1/$file" $(conda_channel) ;;
   debian) from_mirrors "pool/main/$1/$file" $(debian_mirrors) ;;
   pip) "${TFLIBS_PIP_PYTHON:-python3}" -m pip download --quiet --no-input --no-deps --only-binary=:all: --dest . "$@" ;;
   esac
 }
 
-if [ "$1" = conda-mirror ]; then
-  conda_mirror
-  exit
-fi
 registry=$1 file=$2 sha256=$3
 shift 3
 output=$(download "$@" 2>&1)

@@ -28,6 +28,9 @@ every_build:
   - why: This machine names no mirror of conda-forge, so downloads come from its usual URL.
     local: true
     env: {TFLIBS_CONDA_CHANNEL: "{conda_channel}"}
+  - why: This Python looks up your mirror of conda-forge, whose URL may hold a password.
+    local: true
+    env: {TFLIBS_CONDA_PYTHON: "{conda_python}"}
   - why: This machine's `python3` has no pip, so this Python downloads the wheels.
     releases: 1.13..
     local: true

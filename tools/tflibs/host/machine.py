@@ -19,9 +19,12 @@ from tflibs.support.files import text_or_empty
 
 def download_values() -> dict[str, str]:
     """Where a build gets conda's packages on this machine, and puts the pinned toolchain."""
+    # A mirror's URL may be secret, so the build gets a Python that can look it up.
+    conda = (
+        {"conda_python": sys.executable} if conda_mirror() else {"conda_channel": conda_default()}
+    )
     return {
-        # A mirror's URL may be secret, so the build reads that from conda's configuration itself.
-        "conda_channel": "" if conda_mirror() else conda_default(),
+        **conda,
         # GCC must be named by its real path.
         "toolchains": os.path.realpath(cache_dir() / "toolchains"),
         # Not the shell's, so that the cache's keys stay the same. This Python has pip.

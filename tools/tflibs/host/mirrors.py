@@ -1,20 +1,20 @@
-"""Where conda-forge is. The rules' `download.sh` alone reads the user's configuration."""
+"""Where conda-forge is. The rules' `conda_mirror.py` alone reads the user's configuration."""
 
 from __future__ import annotations
 
-import os
+import runpy
 
-from tflibs.host.process import output_of
+from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
 
 
 def conda_mirror() -> str:
     """The URL of the user's mirror, if they have one. It may hold a password or a token."""
-    if os.name != "posix":
-        return ""
-    script = rules_dir() / "private/fetch/download.sh"
-    env = {**os.environ, "PATH": os.defpath + os.pathsep + os.environ.get("PATH", "")}
-    return output_of(["sh", str(script), "conda-mirror"], fix="install awk", env=env).strip()
+    script = runpy.run_path(str(rules_dir() / "private/fetch/conda_mirror.py"))
+    try:
+        return str(script["conda_mirror"]())
+    except ValueError as error:
+        raise InputError(str(error), "correct it, since it may name a conda mirror") from None
 
 
 def conda_default() -> str:

@@ -119,6 +119,7 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "cuda_compiler": cuda.compiler if cuda else None,
         "cuda_search_path": choices.cuda_path and ",".join(dict.fromkeys(filter(None, folders))),
         "cuda_version": cuda.version if cuda else None,
+        "conda_python": plan.machine.get("conda_python"),
         "conda_channel": plan.machine.get("conda_channel") or None,
         "cudnn_path": cudnn_path,
         "cudnn_version": cuda.cudnn_request if cuda else None,
