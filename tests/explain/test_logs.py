@@ -7,15 +7,13 @@ import re
 import pytest
 
 from tests.explain.disguises import DISGUISES
-from tests.explain.support import CASES, composed_logs, findings, kinds, sample_logs
+from tests.explain.support import composed_logs, findings, kinds
 from tflibs.diagnose.log import text
 from tflibs.diagnose.log.reader import explain
 from tflibs.diagnose.log.rules import load_rules
 from tflibs.support.findings import as_text
 
-COMPOSED, SAMPLES = composed_logs(), sample_logs()
-ALL = {**COMPOSED, **SAMPLES}
-ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="../shared/logs is absent"))
+COMPOSED = composed_logs()
 
 
 def answer(title):
@@ -23,9 +21,9 @@ def answer(title):
     return findings(log)
 
 
-@pytest.mark.parametrize("name", [*COMPOSED, *(SAMPLES or [ABSENT])])
+@pytest.mark.parametrize("name", COMPOSED)
 def test_the_kinds(name):
-    expected, log = ALL[name]
+    expected, log = COMPOSED[name]
     assert kinds(log) == expected
 
 
@@ -33,8 +31,10 @@ def test_the_kinds(name):
 def test_disguises_change_no_kind(disguise):
     # Our own messages are repeated word for word, so they must arrive in one line.
     wraps = disguise.startswith(("cut", "filled"))
-    names = random.Random(disguise).sample(list(ALL), len(ALL) if wraps else 25)
-    cases = {name: ALL[name] for name in names if not (wraps and ". Fix: " in ALL[name][1])}
+    names = random.Random(disguise).sample(list(COMPOSED), len(COMPOSED) if wraps else 25)
+    cases = {
+        name: COMPOSED[name] for name in names if not (wraps and ". Fix: " in COMPOSED[name][1])
+    }
     found = {name: kinds(DISGUISES[disguise](log)) for name, (_, log) in cases.items()}
     assert found == {name: expected for name, (expected, _) in cases.items()}
 
@@ -45,7 +45,7 @@ def test_every_kind_has_a_log():
 
 def test_a_log_with_its_explanation_gives_the_same_kinds():
     # That is what `tflibs bazel build 2>&1 | tee LOG` saves.
-    for expected, log in ALL.values():
+    for expected, log in COMPOSED.values():
         assert kinds(f"{log}\ntflibs explain: {as_text(findings(log))}\n") == expected, log
 
 
@@ -162,36 +162,8 @@ def test_another_projects_log_gets_no_advice_about_tensorflow(log):
     assert ours.fix != finding.fix
 
 
-@pytest.mark.skipif(not CASES.is_dir(), reason="../shared/cases is absent")
-@pytest.mark.parametrize(
-    ("path", "kind", "words"),
-    [
-        ("avx-missing/run.log", "cpu-feature-missing", "--march"),
-        ("blackwell-ptx/run.log", "cuda-compute-capability", "--compute 12.0"),
-        ("channels-first/run.log", "data-format-unsupported", "NCHW"),
-        ("cxx-header-with-c-package/build.log", "header-not-found", "--from wheel"),
-        ("devtoolset-abi/build.log", "cxx11-abi-mismatch", "Fix: Compile with another toolchain"),
-        ("explain-gtest/cxx17.log", None, ""),
-        ("explain-later-success/ci.log", "framework-not-linked", "line 4"),
-        ("keras3-untracked-variables/run.log", "variable-not-restored", "model.export("),
-        ("libdevice-missing/run.log", "cuda-runtime-mismatch", "--xla_gpu_cuda_data_dir=DIR"),
-        ("macos-wrong-arch/build.log", "wrong-system", "line 2: ld: warning: ignoring file"),
-        ("musl-alpine/run.log", "wrong-system", "musl"),
-        ("odd-path/space.log", "unsupported-path", "space"),
-        ("odd-path/unicode.log", "unsupported-path", "ASCII"),
-        ("tfdf-op/run.log", "op-not-in-build", "--full --op-library"),
-        ("xla-not-linked/run.log", "xla-not-linked", "--xla"),
-        ("xla-op/run.log", "op-not-in-build", "XlaSharding belongs to XLA"),
-    ],
-)
-def test_the_sample_cases(path, kind, words):
-    found = findings((CASES / path).read_bytes())
-    assert [finding.kind for finding in found] == ([kind] if kind else [])
-    assert words in as_text(found)
-
-
 def test_whatever_is_too_new_names_the_pinned_toolchain():
-    logs = [log for names, log in ALL.values() if names == ["toolchain-too-new"]]
+    logs = [log for names, log in COMPOSED.values() if names == ["toolchain-too-new"]]
     assert len(logs) > 10
     for log in logs:
         assert "--toolchain pinned" in findings(log)[0].fix, log

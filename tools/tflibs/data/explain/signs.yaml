@@ -16,6 +16,8 @@
 # one of the `words`. Each pattern of `any` needs some plain text outside all brackets: the log is
 # searched for that first, so the rarer it is, the faster. A named group fills {NAME} in the rule's
 # texts, and the group `symbol` is an undefined symbol, which symbols.yaml classifies.
+#
+# Each pattern needs a log in tests/explain/ whose answer depends on it.
 
 words:
   library: (?:lib)?(?:jni)?tensorflow(?:_cc|_framework|_jni|_gpu|_inference|-core)?
@@ -118,10 +120,8 @@ signs:
       - SIGABRT
       - SIGSEGV
       - signal (?:6|11)\b
-      - core dumped
       - Segmentation fault
       - terminate called
-      - Check failed
       - FATAL\b
       - (?<!_)failed(?::| to (?:load|create|run|init|import|build|start)| with|\.?$)
       - '\bexit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status))?[ :=]+-?[1-9]'
@@ -258,7 +258,6 @@ signs:
     - invalid command name 'try-import'
   bazel-8:
     - WORKSPACE file is disabled by default
-    - WORKSPACE (?:file|support) (?:has been|was|is) removed
   workspace-off:
     - Both '?--enable_bzlmod'? and '?--enable_workspace'? are disabled
     - No repository visible as '@(?:org_tensorflow|tflibs\w*)' from main
@@ -314,7 +313,6 @@ signs:
     any:
       - Error downloading (?:\[|from http)
       - 'IOException: Error (?:downloading|extracting)'
-      - Each download failed
       - Error in download(?:_and_extract)?:.*(?:Exception|Checksum)
       - Checksum was \w+ but wanted
       - All mirrors are down
@@ -758,9 +756,10 @@ signs:
     never: <<passed-over>>
     any: ['only supports? (?:the )?''?ND?HWC']
   variable-unset:
-    never: <<passed-over>>|\(DEBUG INFO\)
+    # A warning counts: a program that drops the status logs nothing else.
+    never: grappler|meta_optimizer|\(DEBUG INFO\)
     any:
-      - Could not find variable \S+ This could mean
+      - Could not find variable (?:\S+ This could mean|[\w.-]+/\w)
       - Error while reading resource variable
       - Attempting to use uninitialized value
       - Resource localhost/\S+/N10tensorflow3VarE does not exist
