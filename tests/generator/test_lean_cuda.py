@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.generator.support import CHECKOUT, write_files
+from tests.generator.support import write_files
+from tests.model import protos as p
 from tflibs.cli import main
 
 LEAN = ["gen", "--tf", "2.14", "--from", "debian", "--ops", "ops.txt"]
@@ -58,11 +59,15 @@ def test_cudnns_ops_need_cuda(folder, capsys):
     assert "CPU" not in capsys.readouterr().err
 
 
-def test_a_model_in_half_precision_leaves_nothing_to_the_cpu(capsys):
-    model = CHECKOUT.parent / "shared/cases/half-precision/model"
-    if not model.exists():
-        pytest.skip("the shared cases are absent")
-    assert main([*LEAN[:-2], "--cuda", "--model", str(model)]) == 0
+def test_a_model_in_half_precision_leaves_nothing_to_the_cpu(folder, capsys):
+    half = p.dtype(p.Enum(19, "DT_HALF"))
+    nodes = [p.node(op, op, T=half) for op in ("Conv2D", "BiasAdd", "Relu", "MatMul", "Squeeze")]
+    nodes.append(p.node("narrow", "Cast", SrcT=p.dtype(p.FLOAT), DstT=half))
+    # Shapes are computed in int32.
+    nodes += [p.node(op, op, T=p.dtype(p.INT32)) for op in ("Pack", "StridedSlice")]
+    write_files(folder, {"half.pb": p.binary(p.graph(*nodes))})
+    assert main([*LEAN[:-2], "--cuda", "--model", "half.pb"]) == 0
+    assert "Conv2D T=half" in (folder / "tf_targets/BUILD.bazel").read_text()
     assert "CPU" not in capsys.readouterr().err
 
 

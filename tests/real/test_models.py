@@ -1,13 +1,22 @@
 """A C program, linked with the real archive, gives TensorFlow's own numbers."""
 
 import re
+import shutil
 import struct
 import subprocess
 
 import pytest
 
 from tests.generator.support import CHECKOUT
-from tests.real.support import EXPORTED, HALF_PLUS_TWO, assert_matches_python, link, predict
+from tests.real.support import (
+    EXPORTED,
+    HALF_PLUS_TWO,
+    assert_matches_python,
+    link,
+    predict,
+    python_with,
+)
+from tests.workspaces import run
 
 pytestmark = pytest.mark.real
 
@@ -23,13 +32,13 @@ def test_a_models_path_is_no_pattern(program, models, tmp_path, folder):
     assert_matches_python(program, tmp_path / folder, "dense")
 
 
-def test_a_harmless_newer_attribute_logs_no_error(built, tmp_path):
-    model = CHECKOUT.parent / "shared/cases/keras3-export/model"
-    if not model.exists():
-        pytest.skip("the shared cases are not beside the checkout")
+def test_a_harmless_newer_attribute_logs_no_error(built, models, tmp_path):
+    model = shutil.copytree(models / "dense", tmp_path / "model")
+    run(python_with(), CHECKOUT / "tests/real/add_debug_names.py", model)
     program = link(built, tmp_path / "predict", CHECKOUT / "examples/saved_model/predict.c")
-    result = subprocess.run([program, model, *"12345678"], capture_output=True, text=True)
-    assert sum(map(float, result.stdout.split())) == pytest.approx(1, abs=1e-3)
+    result = subprocess.run([program, model, *"1234"], capture_output=True, text=True)
+    assert len(result.stdout.split()) == 3
+    assert result.stdout.split() == run(program, models / "dense", *"1234").split()
     assert not re.search(r": [EW] ", result.stderr)
 
 
