@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 
 # A name may refer to its own earlier parts, so 250 bytes can spell terabytes. The first library
@@ -13,10 +14,12 @@ else:
 
 # A demangler recurses, and a much longer name could overflow the stack.
 MAX_MANGLED_CHARS = 8192
+# Less a zero byte and bytes that are no UTF-8, which C++ cannot be given.
+_MANGLED = re.compile("_Z[^\0\ud800-\udfff]*")
 
 
 def demangle(name: str) -> str:
     """The declaration of a mangled name. Any other name, or one past a limit, stays as it is."""
-    if not name.startswith("_Z") or len(name) > MAX_MANGLED_CHARS or "\0" in name:
+    if len(name) > MAX_MANGLED_CHARS or not _MANGLED.fullmatch(name):
         return name
     return _demangle(name) or name
