@@ -6,27 +6,49 @@ load("//tf_targets:preflight.bzl", "tflibs_preflight")
 
 tflibs_preflight(
     name = "tflibs_preflight",
-    cuda = "10.0",
-    cudnn = "7.4",
-    installer = "get NVIDIA's runfile from https://developer.nvidia.com/compute/cuda/10.0/Prod/local_installers/cuda_10.0.130_410.48_linux, unpack it without root or driver by `sh FILE --silent --override --toolkit --toolkitpath=$HOME/cuda-10.0`, and run `tflibs gen --cuda-path ~/cuda-10.0`",
-    max_clang = "6",
-    max_gcc = "7",
-    max_glibc = "2.40",
-    pinned = "--toolchain pinned",
-    programs = ["python"],
+    cuda = "12.2",
+    ported = True,
 )
 
 load("@tflibs_preflight//:passed.bzl", "preflight_passed")
 
 preflight_passed()
 
-load("//tf_targets:source.bzl", "tflibs_eigen", "tflibs_source")
+# What the build runs. It is installed where tf_targets/machine.bazelrc says.
+load("//tf_targets:toolchain.bzl", "tflibs_cuda12", "tflibs_toolchain")
+
+tflibs_toolchain(
+    name = "tflibs_toolchain",
+    parts = [
+        "gcc-7.5",
+        "python-3.6",
+        "cuda-12.2",
+        "cudnn-8.9-headers",
+    ],
+)
+
+load("@tflibs_toolchain//:installed.bzl", "toolchain_installed")
+
+toolchain_installed()
+
+# The toolkit, in the form that this release can configure.
+tflibs_cuda12(
+    name = "tflibs_cuda12",
+    version = "12.2",
+)
+
+load("@tflibs_cuda12//:installed.bzl", "cuda_installed")
+
+cuda_installed()
+
+load("//tf_targets:source.bzl", "tflibs_cub", "tflibs_eigen", "tflibs_source")
 
 # TensorFlow 1.14.0. Its own files use this name.
 # This rule edits it for today's Linux.
 tflibs_source(
     name = "org_tensorflow",
     cuda = True,
+    cuda12 = True,
     sha256 = "aa2a6a1daafa3af66807cfe0bc77bfe1144a9a53df9a96bab52e3e575b3047ed",
     strip_prefix = "tensorflow-1.14.0",
     urls = ["https://github.com/tensorflow/tensorflow/archive/v1.14.0.tar.gz"],
@@ -58,4 +80,6 @@ tf_workspace(
 )
 
 tflibs_eigen()
+
+tflibs_cub()
 # END tflibs

@@ -1,4 +1,5 @@
-# Tries the full builds on upstream's own archives, each in the image of its generated Dockerfile.
+# Tries the full builds on upstream's own archives: 1.14 and 1.15 with the tools that they download,
+# and the others in the image of their generated Dockerfile.
 # One release of each era is analysed. One release is built, in as many jobs as that takes.
 name: Full builds
 
@@ -13,7 +14,7 @@ on:
         description: The device to build for
         type: choice
         options: [cpu, cuda]
-        default: cpu
+        default: cuda
       runner:
         description: The label of the runner that builds. A larger one needs fewer jobs.
         type: string
@@ -25,11 +26,11 @@ permissions:
   contents: read
 
 concurrency:
-  group: full-builds-${{ inputs.release || '1.14' }}-${{ inputs.device || 'cpu' }}
+  group: full-builds-${{ inputs.release || '1.14' }}-${{ inputs.device || 'cuda' }}
 
 env:
   RELEASE: ${{ inputs.release || '1.14' }}
-  DEVICE: ${{ inputs.device || 'cpu' }}
+  DEVICE: ${{ inputs.device || 'cuda' }}
 
 jobs:
   analyse:
@@ -136,15 +137,20 @@ jobs:
       - if: failure() && steps.libraries.outcome == 'failure'
         run: 'echo "::error::The build needs more time. Fix: run the workflow again; it goes on from its cache."'
 
-      # A CUDA library needs CUDA's own to load, and the runner has none.
-      - name: Link and run a program against each library
-        if: env.DEVICE == 'cpu'
+      # The CUDA library of any other release needs NVIDIA's own to load, and the runner has none.
+      - name: Link a network against each library, and run it on the CPU
+        if: env.DEVICE == 'cpu' || startsWith(env.RELEASE, '1.14') || startsWith(env.RELEASE, '1.15')
+        shell: bash
         run: |
           mkdir out
           tar -C out -xzf libtensorflow.tar.gz
-          cc -c -I out/include .github/workflows/add.c -o add.o
-          c++ add.o out/lib/libtensorflow.a -ldl -lm -lrt -pthread -o add-static
-          cc add.o -L out/lib -ltensorflow -Wl,-rpath,"$PWD/out/lib" -o add-shared
-          for program in add-static add-shared; do
-            "./$program" | grep -E "^TensorFlow $RELEASE(\.[0-9]+)?: 20 \+ 22 = 42$"
-          done
+          cc -c -I out/include .github/workflows/network.c -o network.o
+          cc network.o out/lib/libtensorflow*.a -lstdc++ -lm -ldl -lpthread -o static
+          cc network.o -L out/lib -ltensorflow -lm -Wl,-rpath,"$PWD/out/lib" -o shared
+          ./shared
+          version=$(./static | sed -n 's/^TensorFlow \(.*\): the network is right$/\1/p' | grep .)
+          cat >>"$GITHUB_STEP_SUMMARY" <<END
+          This run has earned a row at the top of \`proven\` in tools/tflibs/data/tiers.yaml:
+
+              - {releases: $version, kernels: full, origin: upstream, device: $DEVICE, os: linux, tier: ran on CPU}
+          END

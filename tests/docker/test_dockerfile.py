@@ -28,11 +28,11 @@ LEAN = Choices(tf="2.14", origin="debian", device="cpu", kernels=Kernels(portabl
 
 
 def dockerfile(choices, base=None):
-    return render_dockerfile(make_plan(choices), base)["Dockerfile"]
+    return render_dockerfile(make_plan(replace(choices, docker=True)), base)["Dockerfile"]
 
 
 def image(base=None, **choices):
-    return select_image(make_plan(Choices(**choices)), base)
+    return select_image(make_plan(Choices(**{"docker": True, **choices})), base)
 
 
 def instructions(text):

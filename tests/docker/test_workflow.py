@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import sysconfig
+import sys
 import tarfile
 from pathlib import Path
 
@@ -16,24 +16,32 @@ from tflibs.releases import load_releases
 CHECKOUT = Path(__file__).parents[2]
 WORKFLOW = CHECKOUT / ".github/workflows/full-builds.yml"
 JOBS = yaml.safe_load(WORKFLOW.read_text())["jobs"]
-ACTION = yaml.safe_load((CHECKOUT / ".github/actions/workspace/action.yml").read_text())
 # It runs the command that follows the image's name, in the folder that precedes it.
 DOCKER = 'while [ "$2" != tflibs-tools ]; do shift; done; cd "$1"; shift 2; exec "$@"'
 
 
-def run_script(folder, bazel, *arguments, device="cpu"):
-    programs = {"docker": DOCKER, "bazel": f'echo "$@" >{folder}/arguments; {bazel}'}
-    write_files(folder / "bin", {name: f"#!/bin/sh\n{text}\n" for name, text in programs.items()})
-    for program in (folder / "bin").iterdir():
-        program.chmod(0o755)
+def run_script(folder, bazel, *arguments, device="cpu", release="2.10"):
+    """Runs in a checkout whose `tflibs bazel` is the stand-in too."""
+    programs = {
+        "bin/docker": f'echo "$@" >>{folder}/docker; [ "$1" = run ] || exit 0; {DOCKER}',
+        "bin/bazel": f'echo "$@" >{folder}/arguments; {bazel}',
+        "bin/python3": f'[ "$1" != -m ] || exit 0; exec {sys.executable} {CHECKOUT}/"$@"',
+        ".venv/bin/tflibs": 'exec "$@"',
+    }
+    write_files(folder, {name: f"#!/bin/sh\n{text}\n" for name, text in programs.items()})
+    for name in programs:
+        (folder / name).chmod(0o755)
     write_files(folder, {"workspace/WORKSPACE": "", "output": ""})
     env = {
         "DEVICE": device,
         "GITHUB_OUTPUT": str(folder / "output"),
         "PATH": f"{folder}/bin:{os.defpath}",
+        "RELEASE": release,
         "RUNNER_TEMP": str(folder),
+        "TFLIBS_CACHE_DIR": str(folder / "cache"),
     }
-    status = subprocess.run([WORKFLOW.with_name("bazel.sh"), *arguments], env=env).returncode
+    script = WORKFLOW.with_name("bazel.sh")
+    status = subprocess.run([script, *arguments], env=env, cwd=folder).returncode
     return status, (folder / "output").read_text()
 
 
@@ -52,21 +60,21 @@ def test_each_era_is_analysed_on_upstreams_archive():
 
 
 def test_its_gen_command_writes_the_stage_that_it_builds(tmp_path):
-    lines = [line for step in ACTION["runs"]["steps"] for line in step.get("run", "").splitlines()]
-    (command,) = (line for line in lines if line.startswith("tflibs "))
-    (build,) = (line.split() for line in lines if line.startswith("docker build"))
-    env = {
-        **os.environ,
-        "DEVICE": "cuda",
-        "PYTHONPATH": str(CHECKOUT / "tools"),
-        "PATH": f"{sysconfig.get_path('scripts')}:{os.defpath}",
-        "RELEASE": "2.10",
-        "RUNNER_TEMP": str(tmp_path),
-    }
-    subprocess.run(["sh", "-c", f"python -m {command}"], env=env, check=True)
+    assert run_script(tmp_path, "", "gen", device="cuda") == (0, "")
+    build = (tmp_path / "docker").read_text().split()
     text = (tmp_path / "workspace" / build[build.index("-f") + 1]).read_text()
     assert "TensorFlow 2.10." in text
     assert f" AS {build[build.index('--target') + 1]}\n" in text
+
+
+def test_by_default_it_builds_the_defining_archive_with_no_docker(tmp_path):
+    inputs = yaml.safe_load(WORKFLOW.read_text())[True]["workflow_dispatch"]["inputs"]
+    chosen = {name: inputs[name]["default"] for name in ("release", "device")}
+    assert run_script(tmp_path, "", "gen", **chosen) == (0, "")
+    assert "tflibs_cuda12(" in (tmp_path / "workspace/WORKSPACE").read_text()
+    assert run_script(tmp_path, "exit 3", "build", "60s", **chosen) == (3, "")
+    assert "//tf_targets:libtensorflow_gpu_static" in (tmp_path / "arguments").read_text().split()
+    assert not (tmp_path / "docker").exists()
 
 
 @pytest.mark.parametrize("status", [0, 1])

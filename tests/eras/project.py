@@ -13,7 +13,7 @@ from tests.sdk.consumers import build_examples, moved_sdk
 from tests.workspaces import Bazel, pinned, serve
 from tflibs.cli import main
 from tflibs.config import CONFIG_NAME
-from tflibs.support.versions import parse_version
+from tflibs.support.versions import parse_version, within
 from tflibs.workspace.layout import MACHINE_CONFIG, MACHINE_RC
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -64,6 +64,14 @@ def write_compiler(path, major):
     return write_program(path, f'case "$*" in -dM*) {claim} ;; *) exec {real} "$@" ;; esac')
 
 
+def hide_machine_tools(project):
+    """As on Ubuntu 24.04, there is no `python`. Nor may the machine's compiler run."""
+    broken = project.folder / "broken"
+    project.bazel.env["PATH"] = os.pathsep.join([str(broken), "/usr/bin", "/bin"])
+    for name in ("gcc", "g++", "cc", "ar", "ld", "python", "nvcc", "zstd"):
+        write_program(broken / name, "exit 1")
+
+
 class Project:
     def __init__(self, folder, url, bazel_version, launcher):
         self.folder = folder
@@ -98,7 +106,7 @@ class Project:
             sha256,
         ]
 
-    def gen(self, *flags):
+    def gen_with_defaults(self, *flags):
         """Runs `tflibs gen` with these choices and no stored ones."""
         for stored in (CONFIG_NAME, MACHINE_CONFIG, MACHINE_RC):
             (self.root / stored).unlink(missing_ok=True)
@@ -107,6 +115,13 @@ class Project:
         machine = self.root / MACHINE_RC
         lines = machine.read_text().splitlines(keepends=True)
         machine.write_text("".join(line for line in lines if "disk_cache" not in line))
+
+    def gen(self, *flags):
+        """The same, where 1.14 and 1.15 download no tools unless the flags ask for them."""
+        if within(self.release, "1.14..1.15"):
+            device = () if {"--cpu", "--cuda"} & set(flags) else ("--cuda", "10.0")
+            flags = ("--toolchain", "host", *device, *flags)
+        self.gen_with_defaults(*flags)
 
     def add_user_package(self):
         shutil.copytree(PROGRAMS, self.root / "user", dirs_exist_ok=True)

@@ -16,8 +16,8 @@ EXAMPLES = CHECKOUT / "examples"
 RC_FILES = CHECKOUT / "tf_targets/rc"
 IMPORT = "import %workspace%/tflibs.bazelrc"
 CHOICES = {
-    "1.14-cpu": "--tf 1.14 --cpu",
-    "1.14-cuda": "--tf 1.14 --cuda",
+    "1.14-cpu": "--tf 1.14 --cpu --toolchain host",
+    "1.14-cuda": "--tf 1.14 --cuda 10.0 --toolchain host",
 }
 
 

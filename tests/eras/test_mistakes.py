@@ -116,7 +116,7 @@ def test_eigen_comes_from_the_wheel_since_its_urls_are_gone(project):
 
 def test_the_cuda_wrapper_runs_without_pipes_only_if_edited(project, tmp_path):
     wrapper = "third_party/gpus/crosstool/clang/bin/crosstool_wrapper_driver_is_not_gcc.tpl"
-    project.gen("--cuda")
+    project.gen()
     project.bazel.run("query", "@org_tensorflow//:all")
     (tmp_path / "pipes.py").write_text("raise ImportError('No module named pipes')\n")
     texts = [(project.source / wrapper).read_text(), project.external(f"org_tensorflow/{wrapper}")]

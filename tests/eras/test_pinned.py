@@ -1,12 +1,18 @@
 """The miniature of 1.14 with conda-forge's real GCC 7, Python and cuDNN, in its own Bazel."""
 
-import os
 import re
 import shutil
 
 import pytest
 
-from tests.eras.project import project_in, run, write_program
+from tests.eras.project import (
+    PROGRAMS,
+    hide_machine_tools,
+    project_in,
+    run,
+    write_program,
+    write_toolkit,
+)
 
 pytestmark = pytest.mark.real
 ARCHIVE = "//tf_targets:libtensorflow_static"
@@ -17,10 +23,7 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pinned")
     with project_in(folder, "0.24.1") as project, pytest.MonkeyPatch.context() as patch:
         patch.setenv("TFLIBS_CACHE_DIR", str(folder / "cache"))
-        # As on Ubuntu 24.04, there is no `python`. Nor may the machine's compiler run.
-        project.bazel.env["PATH"] = os.pathsep.join([str(folder / "broken"), "/usr/bin", "/bin"])
-        for name in ("gcc", "g++", "cc", "ar", "ld", "python"):
-            write_program(folder / "broken" / name, "exit 1")
+        hide_machine_tools(project)
         project.publish("1.14.0")
         project.add_user_package()
         yield project
@@ -74,3 +77,37 @@ def test_a_cuda_build_needs_only_the_toolkit(project):
     cudnn = seen["CUDNN_INSTALL_PATH"]
     assert "#define CUDNN_MAJOR 7" in run("cat", f"{cudnn}/include/cudnn.h")
     assert "[libcudnn.so.7]" in run("readelf", "-d", f"{cudnn}/lib64/libcudnn.so.7")
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
+@pytest.mark.parametrize("flag", ["-O2", "-pipe", "-save-temps"])
+def test_each_kind_of_constructor_runs_in_its_order(project, tmp_path, linker, flag):
+    compiler = project.folder / "cache/toolchains/gcc-7.5/bin/g++"
+    if not compiler.exists():
+        project.gen("--cpu", "--toolchain", "pinned")
+        project.build(ARCHIVE)
+    run(compiler, flag, "-fPIC", "-c", PROGRAMS / "constructors.cc", cwd=tmp_path)
+    assert not re.search(r"\.[cd]tors", run("readelf", "-SW", tmp_path / "constructors.o"))
+    run("g++", f"-fuse-ld={linker}", "constructors.o", cwd=tmp_path)
+    expected = "first second attribute again object main destructor last"
+    assert run(tmp_path / "a.out").split() == expected.split()
+
+
+def test_a_part_from_another_recipe_is_replaced(project):
+    project.gen("--cpu", "--toolchain", "pinned")
+    project.build(ARCHIVE)
+    part = project.folder / "cache/toolchains/gcc-7.5"
+    (part / "recipe").unlink()
+    (part / "left-over").touch()
+    project.bazel.run("shutdown")
+    project.build(ARCHIVE)
+    assert not (part / "left-over").exists()
+
+
+def test_a_part_that_this_machine_names_is_not_downloaded(project, tmp_path):
+    toolkit = write_toolkit(tmp_path / "cuda", "10.0", 7)
+    project.gen("--toolchain", "pinned", "--cuda-path", toolkit, "--cudnn-path", toolkit)
+    # Other machines need it.
+    assert "cudnn-7.6-cuda-10.0" in (project.root / "WORKSPACE").read_text()
+    project.build("@org_tensorflow//tensorflow/stream_executor:rng")
+    assert not list(project.folder.glob("output/*/external/tflibs_toolchain_cudnn*/part"))

@@ -34,8 +34,8 @@ def test_files_as_people_save_them(content):
     [
         (b"", "holds no `key: value` lines"),
         (b"- a\n", "holds no `key: value` lines"),
-        (b"tf: 2.14\n", "write `format: 1`"),
-        (b"format: 2\nnew_key: 1\n", "has format 2, and this tflibs reads format 1. Fix: upgrade"),
+        (b"tf: 2.14\n", "write `format: 2`"),
+        (b"format: 3\nnew_key: 1\n", "has format 3, and this tflibs reads format 2. Fix: upgrade"),
         (b"format: 1\nmarhc: x\n", ":2: unknown key 'marhc'. Fix: use march."),
         (b"format: 1\ntf: 1\ntf: 2\n", ":3: 'tf' appears twice"),
         (b"format: 1\ntf: [1]\n", ":2: tf must be a single value"),

@@ -32,7 +32,10 @@ def test_capabilities_are_spelt_for_the_release(flags, expected):
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ("1.14 --compute sm_90", "with CUDA 10.0 cannot compile for sm_90 (capability 9.0)"),
+        (
+            "1.14 --cuda 10.0 --compute sm_90",
+            "with CUDA 10.0 cannot compile for sm_90 (capability 9.0)",
+        ),
         ("2.15 --compute K80", "cannot compile for K80 (capability 3.7)"),
         ("2.18 --compute sm_100", "Fix: use `--tf 2.20.0 --cuda 12.8`"),
         ("2.21 --cuda 12.8 --compute 10.3", "Fix: use `--cuda 12.9`"),
@@ -52,13 +55,19 @@ def test_capabilities_are_spelt_for_the_release(flags, expected):
         ("2.15 --cudnn 9", "cuDNN 9 cannot serve"),
         ("1.13 --cuda 10.1", "cannot use CUDA '10.1'"),
         ("2.18 --host-compiler gcc-13", "cannot pair nvcc with GCC"),
-        ("1.14 --cudnn 8", "Fix: use --cudnn 7.4"),
+        ("1.14 --cuda 10.0 --cudnn 8", "Fix: use --cudnn 7.4"),
         ("2.15 --cudnn 7.6", "Fix: use --cudnn 8.9"),
-        ("1.14 --std 17", "the nvcc of CUDA 10.0 does not know C++17"),
-        ("1.14 --host-compiler gcc-8", "GCC 8 is too new for the nvcc of CUDA 10.0"),
-        ("1.14 --host-compiler /usr/bin/x86_64-linux-gnu-gcc-12", "use --host-compiler gcc-7"),
-        ("1.14 --host-compiler /opt/rh/devtoolset-9/root/usr/bin/gcc", "GCC 9 is too new"),
-        ("1.14 --host-compiler g++-7", "use --host-compiler gcc-7"),
+        ("1.14 --cuda 10.0 --std 17", "the nvcc of CUDA 10.0 does not know C++17"),
+        ("1.14 --cuda 10.0 --host-compiler gcc-8", "GCC 8 is too new for the nvcc of CUDA 10.0"),
+        (
+            "1.14 --cuda 10.0 --host-compiler /usr/bin/x86_64-linux-gnu-gcc-12",
+            "use --host-compiler gcc-7",
+        ),
+        (
+            "1.14 --cuda 10.0 --host-compiler /opt/rh/devtoolset-9/root/usr/bin/gcc",
+            "GCC 9 is too new",
+        ),
+        ("1.14 --cuda 10.0 --host-compiler g++-7", "use --host-compiler gcc-7"),
         ("2.16 --host-compiler /usr/lib/llvm-19/bin/clang", "Clang 19 is too new"),
         ("2.15 --host-compiler clang-16", "cannot pair nvcc with Clang"),
         ("2.15 --host-compiler gcc --cuda-compiler clang", "is no Clang"),

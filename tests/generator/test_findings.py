@@ -6,6 +6,8 @@ from tests.generator.support import snapshot, write_files
 
 pytestmark = pytest.mark.usefixtures("rules")
 
+UPSTREAMS_OWN = ("--tf", "1.14", "--cuda", "10.0", "--toolchain", "host")
+
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
@@ -26,9 +28,9 @@ def machine(tmp_path, monkeypatch):
 
 def test_the_files_are_the_same_on_a_fit_and_an_unfit_machine(gen, workspace, machine):
     machine("7.5.0", 10000, ["gcc", "python"])
-    assert gen("--tf", "1.14", "--out", "fit").err == ""
+    assert gen(*UPSTREAMS_OWN, "--out", "fit").err == ""
     machine("12", None, ["gcc"])
-    toolkit, compiler, python = gen("--tf", "1.14", "--out", "unfit").err.splitlines()
+    toolkit, compiler, python = gen(*UPSTREAMS_OWN, "--out", "unfit").err.splitlines()
     assert "this machine has no CUDA 10.0, so a build here would stop" in toolkit
     assert "GCC 12, too new for the nvcc of CUDA 10.0; run `tflibs gen --toolchain" in compiler
     assert "cuda_10.0.130_410.48_linux" in toolkit

@@ -55,6 +55,10 @@ OTHERS = [
     "--lean --cpu",
     "--tf 1.8 --cpu --os windows",
     "--tf 1.8 --tensorrt",
+    *(f"--tf 1.14 --cuda 12.2 {flag}" for flag in ("--xla", "--docker", "--tensorrt", "--nccl")),
+    "--tf 1.14 --cuda 12.2 --host-compiler gcc-13",
+    "--tf 1.15 --cuda 12.2 --cuda-compiler clang",
+    f"--tf 1.14 --rules ./tflibs --rules-sha256 {HASH}",
     "--tf 2.14 --arch aarch64",
     "--tf 2.14 --cpu --os macos --arch aarch64",
     "--tf 2.14 --from debian --ops o --arch aarch64",
@@ -88,14 +92,14 @@ IN_PROSE = [
     (f"{LEAN} --embed --model a/m --model b/m", "rename one", "b/m", "b/n"),
     (f"{LEAN} --embed --model m,1", "only letters, digits and _.+-", "m,1", "m.1"),
 ]  # fmt: skip
-STORED = "format: 1\ntf: 2.14\nfrom: debian\ndevice: cpu\nlean: true\n"
+STORED = "format: 2\ntf: 2.14\nfrom: debian\ndevice: cpu\nlean: true\n"
 UPSTREAM = "format: 1\ntf: 2.14\n"
 BLOCK = f"{BEGIN.decode()}\n"
 # A file, its bad content, words of the fix, the content that follows it or None to move the file
 # away, and the flags that the fix names.
 IN_FILES = [
     *(("tflibs.yaml", *row) for row in [
-        (STORED.replace("1", "x", 1), "write `format: 1`", STORED, ""),
+        (STORED.replace("2", "x", 1), "write `format: 2`", STORED, ""),
         (f"{STORED}tf: 2.14\n", "keep one", STORED, ""),
         (f"{STORED}emed: false\n", "use embed", f"{STORED}embed: false\n", ""),
         (f"{STORED}os: beos\n", "one of linux", f"{STORED}os: linux\n", ""),

@@ -27,7 +27,7 @@ def test_it_keeps_the_cuda_choices_that_still_work(gen, workspace):
 
 def test_a_flag_is_refused_not_dropped(gen, refused):
     gen("--tf", "2.15", "--compute", "9.0")
-    assert "cannot compile for 9.0" in refused("--tf", "1.14", "--compute", "9.0")
+    assert "cannot compile for 9.0" in refused("--tf", "1.13", "--compute", "9.0")
     assert "cannot compile for 9.0" in refused("--cuda", "11.2")
 
 

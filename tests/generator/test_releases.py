@@ -98,7 +98,7 @@ def test_no_release_is_warned_about_its_own_defaults():
 
 @pytest.mark.parametrize("tf", ORDERS)
 def test_each_era_has_its_order_of_calls(tf):
-    made = workspace_calls(f"--tf {tf}")
+    made = workspace_calls(f"--tf {tf} --cpu --toolchain host" if tf == "1.14" else f"--tf {tf}")
     names = [call.arguments["name"] if "urls" in call.arguments else call.name for call in made]
     assert names == ["tflibs_preflight", "preflight_passed", "org_tensorflow", *ORDERS[tf].split()]
 

@@ -38,15 +38,15 @@ def test_what_gen_wrote_into_the_master_is_not_copied(tmp_path):
 
 def test_each_patch_that_an_edit_names_is_copied(gen, workspace):
     named = [
-        (release.version, edit["patch"])
+        (release.version, label)
         for release in load_releases()
         for edit in evaluate(f"edits_for({release.version!r}, True)", EDITS)
-        if "patch" in edit
+        for label in re.findall(r"{rules}(/[\w/]+:\w+\.\w+)", edit["new"])
     ]
     assert named
+    gen("--tf", "1.14")
     for version, label in named:
-        gen("--tf", version, "--cpu")
-        assert (workspace / label.lstrip("/").replace(":", "/")).is_file(), version
+        assert (workspace / "tf_targets" / label.lstrip("/").replace(":", "/")).is_file(), version
 
 
 @pytest.mark.long

@@ -68,13 +68,13 @@ def test_flags(base, switch, added):
 @pytest.mark.parametrize(
     ("base", "switch", "changed"),
     [
-        ("1.14", "--cuda 10.1", {"TF_CUDA_VERSION": "10.1"}),
+        ("2.0", "--cuda 10.1", {"TF_CUDA_VERSION": "10.1"}),
         ("2.3 --compute 7.0", "--cuda 11.0", {"TF_CUDA_VERSION": "11.0", "TF_CUDNN_VERSION": "8"}),
-        ("1.14", "--cudnn 7.6", {"TF_CUDNN_VERSION": "7.6"}),
+        ("2.0", "--cudnn 7.6", {"TF_CUDNN_VERSION": "7.6"}),
         ("1.14", "--compute T4", {"TF_CUDA_COMPUTE_CAPABILITIES": "7.5"}),
         ("1.13", "--cuda-path /c", {"CUDA_TOOLKIT_PATH": "/c", "CUDNN_INSTALL_PATH": "/c"}),
         (
-            "1.14",
+            "2.0",
             "--cuda-path /c --cudnn-path '/my d'",
             {
                 "CUDA_TOOLKIT_PATH": "/c",
@@ -108,8 +108,8 @@ def test_flags(base, switch, added):
             "--cuda-path /c --cudnn-path /d",
             {"LOCAL_CUDA_PATH": "/c", "LOCAL_CUDNN_PATH": "/d"},
         ),
-        ("1.14", "--host-compiler gcc-7", {"CC": "gcc-7", "GCC_HOST_COMPILER_PATH": "gcc-7"}),
-        ("1.14 --cpu", "--host-compiler /b/gcc-12", {"CC": "/b/gcc-12"}),
+        ("2.0", "--host-compiler gcc-7", {"CC": "gcc-7", "GCC_HOST_COMPILER_PATH": "gcc-7"}),
+        ("2.0 --cpu", "--host-compiler /b/gcc-12", {"CC": "/b/gcc-12"}),
         (
             "2.16",
             "--host-compiler clang-17",
@@ -128,13 +128,13 @@ def test_flags(base, switch, added):
         ("2.14", "--cuda-compiler clang", {"TF_CUDA_CLANG": "1"}),
         ("2.21", "--cuda-compiler clang", {"TF_CUDA_CLANG": "1", "TF_NVCC_CLANG": None}),
         ("2.21 --cpu", "--host-compiler gcc", {"CC": "gcc", "USE_HERMETIC_CC_TOOLCHAIN": "0"}),
-        ("1.14", "--tensorrt", {"TF_NEED_TENSORRT": "1"}),
+        ("2.0", "--tensorrt", {"TF_NEED_TENSORRT": "1"}),
         (
             "1.12",
             "--tensorrt-version 4 --tensorrt-path /t",
             {"TF_NEED_TENSORRT": "1", "TF_TENSORRT_VERSION": "4", "TENSORRT_INSTALL_PATH": "/t"},
         ),
-        ("1.14", "--nccl", {"TF_NCCL_VERSION": ""}),
+        ("2.0", "--nccl", {"TF_NCCL_VERSION": ""}),
         ("2.13", "--python /b/python3", {"PYTHON_BIN_PATH": "/b/python3"}),
         ("2.14", "--python 3.9", {"TF_PYTHON_VERSION": "3.9"}),
         ("2.17", "--python 3.12", {"HERMETIC_PYTHON_VERSION": "3.12"}),
@@ -234,7 +234,7 @@ def test_a_bazel_without_try_import_still_gets_the_paths():
             },
         ),
         ("2.21", {"cuda": "12.5", "cudnn": "9.3", "hermetic": True}),
-        ("1.14 --cpu", {"programs": ["python"]}),
+        ("1.14 --cpu --toolchain host", {"programs": ["python"]}),
         ("2.1 --cpu", {"programs": ["python", "git"], "python_modules": ["six", "numpy"]}),
         ("2.10 --cpu", {"python_modules": ["numpy", "distutils"]}),
     ],

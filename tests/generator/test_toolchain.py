@@ -13,7 +13,7 @@ from tflibs.support.errors import InputError
 @pytest.mark.parametrize(
     ("flags", "parts"),
     [
-        ("1.14", "gcc-7.5 python-3.6 cudnn-7.6-cuda-10.0"),
+        ("1.14 --cuda 10.0", "gcc-7.5 python-3.6 cudnn-7.6-cuda-10.0"),
         ("1.14 --cpu", "gcc-7.5 python-3.6"),
         ("1.14 --cudnn 7.4 --python /p", "gcc-7.5"),
         ("2.4", "gcc-7.5 python-3.6 cudnn-8.0-cuda-11"),
@@ -28,7 +28,7 @@ def test_the_parts(flags, parts):
     assert list(plan_for(f"--tf {flags} --toolchain pinned").toolchain.values()) == parts.split()
 
 
-def test_each_release_has_pins_that_its_bazel_can_unpack():
+def test_each_release_has_a_pinned_compiler_with_an_old_glibc():
     for release in load_releases():
         flags = f"--tf {release.version} --toolchain pinned"
         try:
@@ -39,7 +39,6 @@ def test_each_release_has_pins_that_its_bazel_can_unpack():
             )
         files = [each.file for each in toolchain_downloads(plan)]
         assert any(file.startswith("sysroot_linux-64-2.17") for file in files)
-        assert int(release.bazel[0]) >= 5 or all(file.endswith(".tar.bz2") for file in files)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +59,7 @@ def test_what_cannot_work_is_refused(flags, expected):
 
 
 def test_a_full_build_finds_all_through_the_file_that_git_ignores(gen, workspace, tmp_path):
-    warnings = gen("--tf", "1.14", "--toolchain", "pinned", "--cuda-path", "/c").err
+    warnings = gen("--tf", "1.14", "--cuda", "10.0", "--cuda-path", "/c").err
     assert "too new" not in warnings
     assert "python" not in warnings
     parts = tmp_path.resolve() / "cache/toolchains"

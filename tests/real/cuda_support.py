@@ -7,6 +7,8 @@ import subprocess
 import pytest
 
 from benchmarks.programs import Case, config
+from tests.real.support import PROGRAMS
+from tests.workspaces import run
 from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary
 
@@ -26,6 +28,12 @@ needs_gpu = pytest.mark.skipif(not has_gpu(), reason="needs a GPU of capability 
 
 def capabilities_in(path):
     return {str(code) for elf in Binary(path, path.name).elves() for code in device_code(elf)}
+
+
+def driver_in(folder, version, status=0):
+    defines = [f"-DVERSION={version}", f"-DSTATUS={status}"]
+    run("cc", "-shared", *defines, PROGRAMS / "fake_driver.c", "-o", folder / "libcuda.so.1")
+    return {"LD_LIBRARY_PATH": str(folder)}
 
 
 def falls_back(program, model, **variables):

@@ -9,7 +9,15 @@ import pytest
 
 from benchmarks.programs import TIMING
 from tests.generator.support import CHECKOUT, write_files
-from tests.real.cuda_support import ARCHIVE, NO_GPU, STATIC, capabilities_in, falls_back, needs_gpu
+from tests.real.cuda_support import (
+    ARCHIVE,
+    NO_GPU,
+    STATIC,
+    capabilities_in,
+    driver_in,
+    falls_back,
+    needs_gpu,
+)
 from tests.real.support import PROGRAMS, SYSTEM, compiled_in, custom_op_in, link, needed_libraries
 from tests.wheel.support import SHRUNK
 from tests.workspaces import run, workspace_in
@@ -42,12 +50,6 @@ def with_op(cuda, tmp_path_factory):
         assert run(outputs / "run_linked") == SHRUNK
         source = cuda.root / "custom_op/run_op.c"
         return link(cuda, program, source, archive=outputs / "libproduct.a")
-
-
-def driver_in(folder, version, status=0):
-    defines = [f"-DVERSION={version}", f"-DSTATUS={status}"]
-    run("cc", "-shared", *defines, PROGRAMS / "fake_driver.c", "-o", folder / "libcuda.so.1")
-    return {"LD_LIBRARY_PATH": str(folder)}
 
 
 def test_the_archive_has_device_code_and_needs_no_library_of_nvidias(cuda, timing):

@@ -16,6 +16,9 @@ _YEARS = {"0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26, "98": 0, "
 # Before these, a linking context is flat lists, which cannot name a file in a flag.
 HAS_LINKER_INPUTS = hasattr(cc_common, "create_linker_input")
 
+# TensorFlow's CUDA targets have these. The loader would search from the working directory.
+_RELATIVE_RPATH = "-Wl,-rpath,../local_config_"
+
 def _as_list(items):
     return items.to_list() if type(items) == "depset" else list(items)
 
@@ -95,7 +98,7 @@ def link_inputs(targets):
     return struct(
         static = [library for library in libraries if archive_of(library)],
         shared = [library for library in libraries if not archive_of(library)],
-        flags = [flag for each in inputs for flag in _as_list(each.user_link_flags)],
+        flags = [flag for each in inputs for flag in _as_list(each.user_link_flags) if not flag.startswith(_RELATIVE_RPATH)],
         files = [file for each in inputs for file in _as_list(each.additional_inputs)],
     )
 

@@ -5,3 +5,8 @@ int cuDriverGetVersion(int* version) {
 }
 
 int cuInit(unsigned flags) { return STATUS; }
+
+int cuDeviceGetCount(int* count) {
+  *count = 1;
+  return 0;
+}

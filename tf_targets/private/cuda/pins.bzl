@@ -1,4 +1,4 @@
-"""What a lean CUDA build downloads, unless the user names a toolkit."""
+"""The toolkits that a lean build or a ported release downloads, unless the user names one. It loads in any Bazel."""
 
 load("//tf_targets/private/fetch:conda_pin.bzl", "conda_pin")
 
@@ -45,7 +45,7 @@ TOOLKITS = {
     ],
 }
 
-# Only its headers are used. TensorFlow 2.14 names functions that cuDNN 9's headers no longer have.
+# Only its headers are used. TensorFlow names functions that cuDNN 9's headers no longer have.
 CUDNN = struct(
     file = "nvidia_cudnn_cu12-8.9.7.29-py3-none-manylinux1_x86_64.whl",
     locator = ["--platform=manylinux1_x86_64", "nvidia-cudnn-cu12==8.9.7.29"],

@@ -4,24 +4,10 @@ Bazel fetches it before any compile, so its checks come first.
 """
 
 load("//tf_targets/private/fetch:conda.bzl", "unpack_conda")
-load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "from_registry", "run")
-load(":pins.bzl", "CUDNN", "TOOLKITS")
-load(":search.bzl", "find_toolkit", "toolkit_version")
-
-_TOOLS = ["cudafe++", "fatbinary", "nvcc", "ptxas"]
-
-# TensorFlow's files include those of cuSOLVER and cuSPARSE even where they call neither.
-_LIBRARY_HEADERS = ["cublas_v2.h", "cufft.h", "cusolverDn.h", "cusparse.h"]
-_TARGET = "targets/x86_64-linux/"
-
-def _find(repository_ctx, root, names):
-    paths = [repository_ctx.path("%s/%s" % (root, name)) for name in names]
-    return ([path for path in paths if path.exists] + [None])[0]
-
-def _number_after(text, start):
-    """The number that follows `start`, or 0."""
-    word = text.partition(start)[2].split("\n")[0].strip()
-    return int(word) if word.isdigit() else 0
+load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "run")
+load(":layout.bzl", "cudnn_headers", "first_existing", "number_after", "toolkit_parts", "unpack_cudnn_headers")
+load(":pins.bzl", "TOOLKITS")
+load(":search.bzl", "find_toolkit")
 
 def _toolkit_root(repository_ctx, version):
     named = repository_ctx.os.environ.get("TFLIBS_CUDA_PATH")
@@ -40,52 +26,30 @@ def _toolkit_root(repository_ctx, version):
 
 def _link_toolkit(repository_ctx, root, version):
     """Gives NVIDIA's and conda's layouts the same paths."""
-    parts = {"bin/" + tool: ["bin/" + tool] for tool in _TOOLS}
-    parts["include"] = [_TARGET + "include", "include"]
-    parts["lib/libcudart_static.a"] = [folder + "/libcudart_static.a" for folder in [_TARGET + "lib", "lib64"]]
-    parts["nvvm"] = ["nvvm"]
-    for header in _LIBRARY_HEADERS:
-        parts["include/" + header] = [folder + "/" + header for folder in parts["include"]]
-    for name, places in parts.items():
-        found = _find(repository_ctx, root, places)
-        if not found:
-            fail("The CUDA toolkit in %s has no %s. Fix: install all of it, or run `tflibs gen --unset cuda_path` to download one." % (root, name))
+    found, parts = toolkit_parts(repository_ctx, root, version)
+    for name, path in parts.items():
         if not repository_ctx.path(name).exists:
-            repository_ctx.symlink(found, name)
-    licence = _find(repository_ctx, root, ["EULA.txt", "LICENSE", "info/licenses/LICENSE"])
+            repository_ctx.symlink(path, name)
+    licence = first_existing(repository_ctx, root, ["EULA.txt", "LICENSE", "info/licenses/LICENSE"])
     repository_ctx.file("LICENSE", repository_ctx.read(licence) if licence else "See the NVIDIA CUDA Toolkit EULA.\n", executable = False, legacy_utf8 = False)
-
-    found = toolkit_version(repository_ctx.read("include/cuda.h"))
-    if version and found != version:
-        fail("%s holds CUDA %s, and this workspace is for %s. Fix: run `tflibs gen --cuda %s`, or name another folder with --cuda-path." % (root, found, version, found))
     return found
 
 def _cudnn_headers(repository_ctx):
     named = repository_ctx.os.environ.get("TFLIBS_CUDNN_PATH")
     if not named:
-        from_registry(repository_ctx, CUDNN, "cudnn.zip")
-        repository_ctx.extract("cudnn.zip", "download/cudnn", stripPrefix = "nvidia/cudnn/include")
-        repository_ctx.delete("cudnn.zip")
-        return repository_ctx.path("download/cudnn")
-    fix = "Fix: name a folder of cuDNN 8 with --cudnn-path, or run `tflibs gen --unset cudnn_path` to download its headers."
-    header = _find(repository_ctx, named, ["include/cudnn_version.h", "cudnn_version.h"])
-    if not header:
-        fail("There is no cuDNN in %s: it has no include/cudnn_version.h. %s" % (named, fix))
-    major = _number_after(repository_ctx.read(header), "#define CUDNN_MAJOR")
-    if major != 8:
-        fail("%s holds cuDNN %d, and TensorFlow 2.14 compiles only against cuDNN 8. %s" % (named, major, fix))
-    return header.dirname
+        unpack_cudnn_headers(repository_ctx, "download/cudnn")
+    return cudnn_headers(repository_ctx, named or "download/cudnn")
 
 def _check_host_compiler(repository_ctx, version):
     compiler = repository_ctx.os.environ.get("CC", "gcc")
     result = repository_ctx.execute([compiler, "-E", "-dM", "-x", "c", "/dev/null"])
     limits = repository_ctx.read("include/crt/host_config.h")
     if "__clang_major__" in result.stdout:
-        name, major = "clang", _number_after(result.stdout, "#define __clang_major__")
-        newest = _number_after(limits.replace(")", "\n"), "(__clang_major__ >=") - 1
+        name, major = "clang", number_after(result.stdout, "#define __clang_major__")
+        newest = number_after(limits.replace(")", "\n"), "(__clang_major__ >=") - 1
     else:
-        name, major = "gcc", _number_after(result.stdout, "#define __GNUC__")
-        newest = _number_after(limits, "#if __GNUC__ >")
+        name, major = "gcc", number_after(result.stdout, "#define __GNUC__")
+        newest = number_after(limits, "#if __GNUC__ >")
     if newest > 0 and major > newest:
         fail("The compiler `%s` is %s %d, and the nvcc of CUDA %s takes %d at most. Fix: run `tflibs gen --toolchain pinned`, or name an older one with --host-compiler." %
              (compiler, name, major, version, newest))

@@ -3,7 +3,7 @@
 The source is a file in a package registry, an archive at a URL or a path, or a checkout.
 """
 
-load(":exact_text.bzl", "require_once")
+load(":exact_text.bzl", "require_count")
 load(":registry.bzl", "DOWNLOAD_ATTRS", "REGISTRIES", "file_url", "from_registry", "local_path", "run")
 
 def _extract(repository_ctx, archive):
@@ -46,7 +46,7 @@ def _edit(repository_ctx, path, replacements):
     text = repository_ctx.read(path)
     for index in range(0, len(replacements), 2):
         old, new = replacements[index:index + 2]
-        require_once(text, old, path, repository_ctx.attr.file)
+        require_count(text, old, 1, path, repository_ctx.attr.file)
         text = text.replace(old, new)
     repository_ctx.file(path, text, executable = False, legacy_utf8 = False)
 

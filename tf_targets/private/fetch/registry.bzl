@@ -124,3 +124,20 @@ def from_registry(repository_ctx, pin, output):
             fail("%s\nThe registry gave a file of another name." % failure)
     from_disk(repository_ctx, found, output, pin.sha256)
     repository_ctx.execute(["rm", "-f", pin.file])
+
+def unpack_from_registry(repository_ctx, pin, kind, folder, strip_prefix = ""):
+    """Gets an archive as `from_registry` does, and unpacks it.
+
+    Args:
+      repository_ctx: The context of a rule with `DOWNLOAD_ATTRS`.
+      pin: As for `from_registry`, with no `fallbacks`.
+      kind: Such as "zip".
+      folder: Its place in the repository.
+      strip_prefix: The only folder of the archive to take.
+    """
+    archive = "archive." + kind
+    from_registry(repository_ctx, pin, archive)
+
+    # The oldest Bazels lack `extract`, and that of 0.24 ignores the folder.
+    repository_ctx.download_and_extract(file_url(repository_ctx.path(archive)), folder, pin.sha256, "", strip_prefix)
+    repository_ctx.execute(["rm", archive])

@@ -1,6 +1,6 @@
 """The Eigen of TensorFlow 1.14, whose own URLs are gone. It loads in any Bazel."""
 
-load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "file_url", "from_registry")
+load("//tf_targets/private/fetch:registry.bzl", "DOWNLOAD_ATTRS", "unpack_from_registry")
 
 # It has Eigen's headers as that release patches them.
 WHEEL = struct(
@@ -25,9 +25,7 @@ def _eigen_impl(repository_ctx):
             if entry.basename != "WORKSPACE":
                 repository_ctx.symlink(entry, entry.basename)
         return
-    from_registry(repository_ctx, WHEEL, "wheel.zip")
-    repository_ctx.download_and_extract(file_url(repository_ctx.path("wheel.zip")), "", WHEEL.sha256, "", _HEADERS)
-    repository_ctx.execute(["rm", "wheel.zip"])
+    unpack_from_registry(repository_ctx, WHEEL, "zip", "", _HEADERS)
     repository_ctx.symlink(build_file, "BUILD.bazel")
 
 _eigen = repository_rule(implementation = _eigen_impl, attrs = DOWNLOAD_ATTRS)

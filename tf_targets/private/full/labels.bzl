@@ -29,13 +29,16 @@ _CC_SYMBOLS = _C_SYMBOLS + [
     "_Z??tf_*",
 ]
 
-def _checks_and_wheel(name, version, release, cuda, os):
+def _checks_and_wheel(name, version, release, cuda, cuda12, os):
     rc_file = "tf_targets/rc/1.14-%s.bazelrc" % ("cuda" if cuda else "cpu") if version.startswith("1.14.") else ""
     lacks_cuda = cuda and select(dict([(setting, False) for setting in release.cuda_settings] + [("//conditions:default", True)]))
     configuration_check(name = name + "_check", lacks_cuda = lacks_cuda, rc_file = rc_file, **INTERNAL)
     if not release.wheel:
         fix = "run `tflibs gen --tf 2.16`, or build //tensorflow/tools/pip_package:wheel in a checkout of TensorFlow"
         unavailable("pip_package", "cannot be built from an external repository in this release", fix)
+        return
+    if cuda12:
+        unavailable("pip_package", "loads CUDA through stubs that are written for CUDA 10", "run `tflibs gen --cuda 10.0`")
         return
     if os == "windows":
         fix = "run `bazel build --config=pip %s`" % in_tensorflow(release.wheel)
@@ -91,7 +94,8 @@ def full_labels(name, define, sdk, version, cuda, os, xla, labels, op_libraries,
     if os not in _SYSTEMS:
         fail("os is %r. Fix: use one of %s." % (os, ", ".join(_SYSTEMS)))
     release = release_targets(version, cuda, xla)
-    _checks_and_wheel(name, version, release, cuda, os)
+    cuda12 = version.startswith("1.") and toolkit.get("version") == "12.2"
+    _checks_and_wheel(name, version, release, cuda, cuda12, os)
     c_deps = unique(release.c_api + [in_tensorflow(label) for label in labels])
     apis = []
     for api_name, stem, deps in [("c_api", "libtensorflow", c_deps), ("cc_api", "libtensorflow_cc", unique(c_deps + release.cc_api))]:

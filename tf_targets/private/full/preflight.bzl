@@ -155,7 +155,7 @@ def _problems(repository_ctx):
     problems = []
 
     # Only TensorFlow's own search expands a pattern.
-    if attr.cuda and not attr.hermetic and "*" not in _variable(repository_ctx, "TF_CUDA_PATHS"):
+    if attr.cuda and not attr.hermetic and not attr.ported and "*" not in _variable(repository_ctx, "TF_CUDA_PATHS"):
         problems.extend(_toolkit_problems(repository_ctx))
         problems.extend(_cudnn_problems(repository_ctx) if attr.cudnn else [])
     if attr.cuda:
@@ -191,6 +191,7 @@ preflight = repository_rule(
         "max_gcc": attr.string(doc = "The newest GCC that it takes."),
         "max_glibc": attr.string(doc = "The newest glibc whose headers the toolkit's agree with."),
         "pinned": attr.string(doc = "The flags of `gen` that bring a fitting compiler, Python and cuDNN."),
+        "ported": attr.bool(doc = "Whether `tflibs_cuda12` provides and checks both."),
         "programs": attr.string_list(doc = "What must be on PATH."),
         "python_modules": attr.string_list(doc = "What the machine's Python must have."),
     },

@@ -1,11 +1,8 @@
 """The repository of a TensorFlow whose source is edited. It loads in any Bazel."""
 
-load("//tf_targets/private/fetch:exact_text.bzl", "require_once")
+load("//tf_targets/private/fetch:exact_text.bzl", "require_count", "text_of")
+load(":copies.bzl", "declare_copied")
 load(":edits.bzl", "edits_for")
-
-def _read(repository_ctx, path):
-    """Empty for a file that is not there. Bazel before 0.25 cannot read one by itself."""
-    return repository_ctx.execute(["cat", path]).stdout
 
 def _link_checkout(repository_ctx, root, files):
     """Links all of it, but for the folders that lead to `files`, which are made anew."""
@@ -22,8 +19,18 @@ def _link_checkout(repository_ctx, root, files):
 
 def _new_text(edit):
     # Old Bazels leave the @ out of a label in the main repository.
-    patch = str(Label(edit["patch"])) if "patch" in edit else ""
-    return edit["new"].replace("{patch}", patch if patch.startswith("@") else "@" + patch)
+    rules = str(Label("//tf_targets:source.bzl")).rpartition(":")[0]
+    return edit["new"].replace("{rules}", rules if rules.startswith("@") else "@" + rules)
+
+def _applies(edit, text):
+    return text and edit.get("sign", edit["old"]) in text
+
+def _write_edited(repository_ctx, edit, original):
+    if edit["old"]:
+        repository_ctx.template("edited", original, {edit["old"]: _new_text(edit)}, False)
+        return True
+    repository_ctx.file("edited", _new_text(edit), False)
+    return not repository_ctx.execute(["sh", "-c", 'cat "$0" >>edited', original]).return_code
 
 def _edited_source_impl(repository_ctx):
     attr = repository_ctx.attr
@@ -32,21 +39,22 @@ def _edited_source_impl(repository_ctx):
     root = attr.path or str(repository_ctx.path(""))
     edits = [
         edit
-        for edit in edits_for(attr.version, attr.cuda)
-        if edit.get("sign", edit["old"]) in _read(repository_ctx, root + "/" + edit["file"])
+        for edit in edits_for(attr.version, attr.cuda, attr.cuda12)
+        if _applies(edit, text_of(repository_ctx, root + "/" + edit["file"]))
     ]
     if attr.path:
         _link_checkout(repository_ctx, root, [edit["file"] for edit in edits] or ["WORKSPACE"])
     for edit in edits:
-        name = edit["file"]
+        name, count = edit["file"], edit.get("count", 1)
         original = repository_ctx.path(name if repository_ctx.path(name).exists else root + "/" + name)
-        require_once(_read(repository_ctx, original), edit["old"], name, "TensorFlow " + attr.version)
-        repository_ctx.template("edited", original, {edit["old"]: _new_text(edit)}, False)
-        if repository_ctx.execute(["mv", "edited", name]).return_code:
+        if edit["old"] and count:
+            require_count(text_of(repository_ctx, original), edit["old"], count, name, "TensorFlow " + attr.version)
+        if not _write_edited(repository_ctx, edit, original) or repository_ctx.execute(["sh", "-c", 'mkdir -p "${0%/*}" && mv edited "$0"', name]).return_code:
             fail("Could not replace %s. Fix: free some space on Bazel's disk." % name)
 
 _ATTRS = {
     "cuda": attr.bool(),
+    "cuda12": attr.bool(),
     "path": attr.string(),
     "sha256": attr.string(),
     "strip_prefix": attr.string(),
@@ -58,7 +66,7 @@ _archive = repository_rule(implementation = _edited_source_impl, attrs = _ATTRS)
 
 _checkout = repository_rule(implementation = _edited_source_impl, attrs = _ATTRS, local = True)
 
-def edited_source(name, version, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False):
+def edited_source(name, version, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda12 = False):
     """Declares TensorFlow, with the edits that its release needs on a current Linux.
 
     Args:
@@ -69,6 +77,9 @@ def edited_source(name, version, path = "", urls = [], sha256 = "", strip_prefix
       sha256: The archive's hash.
       strip_prefix: The archive's top folder.
       cuda: Whether the build is for CUDA.
+      cuda12: For 1.14 and 1.15, whether it is for the toolkit of `tflibs_cuda12`.
     """
+    if cuda:
+        declare_copied()
     declare = _checkout if path else _archive
-    declare(name = name, version = version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix, cuda = cuda)
+    declare(name = name, version = version, path = path, urls = urls, sha256 = sha256, strip_prefix = strip_prefix, cuda = cuda, cuda12 = cuda12)

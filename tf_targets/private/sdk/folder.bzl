@@ -136,11 +136,16 @@ def _sdk_folder_impl(ctx):
     copies += [(file, folder) for target, folder in ctx.attr.further_files.items() for file in target[DefaultInfo].files.to_list()]
     in_lib = [file.basename for file, folder in copies if folder == "lib"]
 
+    cudnn = [file for name in ["cudnn_version.h", "cudnn.h"] for file in apis["c"].graph.headers.to_list() if file.basename == name and _is_nvidias_header(file)]
+    compiled = [file for file in ctx.files.libraries if ".so" in file.basename and not file.is_source and file.basename in in_lib]
+
     steps = (
         _header_steps("c", apis["c"]) + _header_steps("cc", apis["cc"]) +
         [["check", folder] for folder in _CHECKED] +
         [["fact", "abi " + abi, name, value] for abi, values in _ABIS.items() for name, value in zip(_ABI_FACTS, values)] +
         [["copy", file.path, folder + "/" + file.basename] for file, folder in copies] +
+        [["compiled", "lib/" + file.basename] for file in compiled] +
+        [["cudnn", file.path] for file in cudnn] +
         [["link", target, "lib/" + name] for name, target in links.items()] +
         _package_steps(ctx, apis, defines, unique(in_lib + links.keys())) +
         _component_steps(ctx, apis) +
@@ -154,7 +159,7 @@ def _sdk_folder_impl(ctx):
         "sdk",
         steps = steps,
         # The libraries' links stand for the checks that they wait for.
-        inputs = [depset(libraries.values() + [file for file, _ in copies])] + [api.headers.headers for api in apis.values()],
+        inputs = [depset(libraries.values() + [file for file, _ in copies] + cudnn)] + [api.headers.headers for api in apis.values()],
         output = folder,
         # This also lets the tool find licence files, which TensorFlow's targets do not declare.
         execution_requirements = KEEPS_LINKS,

@@ -5,6 +5,9 @@ load(":text.bzl", "checked_flag", "cmake_word", "pkg_config_word", "unique")
 # The user's own CUDA installation has these. They are never copied.
 _NVIDIA = ("libcublas", "libcuda", "libcudnn", "libcufft", "libcupti", "libcurand", "libcusolver", "libcusparse", "libnccl", "libnv")
 
+# Those that are often installed apart from the toolkit, by the word in their folder's variable.
+_OWN_FOLDERS = {"libcudnn": "cudnn", "libnvinfer": "tensorrt"}
+
 # What every archive needs, after the C++ runtime.
 _SYSTEM_FLAGS = ["-lm", "-ldl", "-lpthread"]
 
@@ -13,6 +16,9 @@ def is_library(name):
 
 def is_nvidias(name):
     return name.startswith(_NVIDIA)
+
+def _nvidias_folder(name):
+    return ([word for start, word in _OWN_FOLDERS.items() if name.startswith(start)] + ["cuda"])[0]
 
 def library_links(names):
     """For each name that is a link, the name that it leads to.
@@ -85,7 +91,7 @@ def _cmake_library(name):
 
 def pkg_config_libs(package):
     """The value of `Libs`."""
-    folders = ["${cudalibdir}" if is_nvidias(name) else "${libdir}" for name in package["libraries"] if not name.endswith((".a", ".dll"))]
+    folders = ["${%slibdir}" % _nvidias_folder(name) if is_nvidias(name) else "${libdir}" for name in package["libraries"] if not name.endswith((".a", ".dll"))]
 
     # pkgconf joins a -Wl flag to one that follows, and then loses the quoting of a space in it.
     search = [("-Wl,-rpath,%s " % folder if folder in folders else "") + "-L" + folder for folder in unique(["${libdir}"] + folders)]
@@ -94,5 +100,5 @@ def pkg_config_libs(package):
 def cmake_libraries(package):
     """The items of `INTERFACE_LINK_LIBRARIES`, each in quotes."""
     words = _link_line(package, _cmake_library, cmake_word, "${_tensorflow_cxx_runtime}")
-    nvidias = ["${_tensorflow_cuda_flags}"] if [name for name in package["libraries"] if is_nvidias(name)] else []
+    nvidias = unique(["${_tensorflow_%s_flags}" % _nvidias_folder(name) for name in package["libraries"] if is_nvidias(name)])
     return " ".join(['"%s"' % word for word in nvidias + words])

@@ -1,9 +1,8 @@
-"""What `--toolchain pinned` downloads from conda-forge. It loads in any Bazel.
+"""What `--toolchain pinned`, and a release that is ported to CUDA 12, download. It loads in any Bazel."""
 
-Bazel unpacks .conda files only from 5.1 on, so the parts for older releases are .tar.bz2 files.
-"""
-
+load("//tf_targets/private/cuda:pins.bzl", "CUDNN", "TOOLKITS")
 load("//tf_targets/private/fetch:conda_pin.bzl", "conda_pin")
+load("//tf_targets/private/fetch:pins.bzl", "ZLIB")
 
 # glibc 2.17.
 _SYSROOT = [
@@ -23,7 +22,7 @@ _ZSTD = conda_pin("linux-64", "zstd-1.5.7-hb78ec9c_7.conda", "47d682b9f6d6ec9eb1
 # What TensorFlow's generators and NumPy load. Python's modules for terminals, Tk and SQLite lack their libraries.
 _FOR_PYTHON = [
     conda_pin("linux-64", "libffi-3.4.2-h7f98852_5.tar.bz2", "ab6e9856c21709b7b517e940ae7028ae0737546122f83c2aa5d692860c3b149e"),
-    conda_pin("linux-64", "libzlib-1.2.13-h166bdaf_4.tar.bz2", "22f3663bcf294d349327e60e464a51cd59664a71b8ed70c28a9f512d10bc77dd"),
+    ZLIB,
     conda_pin("linux-64", "bzip2-1.0.8-h7f98852_4.tar.bz2", "cb521319804640ff2ad6a9f118d972ed76d86bea44e5626c09a13d38f562e1fa"),
     conda_pin("linux-64", "xz-5.2.6-h166bdaf_0.tar.bz2", "03a6d28ded42af8a347345f82f3eebdd6807a08526d47899a42d62d319609162"),
     conda_pin("linux-64", "openssl-1.1.1s-h166bdaf_0.tar.bz2", "3779589ed7e775ae279cd782d670aa23e23e8db3122cb604ea2f0718d8dad220"),
@@ -37,8 +36,7 @@ _FOR_PYTHON = [
     conda_pin("noarch", "six-1.16.0-pyh6c4a22f_0.tar.bz2", "a85c38227b446f42c5b90d9b642f2c0567880c15d72492d8da074a59c8f91dd6"),
 ]
 
-# The packages of a part are unpacked into one folder. Installed parts are known by name alone, so
-# other packages need another name.
+# The packages of a part are unpacked into one folder.
 PARTS = {
     "gcc-7.5": _SYSROOT + _BINUTILS + [
         conda_pin("linux-64", "gcc_impl_linux-64-7.5.0-habd7529_20.tar.bz2", "3f40cd6d6fe1a7377a44b519bfa5b985dd89376e2e447f31cb556fb1d10bbd7c"),
@@ -126,6 +124,11 @@ PARTS = {
         conda_pin("linux-64", "python-3.9.13-h9a8a25e_0_cpython.tar.bz2", "411462cd0726d5a13fd04295887d1137175df55687e4783f26ac1cbb46a10b7f"),
         conda_pin("linux-64", "numpy-1.23.4-py39h3d75532_1.tar.bz2", "7ddfc5cbec573d2a7c8e328b0f57b62bfd5295858f2475658a9f26c85933e235"),
     ],
+    "cuda-12.2": TOOLKITS["12.2"] + [
+        conda_pin("linux-64", "cuda-cupti-dev-12.2.142-h59595ed_0.conda", "e106a80f52fa4a76d8dcf2ec02244d1e268f7d1be9690b50ead698ba767e9b48"),
+        conda_pin("linux-64", "libcurand-dev-10.3.3.141-hd3aeb46_0.conda", "7244f343a863ccc52e29bac05520ed7484cfc33f8d57db7b66da25c9b2e7b8c6"),
+    ],
+    "cudnn-8.9-headers": [CUDNN],
     "cudnn-7.6-cuda-9.2": [
         conda_pin("linux-64", "cudnn-7.6.5.32-h5754881_1.tar.bz2", "d575c787fb2dd95f0c939016838f798f70556a1dae0000fe424ff4e25979f5eb"),
     ],

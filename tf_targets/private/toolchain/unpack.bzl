@@ -1,14 +1,17 @@
 """Unpacks a part of the pinned toolchain, so that it works from any folder. It loads in any Bazel."""
 
 load("//tf_targets/private:platforms.bzl", "BUILDER", "PLATFORMS")
+load("//tf_targets/private/cuda:layout.bzl", "unpack_cudnn_headers")
 load("//tf_targets/private/fetch:conda.bzl", "unpack_conda")
 load("//tf_targets/private/fetch:registry.bzl", "run")
 load(":pins.bzl", "PARTS")
 
 # What conda would do on installing each kind of part, and the names that builds look for.
 _FINISH = {
+    # CUPTI's samples and static libraries are most of the bytes.
+    "cuda": "rm -rf extras targets/*/lib/libcupti* targets/*/lib/libnvperf*",
     # TensorFlow up to 1.13 looks in lib64.
-    "cudnn": "ln -s lib lib64",
+    "cudnn": "[ ! -d lib ] || ln -s lib lib64",
     "gcc": """
 # The specs would put the folder of conda-forge's own build into each program's search path.
 rm -f lib/gcc/TRIPLE/*/specs
@@ -27,15 +30,32 @@ for tool in gcc g++; do
   printf '#!/bin/sh\\nexec "${0%%/*}/TRIPLE-%s" -D__STDC_FORMAT_MACROS= "$@"\\n' $tool >$tool
   chmod +x $tool
 done
-# GCC 7 lists constructors in .ctors, which programs that lld links never run. So each temporary
-# file of assembly gets today's sections.
+# GCC 7 lists constructors in .ctors, which programs that lld links never run. So its assembly gets
+# today's sections, whose priorities count the other way. GCC gives the flags only the first time.
 if [ -d ../lib/gcc/TRIPLE/7.* ]; then
   mv TRIPLE-as assembler
   cat >TRIPLE-as <<'END'
 #!/bin/sh
-for file; do :; done
-case $file in */cc??????.s) sed -i -e 's/^\\t.section\\t.ctors,.*/.section .init_array,"aw"/' -e 's/^\\t.section\\t.dtors,.*/.section .fini_array,"aw"/' "$file" ;; esac
-exec "$(dirname "$(readlink -f "$0")")/assembler" "$@"
+assembler=$(dirname "$(readlink -f "$0")")/assembler
+sections='/^\\t[.]section\\t[.][cd]tors([.,]|$)/ {
+  split($2, name, /[.,]/)
+  kind = name[2] == "ctors" ? "init" : "fini"
+  $0 = sprintf(".section .%s_array%s,\\"aw\\"", kind, name[3] ~ /^[0-9]+$/ ? sprintf(".%05d", 65535 - name[3]) : "")
+} 1'
+before= last=
+for word; do before=$last last=$word; done
+if [ -n "${COLLECT_GCC:-}" ] && [ "$before" = -o ]; then # With -pipe.
+  LC_ALL=C awk "$sections" | "$assembler" "$@"
+  exit
+fi
+case $last in *.s) [ -z "${COLLECT_GCC:-}" ] || generated=$(head -c 7 "$last" | grep -c '[.]file') ;; esac
+[ "${generated:-0}" = 1 ] || exec "$assembler" "$@"
+count=$#
+for word; do
+  [ $((count -= 1)) -eq 0 ] || set -- "$@" "$word"
+  shift
+done
+LC_ALL=C awk "$sections" <"$last" | "$assembler" "$@"
 END
   chmod +x TRIPLE-as
   ln -sf ../../bin/TRIPLE-as ../TRIPLE/bin/as
@@ -75,7 +95,14 @@ def unpack_part(repository_ctx, part, folder, triple = PLATFORMS[BUILDER]["tripl
     if repository_ctx.execute(["uname", "-sm"]).stdout.strip() != "Linux x86_64":
         fail("The pinned toolchain runs only on x86-64 Linux. Fix: run `tflibs gen --toolchain host`.")
     for pin in PARTS[part]:
-        # These have their licences only there.
-        unpack_conda(repository_ctx, pin, folder, with_info = pin.file.startswith("mingw-w64"))
+        if pin.registry == "pip":
+            unpack_cudnn_headers(repository_ctx, folder + "/include")
+        else:
+            # These have their licences only there.
+            unpack_conda(repository_ctx, pin, folder, with_info = pin.file.startswith("mingw-w64"))
     script = 'cd "$0"\n' + _FINISH[part.partition("-")[0]].replace("TRIPLE", triple)
     run(repository_ctx, ["sh", "-ec", script, folder], "Could not set up %s. Fix: run `bazel clean --expunge`." % part)
+
+def recipe_of(part):
+    """All that decides a part's files, as text."""
+    return "\n".join([pin.sha256 for pin in PARTS[part]] + [_FINISH[part.partition("-")[0]]])

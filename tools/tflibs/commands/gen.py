@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _describe(plan: Plan) -> str:
-    origin = plan.source.path or plan.build.origin
+    origin = plan.source.path or plan.choices.fork or plan.build.origin
     return f"TensorFlow {plan.release.version} from {origin}, {plan.summary}"
 
 

@@ -89,8 +89,9 @@ class Choices:
         words=tuple(load_table("platforms")["systems"]), default=LINUX)
     arch: str | None = _build("the CPU's architecture (default: the building machine's)",
         words=tuple(load_table("platforms")["architectures"]))
-    toolchain: str = _build("this machine's compiler (the default), or a download with glibc 2.17",
-        words=(HOST, PINNED), default=HOST, needs="full|lean lean|linux")
+    toolchain: str | None = _build(
+        "this machine's compiler, or a download with glibc 2.17 (the default for 1.14 and 1.15)",
+        words=(HOST, PINNED), needs="full|lean lean|linux")
     host_compiler: str | None = _build("GCC or Clang, by name or path", "PROGRAM", _PROGRAM,
         form=forms.PROGRAM, needs="linux|macos")
     embed: bool | None = _build("put the models into the library", kind=_SWITCH, needs="lean linux")
@@ -124,12 +125,16 @@ class Choices:
         needs="full|lean linux")
     docker_base: str | None = _files("the image that it starts from", "IMAGE",
         form=forms.IMAGE, needs="full|lean linux")
-    rules: str | None = _files("an archive or git repository of tflibs, in the place of a copy",
-        "URL", form=forms.REPOSITORY)
+    rules: str | None = _files("a checkout, archive or git repository of tflibs, not a copy",
+        "PATH|URL", form=forms.RULES)
     rules_sha256: str | None = _files("that archive's hash", "HASH", form=forms.SHA256)
     rules_strip_prefix: str | None = _files("that archive's top folder", "NAME", form=forms.PREFIX)
     rules_commit: str | None = _files("that repository's commit", "HASH", form=forms.COMMIT)
     # fmt: on
+
+    @property
+    def in_docker(self) -> bool:
+        return bool(self.docker_base) if self.docker is None else self.docker
 
 
 def _named(name: str, row: Option) -> Option:

@@ -7,17 +7,18 @@ lines to turn its errors into a line, a key and a fix.
 from __future__ import annotations
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import yaml
 
-from tflibs.config.choices import DEFAULTS, NAMED_ORIGINS, OPTIONS, Choices, Kernels
+from tflibs.config.choices import CUDA, DEFAULTS, HOST, NAMED_ORIGINS, OPTIONS, Choices, Kernels
 from tflibs.config.option import Kind, Option
 from tflibs.support.errors import InputError, nearest
+from tflibs.support.versions import within
 
 CONFIG_NAME = "tflibs.yaml"
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 256 * 1024
 
 _HEADER = "# The choices that `tflibs gen` repeats. Paths are relative to this file.\n"
@@ -37,7 +38,10 @@ _KEYS = {
 
 
 def format_config(
-    choices: Choices, header: str = _HEADER, always: tuple[str, ...] = ("from", "device")
+    choices: Choices,
+    header: str = _HEADER,
+    always: tuple[str, ...] = ("from", "device"),
+    version: int = FORMAT,
 ) -> str:
     """The text of `tflibs.yaml`. Choices that were not made are left out."""
     values, defaults = (asdict(each) | asdict(each.kernels) for each in (choices, DEFAULTS))
@@ -46,12 +50,34 @@ def format_config(
         for key, row in _KEYS.items()
         if values[row.field] != defaults[row.field] or key in always
     }
-    text = yaml.dump({"format": FORMAT, **made}, None, _Dumper, sort_keys=False, allow_unicode=True)
+    text = yaml.dump(
+        {"format": version, **made}, None, _Dumper, sort_keys=False, allow_unicode=True
+    )
     return header + text
 
 
 def parse_config(content: bytes, name: str = CONFIG_NAME) -> Choices:
-    """The choices in a `tflibs.yaml`. Every scalar is read as text, so `2.10` stays 2.10."""
+    """The choices in a `tflibs.yaml` of any format, with the meaning that they had there."""
+    version, choices = _parse(content, name)
+    return _from_format_1(choices) if version == 1 else choices
+
+
+def is_as_written(content: bytes) -> bool:
+    """Whether a `tflibs.yaml` has no comment or layout of the user's."""
+    version, choices = _parse(content, CONFIG_NAME)
+    return format_config(choices, version=version).encode() == content.replace(b"\r\n", b"\n")
+
+
+def _from_format_1(choices: Choices) -> Choices:
+    """There, TensorFlow 1.14 and 1.15 took the machine's compiler and CUDA 10.0 by default."""
+    if not within(choices.tf or "", "1.14..1.15"):
+        return choices
+    cuda = choices.cuda_version or ("10.0" if choices.device == CUDA else None)
+    return replace(choices, cuda_version=cuda, toolchain=choices.toolchain or HOST)
+
+
+def _parse(content: bytes, name: str) -> tuple[int, Choices]:
+    """The format and the choices. Every scalar is read as text, so `2.10` stays 2.10."""
     entries = _load(content, name)
     version = str(next((value for key, value, _ in entries if key == "format"), None))
     if not re.fullmatch(r"[1-9][0-9]{0,8}", version):
@@ -71,7 +97,7 @@ def parse_config(content: bytes, name: str = CONFIG_NAME) -> Choices:
         values["from"] = origin
     made = {_KEYS[key].field: value for key, value in values.items() if value is not None}
     kernels = {row.field: made.pop(row.field) for row in _KERNELS.values() if row.field in made}
-    return Choices(kernels=Kernels(**kernels), **made)
+    return int(version), Choices(kernels=Kernels(**kernels), **made)
 
 
 class _Dumper(yaml.SafeDumper):

@@ -6,6 +6,7 @@ import argparse
 import itertools
 import os
 import shutil
+from pathlib import Path
 from typing import Any
 
 from tflibs.config.choices import (
@@ -80,7 +81,19 @@ def given_choices(args: argparse.Namespace) -> dict[str, Any]:
     for option in _PLAIN:
         if (value := getattr(args, option.field)) is not None:
             given[option.field] = _value(option, value)
+    if args.rules and Path(args.rules).expanduser().is_dir():
+        given["rules"] = _checkout(args.rules, args.out)
     return {**_unset(args.unset), **given}
+
+
+def _checkout(folder: str, workspace: Path) -> str:
+    path = portable_path(folder, workspace)
+    if path == "." or not Path(folder).expanduser().joinpath("tf_targets/private").is_dir():
+        raise InputError(
+            f"{folder[:200]} is no checkout of tflibs apart from this workspace",
+            "give --rules the folder that has its README.md and tf_targets/",
+        )
+    return path if path.startswith("../") else f"./{path}"
 
 
 def _form(option: Option) -> dict[str, Any]:

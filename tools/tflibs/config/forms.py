@@ -16,6 +16,10 @@ REPOSITORY = (
     rf"(https?://{_HOST}|ssh://(\w+@)?{_HOST}|file://|\w+@[\w.-]+:[\w.~-]+){_URL_PATH}",
     "an http, https, ssh or file URL without a password or a query",
 )
+RULES = (
+    rf"{REPOSITORY[0]}|\.\.?/.*",
+    f"a checkout's folder, or {REPOSITORY[1]}",
+)
 CACHE = (
     rf"(http|grpc)s?://{_HOST}{_URL_PATH}",
     f"an http, https, grpc or grpcs URL; {_CREDENTIALS}",

@@ -40,7 +40,7 @@ majors:
   12: {max_cxx_standard: 20, min_cudnn: 8, nccl: 2.27.7, nvshmem: 3.2.5}
   13: {max_cxx_standard: 20, min_cudnn: 9.12, nccl: 2.27.7, nvshmem: 3.3.20}
 
-# What TensorFlow's sources cannot be compiled against.
+# What upstream's sources cannot be compiled against. A fork may have lifted these limits.
 limits:
   # CUDA 10.1 renamed cuBLAS's library, and its nvcc fails on protobuf's map.h (EasyBuild's patches).
   - {releases: ..1.13, cuda: ..10.0}
@@ -49,6 +49,11 @@ limits:
   - {releases: 2.3..2.16, cudnn: ..8}
   # gpu_prim.h specialises a function that CUB changed in 12.8 (TensorFlow's issue 90562).
   - {releases: ..2.19, cuda: ..12.6}
+
+# The releases that the rules port to a later toolkit, which they download with cuDNN's headers
+# (private/full/cuda12/). It is their default.
+ports:
+  - {releases: 1.14..1.15, cuda: 12.2, cudnn: 8.9}
 
 # The releases that download CUDA and cuDNN, and the versions in their cuda_redist_versions.bzl.
 downloads:

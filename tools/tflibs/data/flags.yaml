@@ -208,9 +208,17 @@ full:
     env: {HERMETIC_PYTHON_VERSION: "{python}"}
 
   # The C++ toolchain
-  - why: The pinned toolchain, and the folder that it is installed into.
+  - why: The folder that downloaded tools are installed into, and those that this machine uses.
+    when: [installs]
+    local: true
+    env: {TFLIBS_TOOLCHAINS: "{toolchains}", TFLIBS_TOOLCHAIN_PARTS: "{parts}"}
+  - why: The pinned toolchain.
     when: [pinned]
-    env: {TFLIBS_TOOLCHAINS: "{toolchains}", CC: "{pinned_gcc}/bin/gcc", PATH: "{pinned_path}"}
+    env: {CC: "{pinned_gcc}/bin/gcc", PATH: "{pinned_path}"}
+  - why: Caches know the pinned GCC 7 only by its path. This number rises when its output changes.
+    releases: ..2.8
+    when: [pinned]
+    flags: [--action_env=TFLIBS_GCC_REVISION=2]
   - why: Actions find the pinned programs too.
     releases: 2.5..
     when: [pinned]
@@ -270,11 +278,30 @@ full:
       TF_CUDNN_VERSION: "{cudnn_version}"
       TF_CUDA_COMPUTE_CAPABILITIES: "{capabilities}"
   - why: Where the toolkit and cuDNN are.
-    when: [cuda, not downloaded_cuda]
+    when: [cuda, not downloaded_cuda, not ported]
     env: {CUDA_TOOLKIT_PATH: "{cuda_path}", CUDNN_INSTALL_PATH: "{cudnn_path}"}
   - why: Where cuBLAS and the other libraries are looked for.
     releases: 1.14..2.17
+    when: [not ported]
     env: {TF_CUDA_PATHS: "{cuda_search_path}"}
+  - why: Where the toolkit and cuDNN's headers are.
+    when: [ported]
+    env: {TFLIBS_CUDA_PATH: "{cuda_path}", TFLIBS_CUDNN_PATH: "{cudnn_path}"}
+  - why: The folder in which the build lays both out as TensorFlow expects them.
+    when: [ported]
+    env:
+      TFLIBS_CUDA_LAYOUT: "{cuda_layout}"
+      CUDA_TOOLKIT_PATH: "{cuda_layout}"
+      CUDNN_INSTALL_PATH: "{cuda_layout}"
+      TF_CUDA_PATHS: "{cuda_layout}"
+  - why: Each header gives one of TensorFlow's files what CUDA 12 has renamed or dropped.
+    when: [ported]
+    flags:
+      - --per_file_copt=stream_executor/cuda/cuda_blas[.]cc@-includethird_party/gpus/cuda/include/tflibs/blas.h
+      - --per_file_copt=stream_executor/cuda/cuda_dnn[.]cc@-includethird_party/gpus/cuda/include/tflibs/dnn.h
+      - --per_file_copt=stream_executor/cuda/cuda_driver[.]cc@-includethird_party/gpus/cuda/include/tflibs/driver.h
+      - --per_file_copt=stream_executor/cuda/cuda_stub[.]cc@-includethird_party/gpus/cuda/include/tflibs/driver_stub.h
+      - --per_file_copt=core/kernels/cuda_sparse[.]cc@-includethird_party/gpus/cuda/include/tflibs/sparse.h
   - why: The toolkit and cuDNN that the build downloads, and the GPUs to compile for.
     when: [downloaded_cuda]
     env:

@@ -3,6 +3,7 @@
 #   generated    the files render, parse and pass buildifier
 #   analysed     Bazel has analysed the build
 #   built        it has compiled and linked
+#   a part ran on GPU   some of its kernels were built, and gave the right results there
 #   ran on CPU   a program linked against it gave the right results
 #   ran on GPU   the same on a GPU
 #
@@ -11,7 +12,7 @@ default: generated
 proven:
   # A one-off trial with substitutes for some dependencies, which CI does not repeat. docs/full.md has its limits.
   - {releases: 1.14.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: ran on CPU, trial: true}
-  - {releases: 1.14.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: analysed, trial: true}
+  - {releases: 1.14.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: a part ran on GPU, trial: true}
   - {releases: 1.8.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
   - {releases: 1.8.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: analysed, trial: true}
   - {releases: 1.15.5, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}

@@ -3,6 +3,10 @@
 #
 #   releases, toolkits   ranges such as 2.5..2.17, which include both ends
 
+# The releases that take the pinned toolchain unless a choice rules it out. No current distribution
+# has the compiler and the Python that they need.
+by_default: 1.14..1.15
+
 # A GCC must also be one that the toolkit's nvcc takes. The ranges follow what upstream tested, and
 # what conda-forge, Spack and EasyBuild build with.
 gcc:
@@ -24,3 +28,6 @@ cudnn:
   - {part: cudnn-8.1-cuda-11, version: 8.1.0, toolkits: 11, releases: ..2.11}
   - {part: cudnn-8.9-cuda-11, version: 8.9.7, toolkits: 11, releases: 2.12..}
   - {part: cudnn-8.9-cuda-12, version: 8.9.7, toolkits: 12}
+
+# For a release that is ported to a later toolkit, with any compiler.
+port: {cuda: cuda-12.2, cudnn: cudnn-8.9-headers}

@@ -8,6 +8,7 @@ from dataclasses import asdict, astuple, dataclass
 from tflibs.config.choices import (
     CUDA,
     DEFAULTS,
+    HOST,
     LINUX,
     NAMED_ORIGINS,
     OPTIONS,
@@ -79,7 +80,7 @@ def _check_system(build: Build, release: Release) -> None:
 def _check_needs(choices: Choices, build: Build, release: Release) -> None:
     table = load_table("switches")
     for key, row in OPTIONS.items():
-        if getattr(choices, row.field) in (False, getattr(DEFAULTS, row.field)):
+        if getattr(choices, row.field) in (False, HOST, getattr(DEFAULTS, row.field)):
             continue
         unmet = [need for need in row.needs.split() if build.words.isdisjoint(need.split("|"))]
         fits = within(release.version, row.releases)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from tflibs.releases.table import Release, load_releases
-from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
+from tflibs.releases.toolkits import Toolkit, has_feature, port_of, usable_toolkits
 from tflibs.support.errors import InputError, nearest
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, parse_version, within
@@ -28,7 +28,7 @@ def select_capabilities(
     for word, capability in _parse(names):
         if offered and not _compiles(toolkit, capability):
             other = oldest_for(names, offered)
-            possible = all(_compiles(other, each) for _, each in _parse(names))
+            possible = compiles_all(other, names)
             raise InputError(
                 f"CUDA {toolkit.version} cannot compile for {_named(word, capability)}",
                 f"use --cuda {other.version}" if possible else _another(toolkit, None),
@@ -41,9 +41,11 @@ def select_capabilities(
 
 def oldest_for(names: Sequence[str], toolkits: Sequence[Toolkit]) -> Toolkit:
     """The first toolkit that compiles for all of these, or else the first."""
-    wanted = [capability for _, capability in _parse(names)]
-    fitting = (kit for kit in toolkits if all(_compiles(kit, each) for each in wanted))
-    return next(fitting, toolkits[0])
+    return next((kit for kit in toolkits if compiles_all(kit, names)), toolkits[0])
+
+
+def compiles_all(toolkit: Toolkit, names: Sequence[str]) -> bool:
+    return all(_compiles(toolkit, capability) for _, capability in _parse(names))
 
 
 def _parse(names: Sequence[str]) -> list[tuple[str, str]]:
@@ -90,7 +92,8 @@ def _compiles(toolkit: Toolkit, capability: str) -> bool:
 
 def _supported(capability: str, release: Release | None, toolkit: Toolkit) -> bool:
     releases = load_table("cuda")["capabilities"][capability].get("releases", "..")
-    return _compiles(toolkit, capability) and (not release or within(release.version, releases))
+    allowed = not release or release.forked or within(release.version, releases)
+    return _compiles(toolkit, capability) and allowed
 
 
 def _named(word: str, capability: str) -> str:
@@ -120,7 +123,12 @@ def _refusal(
     ]
     if not pairs:
         return InputError(cause, _another(toolkit, release))
-    # A toolkit of the major version that upstream tested is the likeliest to work.
-    other, kit = min(pairs, key=lambda pair: major(pair[0].cuda) != major(pair[1].version))
+    other, kit = min(pairs, key=lambda pair: not _is_likely(*pair))
     flags = ("" if other == release else f"--tf {other.version} ") + f"--cuda {kit.version}"
     return InputError(cause, f"use `{flags}`, or {_another(toolkit, release)}")
+
+
+def _is_likely(release: Release, toolkit: Toolkit) -> bool:
+    """Whether the toolkit is of the major version that upstream tested, or that of a port."""
+    ported = toolkit.version == port_of(release).get("cuda")
+    return ported or major(release.cuda) == major(toolkit.version)

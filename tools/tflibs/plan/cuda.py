@@ -9,7 +9,14 @@ from tflibs.config.choices import LINUX, PINNED, Choices, is_wheel
 from tflibs.plan.capabilities import select_capabilities
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler, select_standard
 from tflibs.releases import Release
-from tflibs.releases.toolkits import Toolkit, downloads, has_feature, select_cudnn, select_toolkit
+from tflibs.releases.toolkits import (
+    Toolkit,
+    downloads,
+    has_feature,
+    port_of,
+    select_cudnn,
+    select_toolkit,
+)
 from tflibs.support.errors import InputError
 from tflibs.support.versions import major, parse_version
 
@@ -30,6 +37,8 @@ class Cuda:
     hermetic: bool
     # Whether it downloads cuDNN, unless the user names one.
     downloads_cudnn: bool
+    # Whether the rules port the release to this toolkit, which upstream's source cannot use.
+    ported: bool
     # `nvcc` or `clang`.
     compiler: str
     host: Compiler
@@ -53,6 +62,7 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
     unedited = not offered and not is_wheel(choices.origin)
     toolkit, version = select_toolkit(choices.cuda_version, release, unedited)
     hermetic = unedited and bool(downloads(release))
+    ported = port_of(release).get("cuda") == toolkit.version
     cudnn = select_cudnn(choices.cudnn, release, toolkit)
     compiler = choices.cuda_compiler or NVCC
     host = Compiler(
@@ -65,9 +75,10 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
         cudnn=cudnn,
         cudnn_request=_cudnn_download(cudnn, release, choices.cudnn_path)
         if hermetic
-        else choices.cudnn or major(cudnn),
-        hermetic=hermetic,
-        downloads_cudnn=hermetic,
+        else (not ported and choices.cudnn) or major(cudnn),
+        hermetic=hermetic or (ported and not choices.cuda_path),
+        downloads_cudnn=hermetic or ported,
+        ported=ported,
         compiler=compiler,
         host=named_compiler(choices.host_compiler) if choices.host_compiler else host,
         max_gcc=parse_version(toolkit.max_gcc)[0],
@@ -82,6 +93,8 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
 
 def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
     """What may work, though upstream never tested it."""
+    if cuda.ported:
+        return []
     warnings = []
     untested = f"is untested with TensorFlow {release.version}; upstream tested"
     if cuda.toolkit.version != release.cuda:
@@ -97,10 +110,8 @@ def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
 def _cudnn_download(cudnn: str, release: Release, path: str | None) -> str:
     """The newest listed version that starts so. A local copy may be any."""
     listed = downloads(release, "cudnn")
-    if (
-        not (matches := [each for each in listed if f"{each}.".startswith(f"{cudnn}.")])
-        and not path
-    ):
+    matches = [each for each in listed if f"{each}.".startswith(f"{cudnn}.")]
+    if not (matches or path or release.forked):
         raise InputError(
             f"TensorFlow {release.version} cannot download cuDNN {cudnn}",
             f"use --cudnn {release.cudnn}, or another of {', '.join(listed)}",
@@ -135,12 +146,13 @@ def _check_compilers(cuda: Cuda, release: Release, standard: str, is_full: bool)
                 "name a Clang, or use --cuda-compiler nvcc",
             )
         return
-    if host.family == CLANG and not has_feature(release, "nvcc_with_clang"):
+    if host.family == CLANG and not (release.forked or has_feature(release, "nvcc_with_clang")):
         raise InputError(
             f"TensorFlow {release.version} cannot pair nvcc with Clang",
             "add --cuda-compiler clang, or " * is_full + f"use --host-compiler gcc-{cuda.max_gcc}",
         )
-    if host.family == GCC and cuda.hermetic and not has_feature(release, "nvcc_with_gcc"):
+    with_gcc = release.forked or has_feature(release, "nvcc_with_gcc")
+    if host.family == GCC and cuda.hermetic and not with_gcc:
         raise InputError(
             f"TensorFlow {release.version} cannot pair nvcc with GCC",
             f"use `--toolchain host --host-compiler clang-{cuda.max_clang}`, or the next release",

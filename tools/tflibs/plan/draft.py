@@ -94,6 +94,9 @@ def module_overrides(rules: Source | None) -> Iterator[Call]:
     if rules is None:
         return
     yield call("bazel_dep", name=rules.name)
+    if rules.path:
+        yield call("local_path_override", module_name=rules.name, path=rules.path)
+        return
     if rules.commit:
         yield call(
             "git_override", module_name=rules.name, commit=rules.commit, remote=rules.urls[0]

@@ -57,7 +57,7 @@ class Plan:
     cpu_copts: tuple[str, ...]
     # Lines of an op list, such as "MatMul T=float".
     ops: tuple[str, ...] = ()
-    # The parts of the pinned toolchain by their kinds, as in {"gcc": "gcc-7.5"}.
+    # The pinned tools that the build downloads, by their kinds, as in {"gcc": "gcc-7.5"}.
     toolchain: Mapping[str, str] = field(default_factory=dict)
     # For a cross build, its name in the rules' table, such as "linux_aarch64".
     platform: str = ""
@@ -88,8 +88,7 @@ class Plan:
 
     @property
     def docker(self) -> bool:
-        choices = self.choices
-        return bool(choices.docker_base) if choices.docker is None else choices.docker
+        return self.choices.in_docker
 
     @property
     def rules_package(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -85,14 +86,16 @@ def _facts(plan: Plan) -> frozenset[str]:
     facts = {
         "clang_host": host and host.family == CLANG,
         "cuda_clang": cuda and cuda.compiler != NVCC,
-        "downloaded_cuda": cuda and cuda.hermetic,
+        "downloaded_cuda": cuda and cuda.hermetic and not cuda.ported,
         "downloader_config": plan.rewritten_mirrors,
+        "installs": plan.toolchain or (cuda and cuda.ported),
         "labels": choices.labels,
         "nccl": cuda and cuda.nccl,
         "nvcc": cuda and cuda.compiler == NVCC,
         "onednn": choices.onednn,
-        "pinned": plan.toolchain,
+        "pinned": "gcc" in plan.toolchain,
         "pinned_python": "python" in plan.toolchain,
+        "ported": cuda and cuda.ported,
         "remote": choices.remote_cache or choices.remote_executor,
         "tensorrt": cuda and cuda.tensorrt,
         "xla": choices.xla,
@@ -117,6 +120,8 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "capabilities": ",".join(cuda.capabilities) if cuda else None,
         "chosen_capabilities": ",".join(cuda.capabilities) if cuda and choices.compute else None,
         "cuda_compiler": cuda.compiler if cuda else None,
+        "cuda_layout": root and f"{root}/{_layout_name(plan)}",
+        "cuda_path": choices.cuda_path or parts.get("cuda"),
         "cuda_search_path": choices.cuda_path and ",".join(dict.fromkeys(filter(None, folders))),
         "cuda_version": cuda.version if cuda else None,
         "conda_python": plan.machine.get("conda_python"),
@@ -125,6 +130,7 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "cudnn_version": cuda.cudnn_request if cuda else None,
         "msvc_std": plan.cxx_standard if int(plan.cxx_standard) >= _OLDEST_MSVC_STANDARD else None,
         "pip_python": plan.machine.get("pip_python") or None,
+        "parts": root and ",".join(plan.toolchain.values()),
         "platform": plan.platform or None,
         "pinned_gcc": parts.get("gcc"),
         "pinned_path": root and ":".join([*path, plan.machine["path"]]),
@@ -136,3 +142,9 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "std": plan.cxx_standard,
         **plan.values,
     }
+
+
+def _layout_name(plan: Plan) -> str:
+    """Workspaces that take the same toolkit and cuDNN share the folder, and so their compiles."""
+    named = [plan.choices.cuda_path, plan.choices.cudnn_path]
+    return "cuda-layout" + f"-{zlib.crc32(repr(named).encode()):08x}" * any(named)

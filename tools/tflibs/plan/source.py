@@ -19,6 +19,7 @@ GITHUB = "https://github.com"
 TENSORFLOW = "org_tensorflow"
 # The forms that every Bazel unpacks.
 ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar", ".zip")
+_RULES_PINS = ("rules_sha256", "rules_strip_prefix", "rules_commit")
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,15 @@ def tensorflow_source(
 def rules_source(choices: Choices, mirrors: Sequence[str]) -> Source | None:
     """Where the rules come from, unless they are copied into the workspace."""
     if not choices.rules:
-        for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"):
+        for key in _RULES_PINS:
             if getattr(choices, key):
                 raise InputError(f"{key} needs --rules", f"add it, or {leave_out(key)}")
         return None
+    if choices.rules.startswith(("./", "../")):
+        for key in _RULES_PINS:
+            if getattr(choices, key):
+                raise InputError(f"a checkout has no {key}", leave_out(key))
+        return Source("tflibs", path=choices.rules.removeprefix("./"))
     if choices.rules_commit and not (choices.rules_sha256 or choices.rules_strip_prefix):
         return Source("tflibs", (choices.rules,), commit=choices.rules_commit.lower())
     if choices.rules_commit or not choices.rules_sha256:

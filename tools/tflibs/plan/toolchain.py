@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from tflibs.config.choices import PINNED
+from tflibs.config.choices import CUDA, LINUX, PINNED, Choices
 from tflibs.plan.build import leave_out
-from tflibs.plan.cross import cross_flag, cross_parts
+from tflibs.plan.cross import builder_architecture, cross_flag, cross_parts
 from tflibs.plan.cuda import NVCC, Cuda
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
+from tflibs.releases.platforms import NATIVE, architecture_of
 from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
 from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
@@ -28,16 +29,8 @@ def select_gcc(plan: Plan) -> dict[str, str]:
     if choices.toolchain != PINNED and not cross:
         return {}
     flag, without = cross_flag(choices) if cross else (_FLAG, "use --toolchain host")
-    conflicts = (
-        (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
-        (cuda and cuda.compiler != NVCC, "--cuda-compiler clang", "use --cuda-compiler nvcc"),
-        (plan.docker, "Docker", "use --no-docker"),
-    )
-    for conflict, name, fix in conflicts:
-        if conflict:
-            raise InputError(
-                f"{name} brings a compiler, and so does {flag}", f"{fix}, or {without}"
-            )
+    for name, fix in _other_compilers(choices):
+        raise InputError(f"{name} brings a compiler, and so does {flag}", f"{fix}, or {without}")
     if not (part := _gcc(release, cuda.toolkit if cuda else None)):
         assert cuda
         flags = pinned_flags(release, cuda)
@@ -46,6 +39,28 @@ def select_gcc(plan: Plan) -> dict[str, str]:
             f"use `{flags}`" if flags else "use --toolchain host, or --cpu",
         )
     return {"gcc": part, **cross}
+
+
+def is_pinned_by_default(choices: Choices, release: Release, toolkit: Toolkit | None) -> bool:
+    march = choices.march if choices.march != NATIVE else None
+    return (
+        within(release.version, load_table("toolchains")["by_default"])
+        and choices.os == LINUX
+        and not (march and architecture_of(march) != builder_architecture())
+        and not _other_compilers(choices)
+        and bool(_gcc(release, toolkit))
+    )
+
+
+def _other_compilers(choices: Choices) -> list[tuple[str, str]]:
+    """The choices that bring a compiler of their own, each with how to do without it."""
+    clang = choices.device == CUDA and choices.cuda_compiler not in (None, NVCC)
+    conflicts = (
+        (choices.host_compiler, "--host-compiler", leave_out("host_compiler")),
+        (clang, "--cuda-compiler clang", "use --cuda-compiler nvcc"),
+        (choices.in_docker, "Docker", "use --no-docker"),
+    )
+    return [(name, fix) for conflict, name, fix in conflicts if conflict]
 
 
 def pinned_flags(release: Release, cuda: Cuda | None) -> str | None:
@@ -59,9 +74,14 @@ def pinned_flags(release: Release, cuda: Cuda | None) -> str | None:
 def other_parts(plan: Plan) -> dict[str, str]:
     """What TensorFlow's configure rules need beside the compiler, unless the user names it."""
     choices, cuda, parts = plan.choices, plan.cuda, {}
-    if not choices.python:
+    if plan.toolchain and not choices.python:
         parts["python"] = next((row["part"] for row in _rows("python", plan.release)), "")
-    if cuda and not cuda.hermetic and not choices.cudnn_path:
+    if cuda and cuda.ported:
+        named = {"cuda": choices.cuda_path, "cudnn": choices.cudnn_path}
+        parts |= {
+            kind: x for kind, x in load_table("toolchains")["port"].items() if not named[kind]
+        }
+    elif plan.toolchain and cuda and not cuda.hermetic and not choices.cudnn_path:
         fitting = (
             row["part"]
             for row in _rows("cudnn", plan.release)
@@ -70,6 +90,12 @@ def other_parts(plan: Plan) -> dict[str, str]:
         )
         parts["cudnn"] = next(fitting, "")
     return {kind: part for kind, part in parts.items() if part}
+
+
+def pinned_cudnn(plan: Plan) -> str | None:
+    """The version of the whole cuDNN among the plan's parts, if there is one."""
+    rows = load_table("toolchains")["cudnn"]
+    return next((x["version"] for x in rows if x["part"] == plan.toolchain.get("cudnn")), None)
 
 
 def toolchain_downloads(plan: Plan) -> list[Download]:

@@ -33,6 +33,8 @@ class Release:
     windows_gpu: bool = False
     # Whether the rules have its lean build.
     lean: bool = False
+    # Whether the source is a fork's, which upstream's limits do not bind.
+    forked: bool = False
 
     @property
     def numbers(self) -> tuple[int, ...]:

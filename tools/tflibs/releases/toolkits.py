@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -45,6 +45,12 @@ def has_feature(release: Release, feature: str) -> bool:
     return any(within(release.version, span) for span in spans)
 
 
+def port_of(release: Release) -> Mapping[str, str]:
+    """The `cuda` and `cudnn` that the rules port a release to; empty if there are none."""
+    rows = load_table("cuda")["ports"]
+    return next((row for row in rows if within(release.version, row["releases"])), {})
+
+
 def downloads(release: Release, part: str = "cuda") -> list[str]:
     """The toolkits or cuDNNs that a release can download, oldest first, if it downloads any."""
     lists = load_table("cuda")["downloads"][part].items()
@@ -55,12 +61,16 @@ def downloads(release: Release, part: str = "cuda") -> list[str]:
 @cache
 def usable_toolkits(release: Release, unedited: bool = True) -> Sequence[Toolkit]:
     """Those not known to fail with a release. Its `limits` bind only the source as it is."""
-    listed = {parse_version(name)[:2] for name in downloads(release)}
+    listed = {parse_version(name)[:2] for name in downloads(release) if not release.forked}
+    limits = _limits(release, "cuda") if unedited else []
     return [
         toolkit
         for toolkit in load_toolkits()
         if int(toolkit.max_cxx_standard) >= int(release.cxx_standard)
-        and all(within(toolkit.version, span) for span in _limits(release, "cuda") if unedited)
+        and (
+            all(within(toolkit.version, span) for span in limits)
+            or toolkit.version == port_of(release).get("cuda")
+        )
         and (not listed or parse_version(toolkit.version) in listed)
     ]
 
@@ -70,17 +80,21 @@ def select_toolkit(
 ) -> tuple[Toolkit, str]:
     """The toolkit, and its version as TensorFlow wants it. `12` or `12.6` means the newest."""
     wanted = parse_version(name or release.cuda)
-    if wanted == parse_version(release.cuda)[:1]:
-        wanted = parse_version(release.cuda)
+    for usual in map(parse_version, (release.cuda, port_of(release).get("cuda", ""))):
+        wanted = usual if wanted == usual[:1] else wanted
     usable = usable_toolkits(release, unedited)
     listed = downloads(release)
     # An installed toolkit is found by its first two numbers, and a download by all three.
     wanted = wanted if listed else wanted[:2]
     versions = listed or [toolkit.version for toolkit in usable]
     matches = [each for each in versions if (*parse_version(each), 0)[: len(wanted)] == wanted]
+    if release.forked and name and not matches:
+        matches = [name for each in usable if wanted[:2] == parse_version(each.version)]
     if not wanted or not matches:
         can = "download" if listed else "use"
-        offer = ", ".join(listed) or f"{versions[0]} to {versions[-1]}"
+        ported = port_of(release).get("cuda")
+        plain = [each for each in versions if each != ported]
+        offer = ", ".join(listed) or f"{plain[0]} to {plain[-1]}" + f", or {ported}" * bool(ported)
         raise InputError(
             f"TensorFlow {release.version} cannot {can} CUDA {(name or '')[:20]!r}",
             f"use --cuda {release.cuda}, which upstream tested, or another of {offer}",
@@ -90,6 +104,14 @@ def select_toolkit(
 
 def select_cudnn(name: str | None, release: Release, toolkit: Toolkit) -> str:
     """cuDNN's version: the chosen one, else the release's or the oldest for the toolkit."""
+    if (port := port_of(release)).get("cuda") == toolkit.version:
+        if name and major(name) != major(port["cudnn"]):
+            raise InputError(
+                f"TensorFlow {release.version} on CUDA {toolkit.version} cannot compile against "
+                f"cuDNN {name}",
+                f"use --cudnn {port['cudnn']}; its programs run with cuDNN 9 too",
+            )
+        return name or port["cudnn"]
     blackwell = load_table("cuda")["blackwell"]
     newer = [blackwell["cudnn"]] if within(toolkit.version, blackwell["toolkits"]) else []
     default = max(release.cudnn, toolkit.min_cudnn, *newer, key=parse_version)
@@ -123,5 +145,5 @@ def how_to_install(version: str) -> str:
 
 
 def _limits(release: Release, part: str = "cudnn") -> list[str]:
-    rows = load_table("cuda")["limits"]
+    rows = [] if release.forked else load_table("cuda")["limits"]
     return [row[part] for row in rows if part in row and within(release.version, row["releases"])]

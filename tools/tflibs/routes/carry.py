@@ -89,7 +89,7 @@ def _outdated(old: Choices, new: Choices, new_release: bool) -> Iterator[tuple[s
         yield from ((key, reason) for key in ("rules_sha256", "rules_strip_prefix", "rules_commit"))
     if old.toolchain != new.toolchain == PINNED:
         yield "host_compiler", "the pinned toolchain brings the compiler"
-    if new.host_compiler and old.host_compiler != new.host_compiler:
+    if new.toolchain == PINNED and new.host_compiler not in (None, old.host_compiler):
         yield "toolchain", "--host-compiler names the compiler"
     if old.device != new.device == CPU:
         yield from (

@@ -19,12 +19,13 @@ from tflibs.config.choices import (
 from tflibs.plan.build import Build, leave_out
 from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import cuda_warnings
+from tflibs.plan.defaults import with_defaults
 from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
 from tflibs.plan.plan import Download, Plan
 from tflibs.plan.source import TENSORFLOW, declare
 from tflibs.plan.statements import Call, Code, Load, Statement, call
-from tflibs.plan.toolchain import other_parts, pinned_flags
+from tflibs.plan.toolchain import other_parts, pinned_cudnn, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.releases.wheels import find_source_release
@@ -73,23 +74,26 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             f"build on such a machine and {leave_out('arch')}, or use `{lean} --lean`",
         )
     newest = release.bazel_max or load_table("switches")["newest_bazel"]["tensorflow"]
-    release = replace(release, bazel_max=newest)
+    release = replace(release, bazel_max=newest, forked=bool(choices.fork))
+    choices = with_defaults(choices, release)
     rewrites = release.bazel_has("downloader_config")
     plan = draft(choices, release, KERNELS, rewrites=rewrites)
     python = _python(choices.python, release)
     own_compiler = choices.host_compiler or plan.toolchain
     downloads_clang = release.has("downloaded_compiler") and plan.os == LINUX and not own_compiler
-    parts = {**plan.toolchain, **other_parts(plan)} if plan.toolchain else {}
+    parts = {**plan.toolchain, **other_parts(plan)}
     programs, modules = (_needed(kind, release) for kind in ("programs", "python_modules"))
     needs = replace(
         plan.needs,
+        conda=bool(parts or (plan.cuda and plan.cuda.ported)),
         configures=True,
         compiler=plan.needs.compiler and not downloads_clang,
         programs=tuple(each for each in programs if each not in parts),
         python_modules=() if "python" in parts else modules,
     )
-    cuda = plan.cuda and replace(plan.cuda, downloads_cudnn=plan.cuda.hermetic or "cudnn" in parts)
-    plan = replace(plan, cuda=cuda, needs=needs, toolchain=parts, values={"python": python})
+    plan = replace(plan, needs=needs, toolchain=parts, values={"python": python})
+    if plan.cuda and (cudnn := pinned_cudnn(plan)):
+        plan = replace(plan, cuda=replace(plan.cuda, cudnn=cudnn, downloads_cudnn=True))
     era = era_steps(release, python, () if rewrites else mirrors_of(choices))
     return replace(
         plan,
@@ -137,15 +141,18 @@ def _preflight(plan: Plan) -> Iterator[Statement]:
         "tflibs_preflight",
         name="tflibs_preflight",
         cuda=cuda and cuda.toolkit.version,
-        cudnn=cuda and "cudnn" not in plan.toolchain and cuda.cudnn,
+        cudnn=cuda and not cuda.ported and "cudnn" not in plan.toolchain and cuda.cudnn,
         folders=("/usr/local/cuda",) if cuda and not has_feature(plan.release, "searches") else (),
-        hermetic=cuda and cuda.hermetic,
+        hermetic=cuda and cuda.hermetic and not cuda.ported,
         installer=cuda
-        and not cuda.hermetic
+        and not (cuda.hermetic or cuda.ported)
         and plan.os == LINUX
         and how_to_install(cuda.toolkit.version),
         max_glibc=cuda and needs.compiler and newest_glibc(cuda.toolkit),
-        pinned=plan.os == LINUX and not plan.toolchain and pinned_flags(plan.release, cuda),
+        pinned=plan.os == LINUX
+        and "gcc" not in plan.toolchain
+        and pinned_flags(plan.release, cuda),
+        ported=cuda and cuda.ported,
         max_clang=cuda and needs.compiler and str(cuda.max_clang),
         max_gcc=cuda and needs.compiler and str(cuda.max_gcc),
         programs=needs.programs,
@@ -156,14 +163,21 @@ def _preflight(plan: Plan) -> Iterator[Statement]:
 
 
 def _toolchain(plan: Plan) -> Iterator[Statement]:
-    if plan.toolchain:
+    ported = plan.cuda if plan.cuda and plan.cuda.ported else None
+    if plan.toolchain or ported:
         why = "What the build runs. It is installed where tf_targets/machine.bazelrc says."
-        yield Load(f"{plan.rules_package}:toolchain.bzl", ("tflibs_toolchain",), why)
+        rules = ("tflibs_cuda12", "tflibs_toolchain") if ported else ("tflibs_toolchain",)
+        yield Load(f"{plan.rules_package}:toolchain.bzl", rules, why)
         yield call(
             "tflibs_toolchain", name="tflibs_toolchain", parts=tuple(plan.toolchain.values())
         )
         yield Load("@tflibs_toolchain//:installed.bzl", ("toolchain_installed",))
         yield Call("toolchain_installed")
+    if ported:
+        why = "The toolkit, in the form that this release can configure."
+        yield call("tflibs_cuda12", why, name="tflibs_cuda12", version=ported.version)
+        yield Load("@tflibs_cuda12//:installed.bzl", ("cuda_installed",))
+        yield Call("cuda_installed")
 
 
 def _patches(release: Release) -> dict[str, str]:
@@ -179,16 +193,17 @@ def _tensorflow(plan: Plan, era: Sequence[Statement]) -> Iterator[Statement]:
     why = "\n".join((f"TensorFlow {version}. Its own files use this name.", *reasons))
     folder = f"{plan.rules_package}/private/full/patches"
     unedited = declare(source, why, plan.os, [f"{folder}:{file}" for file in patches])
-    query = f"edits_for({version!r}, {plan.cuda is not None})"
+    ported = bool(plan.cuda and plan.cuda.ported)
+    query = f"edits_for({version!r}, {plan.cuda is not None}, {ported})"
     edits = evaluate(query, rules_dir() / "private/full/edits.bzl") if plan.os == LINUX else []
     if not edits:
         yield from (unedited, *era)
         return
-    arguments = dict(unedited.arguments, cuda=plan.cuda is not None, version=version)
+    arguments = dict(unedited.arguments, cuda=plan.cuda is not None, cuda12=ported, version=version)
     if source.is_checkout:
         arguments["path"] = Code("__workspace_dir__", f"/{source.path}")
     after = [edit["after"] for edit in edits if "after" in edit]
-    yield Load(f"{plan.rules_package}:source.bzl", (*after, "tflibs_source"))
+    yield Load(f"{plan.rules_package}:source.bzl", (*sorted(after), "tflibs_source"))
     yield call("tflibs_source", f"{why}\nThis rule edits it for today's Linux.", **arguments)
     yield from (*era, *map(Call, after))
 

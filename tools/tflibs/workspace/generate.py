@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tflibs.config import format_config
-from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, is_url, is_wheel
+from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, Choices, is_url, is_wheel
 from tflibs.host.machine import disk_cache, download_values, memory_limit, native_macros, pip_python
 from tflibs.plan import Plan
 from tflibs.releases.platforms import NATIVE, explicit_flags
@@ -24,7 +24,7 @@ from tflibs.workspace.changes import Change
 from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.layout import MACHINE_RC
 from tflibs.workspace.local_source import pin_local_source
-from tflibs.workspace.machine_check import machine_findings
+from tflibs.workspace.machine_check import machine_findings, toolkit_folders
 from tflibs.workspace.render import render_machine_rc
 from tflibs.workspace.stored import Stored, read_stored
 from tflibs.workspace.update import plan_update, write_update
@@ -51,6 +51,8 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
 def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     old = read_stored(root)
     choices, dropped = carry_over(old.choices, _with_local_pins(root, given))
+    if given.get("cuda_path") and not choices.cuda_version:
+        choices = replace(choices, cuda_version=_named_toolkit(choices))
     if choices.march == NATIVE and not choices.march_flags:
         choices = replace(choices, march_flags=explicit_flags(native_macros()))
     plan = make_plan(choices)
@@ -100,6 +102,15 @@ def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
             "download the archive again, or correct the hash",
         )
     return {**pins, **given}
+
+
+def _named_toolkit(choices: Choices) -> str | None:
+    """The version in --cuda-path, where a port would otherwise ask for another one."""
+    plan = make_plan(choices)
+    if not (plan.cuda and plan.cuda.ported):
+        return None
+    (found,) = toolkit_folders(plan, plan.cuda).values()
+    return found if found not in ("", plan.cuda.version) else None
 
 
 def _read_ops(root: Path, stored: Stored, plan: Plan) -> tuple[list[str], list[str]]:

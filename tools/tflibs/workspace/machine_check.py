@@ -74,6 +74,11 @@ def _architecture(plan: Plan) -> Iterator[Finding]:
     if here != builder and (arch or plan.toolchain or march == NATIVE):
         if arch or plan.platform:
             what, fix = cross_flag(plan.choices)
+        elif plan.cuda and plan.cuda.ported:
+            what, fix = (
+                f"CUDA {plan.cuda.version} for this release",
+                f"use --cuda {plan.release.cuda}",
+            )
         elif plan.toolchain:
             what, fix = "--toolchain pinned", "use --toolchain host"
         else:

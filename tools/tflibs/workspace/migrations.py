@@ -6,7 +6,8 @@ import contextlib
 import re
 from pathlib import Path
 
-from tflibs.config import CONFIG_NAME, format_config, parse_config
+from tflibs.config import CONFIG_NAME
+from tflibs.config.file import is_as_written
 from tflibs.host.machine import disk_cache, memory_limit
 from tflibs.routes import make_plan
 from tflibs.support.errors import InputError
@@ -81,7 +82,6 @@ def _shared_files(root: Path) -> Manifest:
     if owned:
         owned[BAZEL_VERSION_FILE] = frozenset({CREATED})
         with contextlib.suppress(InputError):
-            written = format_config(parse_config(read_file(root / CONFIG_NAME) or b"")).encode()
-            if checksum(written) == checksum(read_file(root / CONFIG_NAME) or b""):
+            if is_as_written(written := read_file(root / CONFIG_NAME) or b""):
                 owned[CONFIG_NAME] = frozenset({checksum(written), CREATED})
     return owned

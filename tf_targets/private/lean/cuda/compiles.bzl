@@ -43,6 +43,7 @@ def cuda_compiles(name, release, host, device, compute, cpu_copts):
         files_per_unit = 2,
         preamble = _capabilities(compute),
         prelude = prelude,
+        deps = [Label("//tf_targets/private/cuda:loader")],
         **INTERNAL
     )
     files = ["plan", "region", "choose_implementations", "cuda/ptx", "cuda/program_op", "cuda/region_op"]

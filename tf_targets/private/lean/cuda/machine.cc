@@ -1,8 +1,5 @@
-// Finds the driver and NVIDIA's libraries when they are first needed, and says in one line what a
-// machine lacks. It stands in for TensorFlow's dso_loader.cc, which knows one version of each
-// library and gives up the GPU unless it finds seven of them.
-#include <dlfcn.h>
-
+// Says in one line what a machine lacks for the GPU. It stands in for TensorFlow's dso_loader.cc,
+// which knows one version of each library and gives up the GPU unless it finds seven of them.
 #include <initializer_list>
 #include <string>
 
@@ -11,65 +8,26 @@
 #include "tensorflow/tsl/platform/default/dso_loader.h"
 #include "tensorflow/tsl/platform/errors.h"
 #include "tensorflow/tsl/platform/logging.h"
+#include "tflibs/loader.h"
 #include "third_party/gpus/cuda/cuda_config.h"
 #include "third_party/gpus/cuda/include/cuda.h"
 
 namespace tflibs {
 namespace {
 
-constexpr int kCudaMajor = CUDA_VERSION / 1000;
-
-std::string CudaName(int version) { return absl::StrCat(version / 1000, ".", version % 1000 / 10); }
-
-void* Open(const char* name, int major) {
-  return dlopen(absl::StrCat("lib", name, ".so.", major).c_str(), RTLD_NOW | RTLD_LOCAL);
-}
-
-// `major` is the version of the headers. The next one has every function that the kernels call.
-tsl::StatusOr<void*> Load(const char* name, int major, const char* flag) {
-  for (int usable : {major, major + 1}) {
-    if (void* library = Open(name, usable)) return library;
-  }
-  std::string message = absl::StrCat("tflibs: this model needs lib", name, ".so.", major,
-                                     " or .so.", major + 1, " on the GPU, and the loader finds ");
-  int other = major + 4;
-  while (other >= major - 3 && !Open(name, other)) --other;
-  if (other < major - 3) {
-    absl::StrAppend(&message, "none. Fix: install one, or add its folder to LD_LIBRARY_PATH.");
-  } else {
-    absl::StrAppend(&message, "version ", other, ". Fix: install one of those, or build for the ",
-                    "machine's version with `tflibs gen ", flag, "`.");
-  }
-  LOG(ERROR) << message;
-  return tsl::errors::FailedPrecondition(message);
-}
-
-// Why no GPU can be used, or nothing.
-std::string Obstacle() {
-  if (!tsl::internal::DsoLoader::GetCudaDriverDsoHandle().ok()) {
-    return "this machine has no NVIDIA driver (libcuda.so.1)";
-  }
-  int driver = 0;
-  if (cuDriverGetVersion(&driver) == CUDA_SUCCESS && driver / 1000 < kCudaMajor) {
-    return absl::StrCat("the driver serves CUDA ", CudaName(driver), " and this build has CUDA ",
-                        CudaName(CUDA_VERSION),
-                        " (Fix: update the driver, or run `tflibs gen --cuda ", CudaName(driver),
-                        "`)");
-  }
-  const CUresult result = cuInit(0);
-  if (result == CUDA_SUCCESS) return "";
-  if (result == CUDA_ERROR_NO_DEVICE) return "the NVIDIA driver shows no GPU";
-  const char* name = "unknown";
-  cuGetErrorName(result, &name);
-  return absl::StrCat("the NVIDIA driver does not start (", name, ")");
+tsl::StatusOr<void*> Load(const char* library) {
+  std::string problem;
+  if (void* handle = cuda::Load(library, CUDA_VERSION, &problem)) return handle;
+  LOG(ERROR) << problem;
+  return tsl::errors::FailedPrecondition(problem);
 }
 
 }  // namespace
 
 bool HasDriver() {
   static const bool usable = [] {
-    const std::string obstacle = Obstacle();
-    if (!obstacle.empty()) LOG(WARNING) << "tflibs: running on the CPU, since " << obstacle << ".";
+    const std::string obstacle = cuda::StartDriver(CUDA_VERSION);
+    if (!obstacle.empty()) LOG(WARNING) << obstacle;
     return obstacle.empty();
   }();
   return usable;
@@ -85,9 +43,10 @@ bool HasCodeFor(const std::string& gpu, int major, int minor) {
     int driver = 0;
     if (cuDriverGetVersion(&driver) != CUDA_SUCCESS || driver >= CUDA_VERSION) return true;
     LOG(WARNING) << "tflibs: not using the " << gpu << ", since this build has only PTX of CUDA "
-                 << CudaName(CUDA_VERSION) << " for it and the driver serves CUDA "
-                 << CudaName(driver) << ". Fix: update the driver, or run `tflibs gen --compute "
-                 << major << "." << minor << "` and build again.";
+                 << cuda::VersionName(CUDA_VERSION) << " for it and the driver serves CUDA "
+                 << cuda::VersionName(driver)
+                 << ". Fix: update the driver, or run `tflibs gen --compute " << major << "."
+                 << minor << "` and build again.";
     return false;
   }
   const auto dotted = [](std::string* out, int n) { absl::StrAppend(out, n / 10, ".", n % 10); };
@@ -103,23 +62,14 @@ bool HasCodeFor(const std::string& gpu, int major, int minor) {
 namespace tsl::internal::DsoLoader {
 
 StatusOr<void*> GetCudaDriverDsoHandle() {
-  if (void* driver = tflibs::Open("cuda", 1)) return driver;
+  if (void* driver = tflibs::cuda::OpenDriver()) return driver;
   return errors::FailedPrecondition("cannot load libcuda.so.1");
 }
 
-StatusOr<void*> GetCublasDsoHandle() {
-  return tflibs::Load("cublas", tflibs::kCudaMajor, "--cuda");
-}
-
-StatusOr<void*> GetCublasLtDsoHandle() {
-  return tflibs::Load("cublasLt", tflibs::kCudaMajor, "--cuda");
-}
-
-StatusOr<void*> GetCudnnDsoHandle() { return tflibs::Load("cudnn", 8, "--cudnn-path"); }
-
-StatusOr<void*> GetCufftDsoHandle() {
-  return tflibs::Load("cufft", tflibs::kCudaMajor - 1, "--cuda");
-}
+StatusOr<void*> GetCublasDsoHandle() { return tflibs::Load("cublas"); }
+StatusOr<void*> GetCublasLtDsoHandle() { return tflibs::Load("cublasLt"); }
+StatusOr<void*> GetCudnnDsoHandle() { return tflibs::Load("cudnn"); }
+StatusOr<void*> GetCufftDsoHandle() { return tflibs::Load("cufft"); }
 
 Status MaybeTryDlopenGPULibraries() { return OkStatus(); }
 

@@ -64,11 +64,32 @@ std::map<string, string> Checksums(const string& sdk) {
   return checksums;
 }
 
+// The plan knows only which cuDNN it asked for. Its headers tell which one the build found.
+string WithCudnnVersion(string cuda, const std::vector<Words>& headers) {
+  const string key = "\"cudnn\": \"";
+  const size_t start = cuda.find(key);
+  for (const Words& header : headers) {
+    const string text = Read(header[0]);
+    string version;
+    for (const string part : {"MAJOR", "MINOR", "PATCHLEVEL"}) {
+      const size_t at = text.find("#define CUDNN_" + part + " ");
+      if (at == string::npos) break;
+      const string number = std::to_string(std::stoi(text.substr(text.find(' ', at + 8), 20)));
+      version += (version.empty() ? "" : ".") + number;
+    }
+    if (start == string::npos || version.empty()) continue;
+    const size_t value = start + key.size();
+    return cuda.replace(value, cuda.find('"', value) - value, version);
+  }
+  return cuda;
+}
+
 }  // namespace
 
 void Assemble(Job& job, const string& sdk) {
   CopyHeaders(job, sdk + "/include");
   for (const Words& step : job.steps["copy"]) Copy(step[0], sdk, step[1]);
+  for (const Words& step : job.steps["compiled"]) CleanSearchPath(sdk + "/" + step[0]);
   std::map<string, string> links;
   for (const Words& step : job.steps["link"]) {
     Run("ln -s " + Quoted(links[step[1]] = step[0]) + " " + Quoted(Create(sdk + "/" + step[1])));
@@ -78,6 +99,7 @@ void Assemble(Job& job, const string& sdk) {
 
   std::map<string, string> shared = job.Facts("abi " + job.Facts()["abi"]);
   shared["compiler"] = JsonText(shared["compiler"]);
+  shared["cuda"] = WithCudnnVersion(shared["cuda"], job.steps["cudnn"]);
   // From C++17 on, Abseil's string_view and optional are other types than before.
   const bool limited = std::stoi(shared["cxx_standard"]) < 17 && Exists(sdk + "/include/absl");
   shared["newest_cxx_standard"] = limited ? "14" : "99";

@@ -32,6 +32,8 @@ void Assemble(Job& job, const string& output);
 void PackTar(Job& job, const string& output);
 void PackDeb(Job& job, const string& output);
 
+void CleanSearchPath(const string& library);
+
 Words Split(const string& text, char separator);
 bool StartsWith(const string& text, const string& start);
 bool Exists(const string& path);

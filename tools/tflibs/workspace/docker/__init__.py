@@ -15,11 +15,12 @@ _render = renderer(Path(__file__).parent)
 
 def render_dockerfile(plan: Plan, base_image: str | None = None) -> dict[str, str]:
     """The text of each file, by its name in `tf_targets/`."""
-    if ".." in PurePosixPath(plan.source.path).parts:
-        raise InputError(
-            f"Docker sees only the workspace, and {plan.source.path[:200]} is outside it",
-            "move the source into the workspace, or use --no-docker",
-        )
+    for path in (plan.source.path, plan.rules.path if plan.rules else ""):
+        if ".." in PurePosixPath(path).parts:
+            raise InputError(
+                f"Docker sees only the workspace, and {path[:200]} is outside it",
+                "move the source into the workspace, or use --no-docker",
+            )
     archive = "libtensorflow_gpu_static" if plan.cuda else "libtensorflow_static"
     image = select_image(plan, base_image)
     values = {
