@@ -145,7 +145,7 @@ protobuf-version-mismatch:
     Use the protobuf that TensorFlow was built with, and put its `include/` first. Beside another
     protobuf, use the C API and `//tf_targets:libtensorflow_static`, which hides its own.
 library-not-found:
-  symptom: The linker or the loader cannot find a TensorFlow library.
+  symptom: The linker or the loader cannot find a TensorFlow library, or the linker one of NVIDIA's.
   cause: Its folder is not searched, or the file has another name.
   check: '`ldd`, `otool -L`, and a listing of the folder.'
   fix: Add `-L` or an rpath, run `ldconfig`, or name the file, as in `-l:libtensorflow_framework.so.2`.

@@ -300,6 +300,14 @@ link:
       Add its folder with `-L`. A wheel has only versioned files, so name one, as in
       `-l:libtensorflow_framework.so.2`, or let `tflibs gen --from wheel --full` make an SDK with the usual names.
   - kind: library-not-found
+    when: [linker-lacks-cuda]
+    cause: The linker cannot find NVIDIA's {library}. A full build's SDK looks only in /usr/local/cuda/lib64.
+    fix: >-
+      Give pkg-config the toolkit's folder with `--define-variable=cudalibdir=DIR`, and where they lie
+      elsewhere, cuDNN's as `cudnnlibdir` and TensorRT's as `tensorrtlibdir`. CMake takes
+      `-DTensorFlow_CUDA_LIBRARY_DIR=DIR`, and likewise CUDNN and TENSORRT. The pinned cuDNN is in lib64/
+      below the CUDNN_INSTALL_PATH of tf_targets/machine.bazelrc. Without an SDK, add the folder with `-L`.
+  - kind: library-not-found
     when: [loader-lacks-library|dependency-not-found]
     cause: The loader does not find a TensorFlow library in the folders that it searches.
     fix: >-

@@ -531,6 +531,8 @@ signs:
     - No rule to make target '[^']*libtensorflow\w*\.(?:so|a|dylib)
     - libtensorflow\w*\.(?:so[.\d]*|a|dylib)', needed by '[^']*', missing
     - Could NOT find TensorFlow\w* \(missing:.*LIB
+  linker-lacks-cuda:
+    - (?:cannot find|unable to find library) -l:(?P<library><<cuda-library>>|libnvinfer\w*\.so[.\d]*)
   dependency-not-found:
     - libtensorflow\w*\.so[.\d]*, needed by \S+ not found
   loader-lacks-library:
