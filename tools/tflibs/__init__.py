@@ -2,7 +2,7 @@
 
 import sys
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Any Python can run a checkout, so this file and tools/gen.py keep to syntax that all of them read.
 if sys.version_info < (3, 10):  # noqa: UP036
