@@ -214,7 +214,6 @@ tflibs_repositories({choice})
 """
         files = {
             **USERS_FILES,
-            ".bazelrc": (CHECKOUT / "tf_targets/rc/wheel.bazelrc").read_text(),
             "BUILD.bazel": USERS_FILES["BUILD.bazel"].replace('load("', 'load("@tflibs'),
             "MODULE.bazel": module * bzlmod,
             "WORKSPACE": workspace * (not bzlmod),

@@ -27,8 +27,7 @@ _PUBLIC = ["//visibility:public"]
 # The dependencies are built from source too, so they must be whole as well.
 _MUST_DEFINE = TENSORFLOW_SYMBOLS + ["*Eigen::*", "*absl::*", "*google::protobuf::*", "*nsync::*", "*re2::*", "cu[A-Z]*", "cublas*", "cuda*", "cudnn*", "tflibs::*"]
 
-# buildifier: disable=unused-variable
-def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], cuda = "", origin = "", version = "", embed = False, apis = [], engine = True):
+def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [], origin = "", version = "", embed = False, apis = [], engine = True):
     """Defines TensorFlow's libraries, with the portable runtime and only the chosen kernels.
 
     Args:
@@ -37,7 +36,6 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
       portable: Whether to add every portable kernel.
       cpu_copts: Flags that choose the instruction set, such as ["-march=x86-64-v3"].
       compute: For a CUDA build, the capabilities, such as ["sm_80", "compute_90"]. The latter form adds PTX.
-      cuda: Has no effect. The SDK's manifest has the version of the toolkit that the build uses.
       origin: For the SDK's manifest, where the source comes from.
       version: The release, as `tflibs_repositories` has it. Default: 2.14.1.
       embed: Whether the libraries hold the models that `tflibs_repositories` has as `embed`.
