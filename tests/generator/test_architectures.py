@@ -40,7 +40,7 @@ def test_the_downloads_for_windows_have_its_compiler_and_zip():
 
 
 def test_a_cross_build_says_that_it_needs_linux(gen, monkeypatch):
-    monkeypatch.setattr("tflibs.workspace.machine_check.this_system", lambda: "windows")
+    monkeypatch.setattr("tflibs.checks.platform.this_system", lambda: "windows")
     assert "--os windows builds on Linux" in gen(*LEAN, *WINDOWS).err
 
 

@@ -52,5 +52,5 @@ def test_what_the_build_downloads_is_not_looked_for(gen, machine):
 
 
 def test_another_system(gen, monkeypatch):
-    monkeypatch.setattr("tflibs.workspace.machine_check.this_system", lambda: "macos")
+    monkeypatch.setattr("tflibs.checks.platform.this_system", lambda: "macos")
     assert "to build on this machine, give --os macos" in gen("--tf", "2.15", "--cpu").err

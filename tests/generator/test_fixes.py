@@ -274,7 +274,7 @@ def test_no_refusal_of_a_plan_is_left_out():
     raised = {
         (str(file), node.lineno)
         for folder in ("plan", "releases", "routes")
-        for file in (package / folder).glob("*.py")
+        for file in (package / folder).rglob("*.py")
         for node in ast.walk(ast.parse(file.read_text("utf-8")))
         if isinstance(node, ast.Raise)
     }

@@ -16,13 +16,13 @@ def test_a_new_release_drops_what_it_cannot_have_and_says_so(gen, workspace):
     warnings = gen("--tf", "1.14").err
     assert "dropped the stored kernels (--lean): there is no lean build of" in warnings
     assert "dropped the stored `from: debian`" in warnings
-    assert stored(workspace) == ["tf: '1.14'", "from: upstream", "device: cpu", "march: haswell"]
+    assert stored(workspace) == ["tf: '1.14'", "device: cpu", "march: haswell"]
 
 
 def test_it_keeps_the_cuda_choices_that_still_work(gen, workspace):
     gen("--tf", "1.14", "--cuda", "10.1", "--cudnn", "7", "--compute", "T4", "--tensorrt", "--xla")
     assert gen("--tf", "2.18").err.count("dropped the stored") == 3
-    assert stored(workspace)[3:] == ["compute:", "- T4", "xla: true"]
+    assert stored(workspace)[2:] == ["compute:", "- T4", "xla: true"]
 
 
 def test_a_flag_is_refused_not_dropped(gen, refused):
@@ -42,7 +42,7 @@ def test_a_pin_lasts_as_long_as_its_source(gen, refused, workspace):
 def test_cpu_drops_the_cuda_choices(gen, workspace):
     gen("--tf", "2.15", "--compute", "8.0", "--copt", "-O3")
     assert "dropped the stored `compute: 8.0`: it needs CUDA" in gen("--cpu").err
-    assert stored(workspace)[2:] == ["device: cpu", "copts:", "- -O3"]
+    assert stored(workspace)[1:] == ["device: cpu", "copts:", "- -O3"]
 
 
 def test_there_and_back_leaves_no_trace(gen, workspace):

@@ -303,7 +303,7 @@ def test_what_cannot_work_is_refused(flags, expected):
         ("1.14 --cuda-compiler clang", "Clang is untested"),
         ("2.15 --std 20", "C++20 is untested"),
         ("2.10 --os windows", "have never been run"),
-        ("2.14 --cpu --lean", "proven only with --from debian"),
+        ("2.14 --cpu --lean --from upstream", "proven only with --from debian"),
         ("2.15 --docker --cuda-path /c", "the Docker build leaves them out"),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 
 from tests.sdk.consumers import EXAMPLES
 from tests.workspaces import run
-from tflibs.sdk.build import with_defaults, workspace_for
+from tflibs.sdk.build import choices_for, workspace_for
 
 pytestmark = pytest.mark.real
 
@@ -24,7 +24,14 @@ def answer(built, model_flags, tmp_path_factory):
     sdk = tmp_path_factory.mktemp("build") / "sdk"
     words = [word for word in model_flags if word != "--model"]
     yield json.loads(run(*TFLIBS, "build", *words, "--sdk", sdk, "--json"))
-    run(*TFLIBS, "bazel", "clean", "--expunge", "--async", cwd=workspace_for(with_defaults({}, [])))
+    run(
+        *TFLIBS,
+        "bazel",
+        "clean",
+        "--expunge",
+        "--async",
+        cwd=workspace_for(choices_for({}, ["model"])),
+    )
 
 
 def test_the_default_is_the_lean_library_that_gen_builds(answer, built):

@@ -1,4 +1,4 @@
-"""Format 2 differs from format 1 only in what 1.14 and 1.15 take by default."""
+"""Format 2 differs from format 1 only in its defaults."""
 
 from pathlib import Path
 

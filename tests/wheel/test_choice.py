@@ -101,7 +101,6 @@ def test_only_chosen_gpus_and_toolkits_reach_nvcc():
         ("--tf 2.15.7 --from wheel", "no wheel of TensorFlow 2.15.7 is pinned. Fix: use --tf 2.15"),
         ("--tf 2.99 --from wheel", "`pip download --no-deps tensorflow==2.99` and give --from"),
         ("--tf newest --from wheel", "unknown TensorFlow release"),
-        ("--from wheel", "no TensorFlow release is chosen"),
         ("--tf 2.22", "only as a wheel. Fix: use --from wheel"),
         ("--tf 2.14 --from wheel --lean", "a wheel has every kernel"),
         ("--tf 2.15 --from wheel --os macos --cpu", "only the wheels for Linux"),

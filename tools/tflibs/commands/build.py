@@ -82,11 +82,11 @@ class _Status:
 
 @exiting_on_signals()
 def run(args: argparse.Namespace) -> int:
-    from tflibs.sdk.build import build_sdk, with_defaults, workspace_for
+    from tflibs.sdk.build import build_sdk, choices_for, workspace_for
 
     # A path is relative to every workspace alike.
     args.out = workspace_for({})
-    choices = with_defaults(given_choices(args), [portable_path(x, args.out) for x in args.models])
+    choices = choices_for(given_choices(args), [portable_path(x, args.out) for x in args.models])
     status = _Status()
     try:
         built = build_sdk(

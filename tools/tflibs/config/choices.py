@@ -45,7 +45,8 @@ class Choices:
 
     # fmt: off
     tf: str | None = option()
-    origin: str = option(key="from", default=UPSTREAM)
+    # Empty for that of the route.
+    origin: str = option(key="from", default="")
     device: str = option(words=(CPU, CUDA), default=CUDA)
     cuda_version: str | None = option(key="cuda", needs="cuda")
     kernels: Kernels = option(default=Kernels())  # noqa: RUF009
@@ -166,11 +167,6 @@ def check_forms(choices: Choices) -> None:
 
 def is_url(text: str) -> bool:
     return "://" in text
-
-
-def is_wheel(origin: str) -> bool:
-    """Whether an origin is a pinned wheel, or the path or URL of the user's own."""
-    return origin == WHEEL or origin.endswith(".whl")
 
 
 def origin_like(text: str) -> str | None:

@@ -12,7 +12,16 @@ from typing import Any
 
 import yaml
 
-from tflibs.config.choices import CUDA, DEFAULTS, HOST, NAMED_ORIGINS, OPTIONS, Choices, Kernels
+from tflibs.config.choices import (
+    CUDA,
+    DEFAULTS,
+    HOST,
+    NAMED_ORIGINS,
+    OPTIONS,
+    UPSTREAM,
+    Choices,
+    Kernels,
+)
 from tflibs.config.option import Kind, Option
 from tflibs.support.errors import InputError, nearest
 from tflibs.support.versions import within
@@ -40,7 +49,7 @@ _KEYS = {
 def format_config(
     choices: Choices,
     header: str = _HEADER,
-    always: tuple[str, ...] = ("from", "device"),
+    always: tuple[str, ...] = ("device",),
     version: int = FORMAT,
 ) -> str:
     """The text of `tflibs.yaml`. Choices that were not made are left out."""
@@ -69,7 +78,8 @@ def is_as_written(content: bytes) -> bool:
 
 
 def _from_format_1(choices: Choices) -> Choices:
-    """There, TensorFlow 1.14 and 1.15 took the machine's compiler and CUDA 10.0 by default."""
+    """Its defaults: upstream's source, and for 1.14 and 1.15 the machine's compiler and CUDA 10."""
+    choices = replace(choices, origin=choices.origin or UPSTREAM)
     if not within(choices.tf or "", "1.14..1.15"):
         return choices
     cuda = choices.cuda_version or ("10.0" if choices.device == CUDA else None)

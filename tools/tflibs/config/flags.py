@@ -29,11 +29,16 @@ _PLAIN = [row for row in OPTIONS.values() if row.group]
 
 
 def add_choices(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tf", metavar="RELEASE", help="TensorFlow's release, such as 2.14")
+    parser.add_argument(
+        "--tf",
+        metavar="RELEASE",
+        help="TensorFlow's release, such as 2.14 (default: the newest lean one or wheel)",
+    )
     parser.add_argument(
         "--from",
         dest="origin",
-        help="upstream (the default), debian, wheel, or a checkout, an archive or a .whl file",
+        help="upstream, debian, wheel, or a checkout, an archive or a .whl file "
+        "(default: debian for a lean build, and else upstream)",
     )
     device = parser.add_mutually_exclusive_group()
     device.add_argument("--cpu", action="store_true", help="build without CUDA")

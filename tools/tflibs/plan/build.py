@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, astuple, dataclass
 
 from tflibs.config.choices import (
@@ -25,6 +25,9 @@ from tflibs.support.versions import within
 
 URL, PATH = "url", "path"
 
+# By the key of a choice, the look-up that refuses a value which a release cannot have.
+Limits = Mapping[str, Callable[[Choices, Release], object]]
+
 
 @dataclass(frozen=True)
 class Build:
@@ -42,13 +45,17 @@ class Build:
 
 def select_build(choices: Choices, release: Release, kernels: str) -> Build:
     """The build that the choices ask for. One that cannot work is refused with one that can."""
+    check_system(choices, release)
+    for key in OPTIONS:
+        check_applies(key, kernels, choices, release)
+    check_servers(choices, release)
+    return _build_of(choices, kernels)
+
+
+def _build_of(choices: Choices, kernels: str) -> Build:
     other = URL if is_url(choices.origin) else PATH
     origin = choices.origin if choices.origin in NAMED_ORIGINS else other
-    build = Build(origin, choices.device, kernels, choices.os)
-    _check_system(build, release)
-    _check_needs(choices, build, release)
-    _check_servers(choices, release)
-    return build
+    return Build(origin, choices.device, kernels, choices.os)
 
 
 def source_flags(release: Release) -> str:
@@ -62,14 +69,14 @@ def leave_out(key: str, name: str = "") -> str:
     return f"leave {name or 'out ' + OPTIONS[key].flag} (`--unset {key}`, if it is stored)"
 
 
-def _check_system(build: Build, release: Release) -> None:
-    row = system(build.os)
+def check_system(choices: Choices, release: Release) -> None:
+    row = system(choices.os)
     if not within(release.version, span := row.get("releases", "..")):
         first = closest_within(release, span).version
         raise InputError(f"TensorFlow {release.version} has no DLL build", f"use --tf {first}")
-    if build.device == CUDA and "no_cuda" in row:
+    if choices.device == CUDA and "no_cuda" in row:
         raise InputError(*row["no_cuda"])
-    if build.device == CUDA and build.os == WINDOWS and not release.windows_gpu:
+    if choices.device == CUDA and choices.os == WINDOWS and not release.windows_gpu:
         last = [each for each in load_releases() if each.windows_gpu][-1]
         raise InputError(
             f"TensorFlow {release.version} has no CUDA build for Windows itself",
@@ -77,34 +84,35 @@ def _check_system(build: Build, release: Release) -> None:
         )
 
 
-def _check_needs(choices: Choices, build: Build, release: Release) -> None:
-    table = load_table("switches")
-    for key, row in OPTIONS.items():
-        if getattr(choices, row.field) in (False, HOST, getattr(DEFAULTS, row.field)):
-            continue
-        unmet = [need for need in row.needs.split() if build.words.isdisjoint(need.split("|"))]
-        fits = within(release.version, row.releases)
-        if fits and not unmet:
-            continue
-        # The fix has all that is lacking, though the cause names only the first.
-        flags = {need: flag for need, (_, flag) in table["needs"].items()}
-        for word in (build.kernels, build.origin):
-            flags.update(table["other_flags"].get(word, {}))
-        parts = (f"--{x.strip()}" for need in unmet for x in flags[need].split("--")[1:])
-        fix = " ".join(dict.fromkeys(parts))
-        if fits:
-            fix = fix.replace(f"--from {UPSTREAM}", source_flags(release), 1)
-        else:
-            fix = f"--tf {closest_within(release, row.releases).version} {fix}".strip()
-        raise InputError(
-            f"{row.flag} needs {table['needs'][unmet[0]][0]}"
-            if unmet
-            else f"TensorFlow {release.version} cannot have {row.flag}",
-            f"use {fix}, or {leave_out(key, 'it out')}",
-        )
+def check_applies(key: str, kernels: str, choices: Choices, release: Release) -> None:
+    """Holds a choice that was made against its `needs` and `releases`."""
+    table, row = load_table("switches"), OPTIONS[key]
+    if getattr(choices, row.field) in (False, HOST, getattr(DEFAULTS, row.field)):
+        return
+    build = _build_of(choices, kernels)
+    unmet = [need for need in row.needs.split() if build.words.isdisjoint(need.split("|"))]
+    fits = within(release.version, row.releases)
+    if fits and not unmet:
+        return
+    # The fix has all that is lacking, though the cause names only the first.
+    flags = {need: flag for need, (_, flag) in table["needs"].items()}
+    for word in (build.kernels, build.origin):
+        flags.update(table["other_flags"].get(word, {}))
+    parts = (f"--{x.strip()}" for need in unmet for x in flags[need].split("--")[1:])
+    fix = " ".join(dict.fromkeys(parts))
+    if fits:
+        fix = fix.replace(f"--from {UPSTREAM}", source_flags(release), 1)
+    else:
+        fix = f"--tf {closest_within(release, row.releases).version} {fix}".strip()
+    raise InputError(
+        f"{row.flag} needs {table['needs'][unmet[0]][0]}"
+        if unmet
+        else f"TensorFlow {release.version} cannot have {row.flag}",
+        f"use {fix}, or {leave_out(key, 'it out')}",
+    )
 
 
-def _check_servers(choices: Choices, release: Release) -> None:
+def check_servers(choices: Choices, release: Release) -> None:
     cache = choices.remote_cache or ""
     if cache.startswith("http") and choices.remote_executor:
         raise InputError(

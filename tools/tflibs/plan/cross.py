@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from tflibs.config.choices import CUDA, LINUX, Choices
+from tflibs.config.choices import LINUX, Choices
 from tflibs.plan.build import leave_out
+from tflibs.plan.plan import Plan
 from tflibs.releases.platforms import NATIVE, architecture_of
 from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
@@ -24,44 +25,42 @@ def builder_architecture() -> str:
     return str(platforms[builder]["cpu"])
 
 
-def cross_platform(choices: Choices) -> str:
-    """The platform's name, or "" where the machine that builds is also the one that runs."""
-    if not choices.arch and not _for_another_system(choices):
+def cross_platform(choices: Choices, other_system: bool = False) -> str:
+    """The platform's name, or "" where the machine that builds is also the one that runs.
+
+    `other_system` says that the build runs on another system than the one that it is for.
+    """
+    if not choices.arch and not other_system:
         return ""
     arch = choices.arch or builder_architecture()
     _check_march(choices, arch)
-    if arch == builder_architecture() and not _for_another_system(choices):
+    if arch == builder_architecture() and not other_system:
         return ""
     if (name := f"{choices.os}_{arch}") not in _table()[1]:
         raise InputError(
             f"there is no cross compiler for {choices.os} on {arch}",
             f"use --os {LINUX}, or {leave_out('arch')}"
-            if _for_another_system(choices)
+            if other_system
             else f"build on such a machine, and {leave_out('arch')}",
         )
     return name
 
 
-def cross_flag(choices: Choices) -> tuple[str, str]:
+def cross_flag(plan: Plan) -> tuple[str, str]:
     """The flag that names the platform, and the fix that does without it."""
-    if _for_another_system(choices):
-        return f"--os {choices.os}", f"use --os {LINUX}"
-    return f"--arch {choices.arch}", leave_out("arch")
+    if plan.platform and plan.os != LINUX:
+        return f"--os {plan.os}", f"use --os {LINUX}"
+    return f"--arch {plan.choices.arch}", leave_out("arch")
 
 
-def cross_parts(choices: Choices) -> dict[str, str]:
+def cross_parts(plan: Plan) -> dict[str, str]:
     """The pinned parts that a cross build adds, by their kinds."""
-    if not (name := cross_platform(choices)):
+    if not plan.platform:
         return {}
-    if choices.device == CUDA:
-        raise InputError(f"there is no CUDA build for {choices.arch}", "add --cpu")
-    row = _table()[1][name]
+    if plan.cuda:
+        raise InputError(f"there is no CUDA build for {plan.choices.arch}", "add --cpu")
+    row = _table()[1][plan.platform]
     return {"cross_gcc": row["gcc"], **{x: row[x] for x in ("emulator", "zip") if x in row}}
-
-
-def _for_another_system(choices: Choices) -> bool:
-    """A full build runs on the system that it is for, and a lean one always on Linux."""
-    return choices.kernels.lean and choices.os != LINUX
 
 
 def _check_march(choices: Choices, arch: str) -> None:

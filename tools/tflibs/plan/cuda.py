@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tflibs.config.choices import LINUX, PINNED, Choices, is_wheel
+from tflibs.config.choices import LINUX, PINNED, Choices
 from tflibs.plan.capabilities import select_capabilities
 from tflibs.plan.compilers import CLANG, GCC, Compiler, named_compiler, select_standard
 from tflibs.releases import Release
@@ -54,12 +54,14 @@ class Cuda:
         return self.max_clang if self.host.family == CLANG else self.max_gcc
 
 
-def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = ()) -> Cuda:
+def plan_cuda(
+    choices: Choices, release: Release, offered: Sequence[Toolkit] = (), unedited: bool = True
+) -> Cuda:
     """Every CUDA choice, or the refusal of those that cannot work together.
 
     `offered` are the toolkits that tflibs, and not TensorFlow, can download for the build.
+    `unedited` says that TensorFlow's own rules use the toolkit, so that their limits bind.
     """
-    unedited = not offered and not is_wheel(choices.origin)
     toolkit, version = select_toolkit(choices.cuda_version, release, unedited)
     hermetic = unedited and bool(downloads(release))
     ported = port_of(release).get("cuda") == toolkit.version
@@ -73,7 +75,7 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
         toolkit=toolkit,
         version=version,
         cudnn=cudnn,
-        cudnn_request=_cudnn_download(cudnn, release, choices.cudnn_path)
+        cudnn_request=cudnn_download(cudnn, release, choices.cudnn_path)
         if hermetic
         else (not ported and choices.cudnn) or major(cudnn),
         hermetic=hermetic or (ported and not choices.cuda_path),
@@ -84,7 +86,7 @@ def plan_cuda(choices: Choices, release: Release, offered: Sequence[Toolkit] = (
         max_gcc=parse_version(toolkit.max_gcc)[0],
         max_clang=_max_clang(release, toolkit),
         capabilities=select_capabilities(choices.compute, release, toolkit, offered),
-        tensorrt=_wants_tensorrt(choices, release),
+        tensorrt=wants_tensorrt(choices, release),
         nccl=by_default if choices.nccl is None else choices.nccl,
     )
     _check_compilers(cuda, release, select_standard(choices.std, release), unedited)
@@ -107,7 +109,7 @@ def cuda_warnings(cuda: Cuda, release: Release) -> list[str]:
     return warnings
 
 
-def _cudnn_download(cudnn: str, release: Release, path: str | None) -> str:
+def cudnn_download(cudnn: str, release: Release, path: str | None) -> str:
     """The newest listed version that starts so. A local copy may be any."""
     listed = downloads(release, "cudnn")
     matches = [each for each in listed if f"{each}.".startswith(f"{cudnn}.")]
@@ -126,7 +128,7 @@ def _max_clang(release: Release, toolkit: Toolkit) -> int:
     return max(parse_version(each)[0] for each in versions)
 
 
-def _wants_tensorrt(choices: Choices, release: Release) -> bool:
+def wants_tensorrt(choices: Choices, release: Release) -> bool:
     details = (choices.tensorrt_version, choices.tensorrt_path)
     wanted = any(details) if choices.tensorrt is None else choices.tensorrt
     if wanted and not all(details) and not has_feature(release, "finds_tensorrt"):
@@ -162,7 +164,12 @@ def _check_compilers(cuda: Cuda, release: Release, standard: str, is_full: bool)
             f"{host.family} {host.major} is too new for {nvcc}",
             f"use --host-compiler {host.family.lower()}-{cuda.max_host}",
         )
-    if int(standard) > int(cuda.toolkit.max_cxx_standard):
+    check_nvcc_standard(cuda.toolkit, standard)
+
+
+def check_nvcc_standard(toolkit: Toolkit, standard: str) -> None:
+    if int(standard) > int(toolkit.max_cxx_standard):
         raise InputError(
-            f"{nvcc} does not know C++{standard}", f"use --std {cuda.toolkit.max_cxx_standard}"
+            f"the nvcc of CUDA {toolkit.version} does not know C++{standard}",
+            f"use --std {toolkit.max_cxx_standard}",
         )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tflibs.config.choices import CUDA, Choices
-from tflibs.plan.build import select_build
+from tflibs.plan.build import Build, select_build
 from tflibs.plan.compilers import select_standard
 from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import Cuda, plan_cuda
@@ -17,7 +17,7 @@ from tflibs.plan.source import Source, declare, rules_source, tensorflow_source
 from tflibs.plan.statements import Call, Load, call
 from tflibs.plan.toolchain import select_gcc
 from tflibs.releases import Release
-from tflibs.releases.platforms import cpu_copts
+from tflibs.releases.platforms import cpu_copts, system
 from tflibs.support.tables import load_table
 
 
@@ -29,22 +29,28 @@ def draft(
     choices: Choices,
     release: Release,
     kernels: str,
+    *,
+    source: Callable[[Choices, Release, Build, Sequence[str]], Source] = tensorflow_source,
     cuda: Callable[[Choices, Release], Cuda] = plan_cuda,
     rewrites: bool = False,
+    other_system: bool = False,
 ) -> Plan:
     """A plan without its statements. With `rewrites`, Bazel itself applies the mirrors."""
     build = select_build(choices, release, kernels)
     listed = () if rewrites else mirrors_of(choices)
     rules = rules_source(choices, listed)
+    static = "_gpu" * (build.device == CUDA) + "_static" if "static" in system(build.os) else ""
     plan = Plan(
         choices=choices,
         release=release,
         build=build,
         cxx_standard=select_standard(choices.std, release),
-        source=tensorflow_source(choices, release, build, listed),
+        source=source(choices, release, build, listed),
         rules=rules,
         cuda=cuda(choices, release) if build.device == CUDA else None,
         cpu_copts=cpu_copts(choices.march, choices.march_flags),
+        target=f"//tf_targets:libtensorflow{static}",
+        platform=cross_platform(choices, other_system),
         rewritten_mirrors=mirrors_of(choices) if rewrites else (),
         workspace=(declare(rules),) if rules else (),
     )
@@ -52,7 +58,7 @@ def draft(
     return replace(
         plan,
         toolchain=gcc,
-        platform=cross_platform(choices),
+        device_code=plan.cuda.capabilities if plan.cuda else (),
         needs=Needs(compiler=not gcc, conda=bool(gcc)),
     )
 

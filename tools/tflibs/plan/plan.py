@@ -12,7 +12,6 @@ from tflibs.plan.cuda import Cuda
 from tflibs.plan.source import Source
 from tflibs.plan.statements import Call, Statement
 from tflibs.releases import Release
-from tflibs.releases.platforms import system
 
 
 class Download(NamedTuple):
@@ -31,15 +30,15 @@ def pinned_downloads(pins: Iterable[Mapping[str, str]]) -> list[Download]:
 class Needs:
     """What the build takes from the machine."""
 
-    # Whether it compiles TensorFlow, and whether TensorFlow's own rules then look for the tools.
-    compiles: bool = True
-    configures: bool = False
     compiler: bool = True
     # What must be on PATH, and what the machine's Python must have.
     programs: tuple[str, ...] = ()
     python_modules: tuple[str, ...] = ()
     # Whether it downloads from conda-forge.
     conda: bool = False
+    # Whether a Docker image must have the toolkit, and the variable that then names it, if any.
+    toolkit_in_image: bool = False
+    toolkit_variable: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,12 @@ class Plan:
     cuda: Cuda | None
     cxx_standard: str
     cpu_copts: tuple[str, ...]
+    # What to build first.
+    target: str
+    # The capabilities of TensorFlow's kernels, where the plan chooses them.
+    device_code: tuple[str, ...] = ()
+    # Those of `cpu_copts` that the rc file gives to every compile.
+    rc_copts: tuple[str, ...] = ()
     # Lines of an op list, such as "MatMul T=float".
     ops: tuple[str, ...] = ()
     # The pinned tools that the build downloads, by their kinds, as in {"gcc": "gcc-7.5"}.
@@ -98,12 +103,6 @@ class Plan:
     def device(self) -> str:
         cuda = self.cuda
         return f"CUDA {cuda.version} ({', '.join(cuda.capabilities)})" if cuda else "CPU"
-
-    @property
-    def target(self) -> str:
-        """What to build first."""
-        static = ("_gpu_static" if self.cuda else "_static") if "static" in system(self.os) else ""
-        return f"//tf_targets:{f'libtensorflow{static}' if self.needs.compiles else 'sdk'}"
 
     @property
     def archives(self) -> list[Download]:

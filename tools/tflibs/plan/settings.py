@@ -37,9 +37,7 @@ class Setting:
 def settings_of(plan: Plan) -> Iterator[Setting]:
     """The entries whose conditions hold, with the values filled in, and then the user's flags."""
     yield from _from_table(plan.release, plan.build.kernels, _facts(plan), _values(plan))
-    # Our own rules give the CPU's flags to TensorFlow's files alone.
-    for_all = plan.cpu_copts if plan.needs.configures else ()
-    for why, copts in (("The CPU.", for_all), ("Your --copt flags.", plan.choices.copts)):
+    for why, copts in (("The CPU.", plan.rc_copts), ("Your --copt flags.", plan.choices.copts)):
         if copts:
             yield Setting(why, tuple(("build", f"--copt={copt}") for copt in copts))
 

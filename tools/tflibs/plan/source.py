@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from tflibs.config import forms
-from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_absolute, is_wheel
+from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, Choices, is_absolute, is_url
 from tflibs.plan.build import PATH, URL, Build, leave_out
 from tflibs.plan.statements import Call, Code, call
 from tflibs.releases import Release
@@ -37,7 +37,7 @@ class Source:
 
     @property
     def is_checkout(self) -> bool:
-        return bool(self.path) and not is_archive(self.path) and not is_wheel(self.path)
+        return bool(self.path) and not self.sha256
 
 
 def is_archive(name: str) -> bool:
@@ -75,36 +75,39 @@ def declare(source: Source, why: str = "", os: str = LINUX, patches: Sequence[st
 def tensorflow_source(
     choices: Choices, release: Release, build: Build, mirrors: Sequence[str]
 ) -> Source:
-    """TensorFlow's own source. Debian's and PyPI's wheels are pinned in the rules, not here."""
-    if build.origin in (DEBIAN, WHEEL):
+    """TensorFlow's own source. Debian's is pinned in the rules, not here."""
+    if build.origin == DEBIAN:
         return Source(TENSORFLOW)
     if build.origin == UPSTREAM:
         return _from_github(choices, release, mirrors)
-    if build.origin == PATH and is_absolute(choices.origin):
-        raise InputError(
-            f"`from` is the absolute path {choices.origin[:200]}, which other machines lack",
-            "give it to --from, which stores it relative to the workspace",
-        )
-    path = PurePosixPath(choices.origin).as_posix() if build.origin == PATH else ""
-    wheel = is_wheel(choices.origin)
-    if path and not is_archive(path) and not wheel:
+    if build.origin == PATH and not is_archive(path := _relative(choices.origin)):
         for key in ("sha256", "strip_prefix"):
             if getattr(choices, key):
                 raise InputError(f"a checkout has no {key}", leave_out(key))
         return Source(TENSORFLOW, path=path)
     if build.origin == URL:
         forms.require_form("--from", choices.origin, forms.URL)
-        if not wheel:
-            _require_archive("--from", choices.origin)
-    return Source(
-        TENSORFLOW,
-        urls=() if path else with_mirrors(choices.origin, mirrors),
-        sha256=_hash(choices.sha256, choices.origin),
-        strip_prefix=_prefix(
-            "" if wheel else choices.strip_prefix or f"tensorflow-{release.version}"
-        ),
-        path=path,
-    )
+        _require_archive("--from", choices.origin)
+    prefix = _prefix(choices.strip_prefix or f"tensorflow-{release.version}")
+    return replace(named_file(choices, mirrors), strip_prefix=prefix)
+
+
+def named_file(choices: Choices, mirrors: Sequence[str]) -> Source:
+    """The one file whose path or URL is the origin."""
+    origin = choices.origin
+    if not is_url(origin):
+        return Source(TENSORFLOW, path=_relative(origin), sha256=_hash(choices.sha256, origin))
+    forms.require_form("--from", origin, forms.URL)
+    return Source(TENSORFLOW, with_mirrors(origin, mirrors), _hash(choices.sha256, origin))
+
+
+def _relative(origin: str) -> str:
+    if is_absolute(origin):
+        raise InputError(
+            f"`from` is the absolute path {origin[:200]}, which other machines lack",
+            "give it to --from, which stores it relative to the workspace",
+        )
+    return PurePosixPath(origin).as_posix()
 
 
 def rules_source(choices: Choices, mirrors: Sequence[str]) -> Source | None:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from tflibs.config.choices import CUDA, LINUX, PINNED, Choices
+from tflibs.config.choices import CUDA, PINNED, Choices
 from tflibs.plan.build import leave_out
-from tflibs.plan.cross import builder_architecture, cross_flag, cross_parts
-from tflibs.plan.cuda import NVCC, Cuda
+from tflibs.plan.cross import cross_flag, cross_parts
+from tflibs.plan.cuda import NVCC
 from tflibs.plan.plan import Download, Plan, pinned_downloads
 from tflibs.releases import Release
-from tflibs.releases.platforms import NATIVE, architecture_of
 from tflibs.releases.toolkits import Toolkit, has_feature, usable_toolkits
 from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
@@ -25,34 +24,27 @@ _FLAG = f"--toolchain {PINNED}"
 def select_gcc(plan: Plan) -> dict[str, str]:
     """The parts by their kinds; nothing for the machine's own compiler."""
     choices, release, cuda = plan.choices, plan.release, plan.cuda
-    cross = cross_parts(choices)
+    cross = cross_parts(plan)
     if choices.toolchain != PINNED and not cross:
         return {}
-    flag, without = cross_flag(choices) if cross else (_FLAG, "use --toolchain host")
-    for name, fix in _other_compilers(choices):
+    flag, without = cross_flag(plan) if cross else (_FLAG, "use --toolchain host")
+    for name, fix in other_compilers(choices):
         raise InputError(f"{name} brings a compiler, and so does {flag}", f"{fix}, or {without}")
-    if not (part := _gcc(release, cuda.toolkit if cuda else None)):
-        assert cuda
-        flags = pinned_flags(release, cuda)
+    return {"gcc": require_gcc(release, cuda.toolkit if cuda else None), **cross}
+
+
+def require_gcc(release: Release, toolkit: Toolkit | None) -> str:
+    if not (part := pinned_gcc(release, toolkit)):
+        assert toolkit
+        flags = pinned_flags(release, toolkit)
         raise InputError(
-            f"no pinned GCC suits TensorFlow {release.version} with CUDA {cuda.toolkit.version}",
+            f"no pinned GCC suits TensorFlow {release.version} with CUDA {toolkit.version}",
             f"use `{flags}`" if flags else "use --toolchain host, or --cpu",
         )
-    return {"gcc": part, **cross}
+    return part
 
 
-def is_pinned_by_default(choices: Choices, release: Release, toolkit: Toolkit | None) -> bool:
-    march = choices.march if choices.march != NATIVE else None
-    return (
-        within(release.version, load_table("toolchains")["by_default"])
-        and choices.os == LINUX
-        and not (march and architecture_of(march) != builder_architecture())
-        and not _other_compilers(choices)
-        and bool(_gcc(release, toolkit))
-    )
-
-
-def _other_compilers(choices: Choices) -> list[tuple[str, str]]:
+def other_compilers(choices: Choices) -> list[tuple[str, str]]:
     """The choices that bring a compiler of their own, each with how to do without it."""
     clang = choices.device == CUDA and choices.cuda_compiler not in (None, NVCC)
     conflicts = (
@@ -63,11 +55,11 @@ def _other_compilers(choices: Choices) -> list[tuple[str, str]]:
     return [(name, fix) for conflict, name, fix in conflicts if conflict]
 
 
-def pinned_flags(release: Release, cuda: Cuda | None) -> str | None:
+def pinned_flags(release: Release, toolkit: Toolkit | None) -> str | None:
     """The flags of `gen` that give a plan like this one a pinned GCC, if any do."""
-    if not cuda or _gcc(release, cuda.toolkit):
+    if not toolkit or pinned_gcc(release, toolkit):
         return _FLAG
-    toolkits = (each for each in usable_toolkits(release) if _gcc(release, each))
+    toolkits = (each for each in usable_toolkits(release) if pinned_gcc(release, each))
     return next((f"--cuda {each.version} {_FLAG}" for each in toolkits), None)
 
 
@@ -103,7 +95,7 @@ def toolchain_downloads(plan: Plan) -> list[Download]:
     return pinned_downloads(pin for part in plan.toolchain.values() for pin in pins[part])
 
 
-def _gcc(release: Release, toolkit: Toolkit | None) -> str | None:
+def pinned_gcc(release: Release, toolkit: Toolkit | None) -> str | None:
     if toolkit and not has_feature(release, "nvcc_with_gcc"):
         return None
     rows = _rows("gcc", release)

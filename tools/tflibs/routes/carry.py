@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tflibs.config.choices import (
@@ -16,21 +17,17 @@ from tflibs.config.choices import (
     Kernels,
     check_forms,
 )
+from tflibs.plan.build import Limits, check_applies, check_servers, check_system
 from tflibs.releases.platforms import cpu_copts
-from tflibs.releases.table import find_release, load_releases
+from tflibs.releases.table import Release, find_release, load_releases
 from tflibs.releases.wheels import wheel_only_releases
-from tflibs.routes import make_plan
+from tflibs.routes import route_of, with_defaults
 from tflibs.support.errors import InputError
 
 # These name one source, and go with it.
 _PINS = ("commit", "sha256", "strip_prefix")
-# A new release drops those of these that it cannot have. Each may depend on the ones before it.
-_BY_RELEASE = (
-    "kernels",
-    "from",
-    "os",
-    *(x for x, row in OPTIONS.items() if (row.needs or row.releases != "..") and x not in _PINS),
-)
+# What a release limits on every route, beside each choice's own `needs` and `releases`.
+_LIMITS: Limits = {"os": check_system, "remote_cache": check_servers}
 
 
 def carry_over(stored: Choices, given: Mapping[str, Any]) -> tuple[Choices, list[str]]:
@@ -47,17 +44,15 @@ def carry_over(stored: Choices, given: Mapping[str, Any]) -> tuple[Choices, list
         for key, row in OPTIONS.items()
         if row.field not in given and getattr(laid, row.field) != getattr(DEFAULTS, row.field)
     ]
-    new_release = _version(stored) != _version(laid)
+    old, new = with_defaults(stored), with_defaults(laid)
+    release = _release(new)
+    is_new = _release(old) != release
     reasons: dict[str, str] = {}
-    for key, reason in _outdated(stored, laid, new_release):
+    for key, reason in _outdated(old, new, is_new):
         if key in kept:
             reasons.setdefault(key, reason)
-    if new_release and _refusal(_without(laid, *reasons)):
-        open_keys = [key for key in _BY_RELEASE if key in kept and key not in reasons]
-        for index, key in enumerate(open_keys):
-            so_far = _without(laid, *reasons, *open_keys[index + 1 :])
-            if (cause := _refusal(so_far)) and cause != _refusal(_without(so_far, key)):
-                reasons[key] = cause
+    if is_new and release:
+        reasons |= _ruled_out(_without(laid, *reasons), set(kept) - reasons.keys(), release)
     warnings = [f"dropped the stored {_describe(x, laid)}: {why}" for x, why in reasons.items()]
     return _without(laid, *reasons), [*_replaced_kernels(stored.kernels, laid.kernels), *warnings]
 
@@ -67,12 +62,27 @@ def _without(choices: Choices, *keys: str) -> Choices:
     return replace(choices, **{field: getattr(DEFAULTS, field) for field in fields})
 
 
-def _refusal(choices: Choices) -> str | None:
-    try:
-        make_plan(choices)
-    except InputError as error:
-        return error.cause
-    return None
+def _ruled_out(choices: Choices, kept: set[str], release: Release) -> Iterator[tuple[str, str]]:
+    """Those of the `kept` keys that the release cannot have, each with the reason."""
+    release = replace(release, forked=bool(choices.fork))
+    for key, check in _checks(choices):
+        if key in kept:
+            try:
+                check(with_defaults(choices), release)
+            except InputError as error:
+                yield key, error.cause
+                # What is left may be for another route, and so have other limits.
+                yield from _ruled_out(_without(choices, key), kept - {key}, release)
+                return
+
+
+def _checks(choices: Choices) -> Iterator[tuple[str, Callable[[Choices, Release], object]]]:
+    """First what chooses the route, then whether each choice applies, and then its value."""
+    route = route_of(choices)
+    limits = {**_LIMITS, **route.limits()}
+    yield from ((key, limits[key]) for key in ("kernels", "from", "os") if key in limits)
+    yield from ((key, partial(check_applies, key, route.KERNELS)) for key in OPTIONS)
+    yield from limits.items()
 
 
 def _outdated(old: Choices, new: Choices, new_release: bool) -> Iterator[tuple[str, str]]:
@@ -97,9 +107,9 @@ def _outdated(old: Choices, new: Choices, new_release: bool) -> Iterator[tuple[s
         )
 
 
-def _version(choices: Choices) -> str | None:
+def _release(choices: Choices) -> Release | None:
     try:
-        return find_release(choices.tf, (*load_releases(), *wheel_only_releases())).version
+        return find_release(choices.tf, (*load_releases(), *wheel_only_releases()))
     except InputError:
         return None
 

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from tflibs.checks.compiler import check_compiler, try_compiler
+from tflibs.checks.cuda import check_toolkit, examine_toolkit, toolkit_folders
+from tflibs.checks.platform import check_architecture
 from tflibs.config.choices import (
     CPU,
     CUDA,
@@ -15,9 +18,9 @@ from tflibs.config.choices import (
     WHEEL,
     WINDOWS,
     Choices,
-    is_wheel,
 )
-from tflibs.plan.build import Build, leave_out
+from tflibs.host.bazelrc import RcFlags
+from tflibs.plan.build import Build, Limits, leave_out
 from tflibs.plan.capabilities import oldest_for
 from tflibs.plan.cuda import Cuda, plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
@@ -27,7 +30,9 @@ from tflibs.plan.statements import Code, call
 from tflibs.releases.table import Release, load_releases, nearest_lean
 from tflibs.releases.toolkits import select_toolkit
 from tflibs.releases.wheels import find_source_release, wheel_releases
+from tflibs.routes import wheel
 from tflibs.support.errors import InputError
+from tflibs.support.findings import Check, Finding
 from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import lean_dir, rules_dir
 from tflibs.support.rule_data import evaluate
@@ -36,6 +41,8 @@ from tflibs.support.versions import major, within
 
 NAME = "lean"
 KERNELS = "lean"
+ORIGIN = DEBIAN
+UNLISTED_DOWNLOADS = ""
 COLUMNS = {
     "lean": ("Lean, CPU", Build(DEBIAN, CPU, KERNELS, LINUX)),
     "lean_cuda": ("Lean, CUDA", Build(DEBIAN, CUDA, KERNELS, LINUX)),
@@ -44,7 +51,11 @@ COLUMNS = {
 
 
 def is_chosen(choices: Choices) -> bool:
-    return choices.kernels.lean and not is_wheel(choices.origin)
+    return choices.kernels.lean and not wheel.is_chosen(choices)
+
+
+def default_release(choices: Choices) -> str:
+    return nearest_lean(load_releases()[-1]).version
 
 
 def serves(release: Release) -> bool:
@@ -58,7 +69,7 @@ def support(fit: Fit) -> Support:
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     release = _release(choices)
     _check(choices, release)
-    plan = draft(choices, release, KERNELS, _cuda)
+    plan = draft(choices, release, KERNELS, cuda=_cuda, other_system=choices.os != LINUX)
     portable = choices.kernels.portable
     embedded = embedded_folders(choices)
     libraries = call(
@@ -76,6 +87,13 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     )
     kernels = ["every portable kernel"] * portable + [f"{len(ops)} op(s)"] * bool(ops)
     cuda, gcc = plan.cuda, plan.toolchain.get("gcc")
+    needs = replace(
+        plan.needs,
+        conda=bool(gcc or (cuda and cuda.hermetic)),
+        # The toolkit would come from the user's conda channel, which no image knows.
+        toolkit_in_image=bool(cuda),
+        toolkit_variable="TFLIBS_CUDA_PATH" if cuda else "",
+    )
     return replace(
         with_repositories(
             plan,
@@ -85,7 +103,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             cuda_version=cuda and cuda.version,
             origin=plan.build.origin,
         ),
-        needs=replace(plan.needs, conda=bool(gcc or (cuda and cuda.hermetic))),
+        needs=needs,
         ops=tuple(ops),
         libraries=(rules_load(plan, "defs.bzl", libraries.function), libraries),
         summary=f"{plan.device}, {' and '.join(kernels)}",
@@ -103,12 +121,29 @@ def downloads(plan: Plan) -> list[Download]:
     return pinned_downloads(pins)
 
 
+def limits() -> Limits:
+    return {"kernels": _check}
+
+
+def check_machine(plan: Plan) -> Iterator[Finding]:
+    yield from check_architecture(plan, can_cross=not plan.cuda)
+    if plan.cuda:
+        yield from check_toolkit(plan, plan.cuda, toolkit_folders(plan, plan.cuda))
+    yield from check_compiler(plan)
+
+
+def examine_machine(plan: Plan, rc: RcFlags) -> Iterator[Check]:
+    yield try_compiler(plan, rc)
+    if plan.cuda:
+        yield examine_toolkit(plan, plan.cuda, toolkit_folders(plan, plan.cuda))
+
+
 def _release(choices: Choices) -> Release:
     """The nearest release that is known at all would be no fix here."""
     try:
         return find_source_release(choices.tf)
     except InputError as error:
-        fix = f"use --tf {nearest_lean(load_releases()[-1]).version}{_or_wheel(choices)}"
+        fix = f"use --tf {default_release(choices)}{_or_wheel(choices)}"
         raise InputError(error.cause, fix) from None
 
 
@@ -175,7 +210,10 @@ def _cuda(choices: Choices, release: Release) -> Cuda:
             f"use --cudnn {limits['cudnn']}; its programs run with cuDNN 9 too",
         )
     cuda = plan_cuda(
-        replace(choices, cuda_version=version, cudnn=cudnn, nccl=False), release, offered
+        replace(choices, cuda_version=version, cudnn=cudnn, nccl=False),
+        release,
+        offered,
+        unedited=False,
     )
     return replace(cuda, hermetic=version in pinned and not choices.cuda_path, downloads_cudnn=True)
 

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices, is_wheel
-from tflibs.plan.build import Build, source_flags
+from tflibs.checks.compiler import try_compiler
+from tflibs.checks.platform import check_architecture
+from tflibs.checks.source import reading_source
+from tflibs.config.choices import CPU, CUDA, DEBIAN, LINUX, UPSTREAM, WHEEL, Choices
+from tflibs.host.bazelrc import RcFlags
+from tflibs.plan.build import Build, Limits, source_flags
+from tflibs.plan.capabilities import select_capabilities
+from tflibs.plan.cuda import plan_cuda
 from tflibs.plan.draft import draft, rules_load, with_repositories
 from tflibs.plan.plan import Download, Plan
+from tflibs.plan.source import TENSORFLOW, Source, named_file
 from tflibs.plan.statements import Code, Load, call
 from tflibs.releases.platforms import this_architecture
 from tflibs.releases.table import (
@@ -18,8 +28,11 @@ from tflibs.releases.table import (
     load_releases,
     nearest_lean,
 )
+from tflibs.releases.toolkits import Toolkit, select_toolkit
 from tflibs.releases.wheels import version_of_wheel, wheel_releases
 from tflibs.support.errors import InputError
+from tflibs.support.files import sha256_of
+from tflibs.support.findings import Check, Finding
 from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate
@@ -27,6 +40,8 @@ from tflibs.support.versions import parse_version, within
 
 NAME = "wheel"
 KERNELS = "prebuilt"
+ORIGIN = WHEEL
+UNLISTED_DOWNLOADS = ""
 COLUMNS = {
     "wheel_cpu": ("Wheel, CPU", Build(WHEEL, CPU, KERNELS, LINUX)),
     "wheel_cuda": ("Wheel, CUDA", Build(WHEEL, CUDA, KERNELS, LINUX)),
@@ -34,7 +49,12 @@ COLUMNS = {
 
 
 def is_chosen(choices: Choices) -> bool:
-    return is_wheel(choices.origin)
+    return choices.origin == WHEEL or choices.origin.endswith(".whl")
+
+
+def default_release(choices: Choices) -> str:
+    own = choices.origin != WHEEL
+    return version_of_wheel(choices.origin) if own else wheel_releases()[-1].version
 
 
 def serves(release: Release) -> bool:
@@ -48,7 +68,7 @@ def support(fit: Fit) -> Support:
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     release = _release(choices)
     _check(choices, release)
-    plan = draft(choices, release, KERNELS)
+    plan = draft(choices, release, KERNELS, source=_source, cuda=partial(plan_cuda, unedited=False))
     source = closest_release(release.numbers, load_releases()).version
     libraries = call(
         "tflibs_wheel_libraries",
@@ -67,7 +87,8 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
             cuda=plan.cuda is not None,
             origin=WHEEL,
         ),
-        needs=replace(plan.needs, compiles=False),
+        target="//tf_targets:sdk",
+        device_code=(),
         libraries=(
             rules_load(plan, "defs.bzl", libraries.function),
             Load("@tflibs_wheel//:wheel.bzl", ("WHEEL",)),
@@ -83,6 +104,40 @@ def downloads(plan: Plan) -> list[Download]:
         return []
     pins = _wheels_for(plan.choices.arch or this_architecture(), bool(plan.cuda)).items()
     return [Download(x, sha256, "pip") for x, sha256 in pins if f"-{plan.release.version}-" in x]
+
+
+def limits() -> Limits:
+    return {
+        "from": lambda choices, _: _release(choices),
+        "cuda": _toolkit,
+        "compute": lambda x, release: select_capabilities(x.compute, release, _toolkit(x, release)),
+        "arch": _check_architecture,
+        "cxx11_abi": _check_abi,
+    }
+
+
+def pin_file(path: Path, name: str) -> dict[str, str]:
+    """The hash of the user's own wheel."""
+    with reading_source(path, name):
+        zipfile.ZipFile(path).close()
+        return {"sha256": sha256_of(path)}
+
+
+def check_machine(plan: Plan) -> Iterator[Finding]:
+    return check_architecture(plan, can_cross=not plan.cuda)
+
+
+def examine_machine(plan: Plan, rc: RcFlags) -> Iterator[Check]:
+    yield try_compiler(plan, rc)
+
+
+def _source(choices: Choices, _: Release, build: Build, mirrors: Sequence[str]) -> Source:
+    """PyPI's wheels are pinned in the rules, not here."""
+    return Source(TENSORFLOW) if build.origin == WHEEL else named_file(choices, mirrors)
+
+
+def _toolkit(choices: Choices, release: Release) -> Toolkit:
+    return select_toolkit(choices.cuda_version, release, unedited=False)[0]
 
 
 def _wheels_for(arch: str, cuda: bool) -> dict[str, str]:
@@ -129,6 +184,11 @@ def _check(choices: Choices, release: Release) -> None:
             f"only the wheels for Linux are supported, not those for {choices.os}",
             f"use --os {LINUX}, or {source_flags(release)}" + " --cpu" * (choices.device == CUDA),
         )
+    _check_architecture(choices, release)
+    _check_abi(choices, release)
+
+
+def _check_architecture(choices: Choices, release: Release) -> None:
     if choices.arch and choices.origin == WHEEL:
         versions = [version_of_wheel(file) for file in _wheels_for(choices.arch, cuda=False)]
         if release.version not in versions:
@@ -136,6 +196,9 @@ def _check(choices: Choices, release: Release) -> None:
                 f"TensorFlow {release.version} has no wheel with libraries for {choices.arch}",
                 f"use --tf {min(versions, key=parse_version)} --cpu",
             )
+
+
+def _check_abi(choices: Choices, release: Release) -> None:
     if choices.cxx11_abi not in (None, "wheel", release.wheel_cxx11_abi):
         raise InputError(
             f"the wheel has the C++11 ABI {release.wheel_cxx11_abi}",

@@ -14,12 +14,11 @@ from typing import Any
 from tflibs.bazel import bazel_command
 from tflibs.bazel.cache import builds_folder, output_base
 from tflibs.config import CONFIG_NAME
-from tflibs.config.choices import CPU, DEBIAN, LINUX, OPTIONS, WHEEL, Kernels, is_wheel
+from tflibs.config.choices import CPU, LINUX, OPTIONS, Kernels
 from tflibs.model import read_interface
 from tflibs.plan import Plan
 from tflibs.plan.embedding import embedded_folders
-from tflibs.releases.table import load_releases
-from tflibs.releases.wheels import wheel_releases
+from tflibs.routes.choose import for_models
 from tflibs.sdk.folder import check_destination, install, is_for_another_architecture, read_manifest
 from tflibs.sdk.library import C_LIBRARY, Job, known_fix, perform
 from tflibs.sdk.model_files import files_of, foresee, graph_tags, loadable_path
@@ -78,24 +77,16 @@ def _absolute(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(Path(os.path.normpath(root / x)).as_posix() for x in paths))
 
 
-def with_defaults(given: Mapping[str, Any], models: Sequence[str]) -> dict[str, Any]:
-    """The newest lean release, for the CPU. With a wheel or --full, models choose no kernels."""
+def choices_for(given: Mapping[str, Any], models: Sequence[str]) -> dict[str, Any]:
+    """The flags of `gen` that the flags of `build` stand for."""
     for row in (OPTIONS[key] for key in _ONLY_FOR_GEN):
         if given.get(row.field):
             raise InputError(
                 f"{row.flag} needs a workspace of your own", "leave it out, or use `tflibs gen`"
             )
-    chosen: dict[str, Any] = {"device": CPU, **given}
-    kernels = given.get("kernels")
-    if is_wheel(given.get("origin", "")):
-        return (
-            {"tf": wheel_releases()[-1].version, **chosen} if given["origin"] == WHEEL else chosen
-        )
-    if kernels is None or kernels.lean:
-        more = kernels or Kernels()
-        lean = Kernels(_absolute((*models, *more.models)), _absolute(more.op_lists), more.portable)
-        chosen = {"origin": DEBIAN, **chosen, "kernels": lean}
-    return {"tf": [each for each in load_releases() if each.lean][-1].version, **chosen}
+    more = given.get("kernels", Kernels())
+    kernels = Kernels(_absolute((*models, *more.models)), _absolute(more.op_lists), more.portable)
+    return for_models({"device": CPU, **given}, kernels)
 
 
 def build_sdk(
@@ -106,7 +97,7 @@ def build_sdk(
     warn: Callable[[str], None],
     report: Callable[[str], None],
 ) -> Built:
-    """`choices` are those of `with_defaults`. `report` gets the progress, about once a second."""
+    """`choices` are those of `choices_for`. `report` gets the progress, about once a second."""
     sdk = Path(os.path.realpath(sdk))
     root = workspace_for(choices)
     of_models = fingerprint(file.absolute() for model in models for file in files_of(model))

@@ -9,13 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from tflibs.config import format_config
-from tflibs.config.choices import NAMED_ORIGINS, UPSTREAM, WHEEL, Choices, is_url, is_wheel
-from tflibs.host.machine import disk_cache, download_values, memory_limit, native_macros, pip_python
+from tflibs.host.machine import disk_cache, download_values, memory_limit, pip_python
 from tflibs.plan import Plan
-from tflibs.releases.platforms import NATIVE, explicit_flags
-from tflibs.releases.wheels import version_of_wheel
-from tflibs.routes import make_plan
-from tflibs.routes.carry import carry_over
+from tflibs.routes import machine_findings, make_plan
+from tflibs.routes.choose import choose
 from tflibs.support.errors import InputError
 from tflibs.support.files import locked
 from tflibs.support.resources import rules_dir
@@ -23,8 +20,6 @@ from tflibs.workspace.bazel_version import bazel_facts
 from tflibs.workspace.changes import Change
 from tflibs.workspace.embedding import check_embedded
 from tflibs.workspace.layout import MACHINE_RC
-from tflibs.workspace.local_source import pin_local_source
-from tflibs.workspace.machine_check import machine_findings, toolkit_folders
 from tflibs.workspace.render import render_machine_rc
 from tflibs.workspace.stored import Stored, read_stored
 from tflibs.workspace.update import plan_update, write_update
@@ -50,11 +45,7 @@ def generate(root: Path, given: Mapping[str, Any], *, write: bool) -> Outcome:
 
 def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     old = read_stored(root)
-    choices, dropped = carry_over(old.choices, _with_local_pins(root, given))
-    if given.get("cuda_path") and not choices.cuda_version:
-        choices = replace(choices, cuda_version=_named_toolkit(choices))
-    if choices.march == NATIVE and not choices.march_flags:
-        choices = replace(choices, march_flags=explicit_flags(native_macros()))
+    choices, dropped = choose(root, old.choices, given)
     plan = make_plan(choices)
     ops, problems = _read_ops(root, old, plan)
     check_embedded(root, choices)
@@ -86,31 +77,6 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
             *(f"{each.cause}; {each.fix}" for each in machine_findings(root, plan)),
         ),
     )
-
-
-def _with_local_pins(root: Path, given: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A local archive is read once, when it is chosen, so that later runs agree without it."""
-    origin = given.get("origin", UPSTREAM)
-    if is_wheel(origin) and origin != WHEEL:
-        given = {"tf": version_of_wheel(origin), **given}
-    if origin in NAMED_ORIGINS or is_url(origin):
-        return given
-    pins = pin_local_source(Path(os.path.realpath(root / origin)), origin)
-    if pins and (given.get("sha256") or pins["sha256"]).lower() != pins["sha256"]:
-        raise InputError(
-            f"the hash of {origin} is {pins['sha256']}, not the one given to --sha256",
-            "download the archive again, or correct the hash",
-        )
-    return {**pins, **given}
-
-
-def _named_toolkit(choices: Choices) -> str | None:
-    """The version in --cuda-path, where a port would otherwise ask for another one."""
-    plan = make_plan(choices)
-    if not (plan.cuda and plan.cuda.ported):
-        return None
-    (found,) = toolkit_folders(plan, plan.cuda).values()
-    return found if found not in ("", plan.cuda.version) else None
 
 
 def _read_ops(root: Path, stored: Stored, plan: Plan) -> tuple[list[str], list[str]]:

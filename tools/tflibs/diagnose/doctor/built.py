@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary, binaries_in
+from tflibs.checks import WRONG_SYSTEM
 from tflibs.diagnose.doctor.device import NO_GPU, RUNTIME_MISMATCH, check_device_code, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops, read_dll
@@ -20,7 +21,6 @@ from tflibs.diagnose.loading import holds_runtime, missing_library, missing_vers
 from tflibs.host.gpu import find_gpus
 from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
-from tflibs.workspace.machine_check import WRONG_SYSTEM
 
 _SYSTEM_FAMILIES = {"GLIBC": "glibc", "GLIBCXX": "libstdc++"}
 # A library that is called so may hold TensorFlow's ops or device code, though not its runtime.

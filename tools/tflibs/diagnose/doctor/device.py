@@ -2,17 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 
 from tflibs.binary.fatbin import DeviceCode
-from tflibs.host.gpu import Gpu
+from tflibs.host.gpu import Gpu, find_gpus
+from tflibs.plan import Plan
 from tflibs.releases.toolkits import Toolkit, load_toolkits
-from tflibs.support.findings import Finding, Note
+from tflibs.support.findings import Check, Finding, Note
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, parse_version, within
 
 NO_GPU = "nvidia-smi shows no driver and GPU"
 RUNTIME_MISMATCH = "cuda-runtime-mismatch"
+
+
+def check_gpus(plan: Plan) -> Check:
+    if not plan.cuda:
+        return
+    gpus = find_gpus()
+    if not gpus:
+        yield Note("GPU", f"{NO_GPU}; the build needs neither")
+    codes = {code for name in plan.device_code for code in _built_for(name)}
+    for gpu in gpus:
+        yield check_driver(gpu, plan.cuda.toolkit, codes)
+        if codes:
+            yield check_device_code(gpu, codes, "this plan")
+
+
+def _built_for(name: str) -> Iterator[DeviceCode]:
+    """`sm_75` gives machine code; `compute_75`, and the `7.5` of old releases, PTX as well."""
+    capability = divmod(int(re.sub(r"\D", "", name)), 10)
+    yield DeviceCode(capability, ptx=False)
+    if not name.startswith("sm_"):
+        yield DeviceCode(capability, ptx=True)
 
 
 def check_device_code(gpu: Gpu, codes: Collection[DeviceCode], owner: str) -> Finding | Note:

@@ -25,11 +25,8 @@ _OR_COPY = "or bring the downloads with `tflibs fetch`"
 
 
 def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
-    downloads = [
-        *plan.archives,
-        *route_of(plan.choices).downloads(plan),
-        *toolchain_downloads(plan),
-    ]
+    route = route_of(plan.choices)
+    downloads = [*plan.archives, *route.downloads(plan), *toolchain_downloads(plan)]
     cache = (rc.folders("--repository_cache") or [rc.output_root / "cache/repos/v1"])[-1]
     folders = [*rc.folders("--distdir"), *map(Path, filter(None, [rc.variable("TFLIBS_DISTDIR")]))]
 
@@ -43,9 +40,7 @@ def check_sources(root: Path, plan: Plan, rc: RcFlags) -> Check:
     if lacking:
         files = listed([each.file for each in lacking], most=1)
         text += f"; the build downloads {files}, as far as it needs them"
-    if plan.needs.configures:
-        text += "; those that TensorFlow itself names are not counted"
-    yield Note("Sources", text)
+    yield Note("Sources", text + route.UNLISTED_DOWNLOADS)
     # A registry that has served before is not blamed for files that few kernels need.
     served = {each.registry for each in downloads if each not in lacking}
     for registry, cause, fix in _broken_registries({x.registry for x in lacking} - served, rc):

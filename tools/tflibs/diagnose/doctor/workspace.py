@@ -7,18 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
+from tflibs.checks import NO_TOOLCHAIN, WRONG_SYSTEM
 from tflibs.config import CONFIG_NAME
 from tflibs.diagnose.doctor.bazel import check_bazel
 from tflibs.diagnose.doctor.capacity import check_disk, check_memory
-from tflibs.diagnose.doctor.cuda import check_gpus, check_toolkit
+from tflibs.diagnose.doctor.device import check_gpus
 from tflibs.diagnose.doctor.sources import check_sources
-from tflibs.diagnose.doctor.toolchain import check_python, check_toolchain
 from tflibs.host.bazelrc import RcFlags
-from tflibs.routes import make_plan
+from tflibs.routes import machine_findings, make_plan, route_of
 from tflibs.support.errors import InputError
 from tflibs.support.findings import Check, Finding, Note
 from tflibs.workspace.changes import read_file
-from tflibs.workspace.machine_check import NO_TOOLCHAIN, WRONG_SYSTEM, machine_findings
 from tflibs.workspace.stored import read_stored
 
 
@@ -41,9 +40,7 @@ def check_workspace(start: Path) -> Check:
     if not plan.docker:
         checks = [
             check_bazel(root, plan, rc),
-            check_toolchain(plan, rc),
-            check_python(plan, rc),
-            check_toolkit(plan),
+            *route_of(plan.choices).examine_machine(plan, rc),
             check_sources(root, plan, rc),
             check_disk(plan, rc),
         ]

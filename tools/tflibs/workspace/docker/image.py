@@ -50,8 +50,7 @@ def select_image(plan: Plan, base: str | None) -> Image:
         raise InputError(f"{base[:80]!r} is not the name of an image", "give one like ubuntu:16.04")
     table = load_table("images")
     source = _CudaSource(_by_preference(plan, table))
-    # A lean build would download its toolkit from the user's conda channel, which no image knows.
-    if base is None and plan.cuda and not (plan.needs.configures and plan.cuda.hermetic):
+    if base is None and plan.needs.toolkit_in_image:
         source = _cuda_source(plan, table, source.systems)
 
     compiler = _host_compiler(plan)

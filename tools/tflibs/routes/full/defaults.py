@@ -8,15 +8,18 @@ from tflibs.config.choices import CUDA, LINUX, PINNED, Choices
 from tflibs.plan.build import leave_out
 from tflibs.plan.capabilities import compiles_all
 from tflibs.plan.compilers import CLANG, named_compiler
+from tflibs.plan.cross import builder_architecture
 from tflibs.plan.cuda import NVCC
-from tflibs.plan.toolchain import is_pinned_by_default
+from tflibs.plan.toolchain import other_compilers, pinned_gcc
 from tflibs.releases import Release
-from tflibs.releases.toolkits import port_of, select_toolkit
+from tflibs.releases.platforms import NATIVE, architecture_of
+from tflibs.releases.toolkits import Toolkit, port_of, select_toolkit
 from tflibs.support.errors import InputError
-from tflibs.support.versions import major
+from tflibs.support.tables import load_table
+from tflibs.support.versions import major, within
 
 
-def with_defaults(choices: Choices, release: Release) -> Choices:
+def with_tools(choices: Choices, release: Release) -> Choices:
     """A default gives way to each choice that it cannot serve."""
     toolkit = None
     if choices.device == CUDA:
@@ -28,9 +31,20 @@ def with_defaults(choices: Choices, release: Release) -> Choices:
                     f"TensorFlow {release.version} cannot have {name} with CUDA {toolkit.version}",
                     f"use --cuda {release.cuda}, or {fix}",
                 )
-    if choices.toolchain is None and is_pinned_by_default(choices, release, toolkit):
+    if choices.toolchain is None and _is_pinned_by_default(choices, release, toolkit):
         return replace(choices, toolchain=PINNED)
     return choices
+
+
+def _is_pinned_by_default(choices: Choices, release: Release, toolkit: Toolkit | None) -> bool:
+    march = choices.march if choices.march != NATIVE else None
+    return (
+        within(release.version, load_table("toolchains")["by_default"])
+        and choices.os == LINUX
+        and not (march and architecture_of(march) != builder_architecture())
+        and not other_compilers(choices)
+        and bool(pinned_gcc(release, toolkit))
+    )
 
 
 def _port(choices: Choices, release: Release) -> str | None:

@@ -1,31 +1,66 @@
-"""The toolkit, cuDNN, the driver and the GPUs, against a plan."""
+"""The toolkit and cuDNN, against a plan."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tflibs.binary.fatbin import DeviceCode
-from tflibs.diagnose.doctor.device import NO_GPU, check_device_code, check_driver
-from tflibs.host.gpu import find_gpus
+from tflibs.checks import CUDA_SETUP, OR_DOCKER
+from tflibs.config.choices import LINUX
 from tflibs.plan import Plan
 from tflibs.plan.cuda import Cuda
+from tflibs.releases.toolkits import how_to_install
+from tflibs.support.files import text_or_empty
 from tflibs.support.findings import Check, Finding, Note
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import interpreter_with
 from tflibs.support.versions import major
-from tflibs.workspace.machine_check import CUDA_SETUP, toolkit_folders
 
 _CUDNN_HEADERS = [f"{x}/cudnn*.h" for x in ("include", ".", "include/*-linux-gnu", "include/cuda")]
 _CUDNN_VERSION = re.compile(rb"#define CUDNN_MAJOR (\d+)\s+#define CUDNN_MINOR (\d+)")
 
 
-def check_toolkit(plan: Plan) -> Check:
-    """`machine_findings` has reported a toolkit that is not there."""
-    cuda, choices = plan.cuda, plan.choices
-    if not cuda or not plan.needs.compiles:
-        return
-    folders = toolkit_folders(plan, cuda)
+def toolkit_folders(
+    plan: Plan, cuda: Cuda, named: Sequence[str] = (), *, as_tensorflow: bool = False
+) -> dict[str, str]:
+    """Each place where the build looks for CUDA, in order, and the version there, if any.
+
+    `--cuda-path` outranks `named`. `as_tensorflow` adds the places that its own rules try.
+    """
+    chosen, nvcc = plan.choices.cuda_path, shutil.which("nvcc")
+    search = interpreter_with(rules_dir() / "private/cuda/search.bzl")
+    search.set(
+        named=[chosen] if chosen else list(named),
+        environ={"CUDA_PATH": os.environ.get("CUDA_PATH", "")},
+        nvcc=os.path.realpath(nvcc) if nvcc else "",
+    )
+    folders = search.eval(
+        f"toolkit_folders(named, {cuda.toolkit.version!r}, environ, nvcc, {as_tensorflow})"
+    )
+    search.set(headers=[text_or_empty(Path(folder, "include", "cuda.h")) for folder in folders])
+    versions = search.eval("[toolkit_version(text) for text in headers]")
+    return dict(zip(folders, versions, strict=True))
+
+
+def check_toolkit(plan: Plan, cuda: Cuda, folders: Mapping[str, str]) -> Iterator[Finding]:
+    wanted, chosen = cuda.toolkit.version, plan.choices.cuda_path
+    versions = set(filter(None, folders.values()))
+    if wanted not in versions and (chosen or not cuda.hermetic):
+        only = f" (only {', '.join(sorted(versions))})" if versions else ""
+        yield Finding(
+            CUDA_SETUP,
+            f"{chosen or 'this machine'} has no CUDA {wanted}{only}, so a build here would stop",
+            f"{how_to_install(wanted) if plan.os == LINUX else 'install it, or give --cuda-path'}; "
+            f"or give --cpu, {OR_DOCKER}",
+        )
+
+
+def examine_toolkit(plan: Plan, cuda: Cuda, folders: Mapping[str, str]) -> Check:
+    """`check_toolkit` reports a toolkit that is not there."""
+    choices = plan.choices
     fitting = [folder for folder, version in folders.items() if version == cuda.toolkit.version]
     complete = [folder for folder in fitting if any(Path(folder).glob("bin/nvcc*"))]
     if cuda.hermetic and not choices.cuda_path:
@@ -65,26 +100,3 @@ def _cudnn_headers(folders: Iterable[str]) -> Iterator[tuple[Path, str]]:
             readable = header.is_file() and os.access(header, os.R_OK)
             if readable and (match := _CUDNN_VERSION.search(header.read_bytes())):
                 yield header, f"{match[1].decode()}.{match[2].decode()}"
-
-
-def check_gpus(plan: Plan) -> Check:
-    if not plan.cuda:
-        return
-    gpus = find_gpus()
-    if not gpus:
-        yield Note("GPU", f"{NO_GPU}; the build needs neither")
-    # A wheel's device code is not the plan's to choose.
-    chosen = plan.cuda.capabilities if plan.needs.compiles else ()
-    codes = {code for name in chosen for code in _built_for(name)}
-    for gpu in gpus:
-        yield check_driver(gpu, plan.cuda.toolkit, codes)
-        if codes:
-            yield check_device_code(gpu, codes, "this plan")
-
-
-def _built_for(name: str) -> Iterator[DeviceCode]:
-    """`sm_75` gives machine code; `compute_75`, and the `7.5` of old releases, PTX as well."""
-    capability = divmod(int(re.sub(r"\D", "", name)), 10)
-    yield DeviceCode(capability, ptx=False)
-    if not name.startswith("sm_"):
-        yield DeviceCode(capability, ptx=True)

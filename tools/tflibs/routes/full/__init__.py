@@ -14,12 +14,10 @@ from tflibs.config.choices import (
     UPSTREAM,
     WINDOWS,
     Choices,
-    is_absolute,
 )
-from tflibs.plan.build import Build, leave_out
+from tflibs.plan.build import Build, Limits, leave_out
 from tflibs.plan.cross import cross_platform
 from tflibs.plan.cuda import cuda_warnings
-from tflibs.plan.defaults import with_defaults
 from tflibs.plan.draft import draft, mirrors_of, rules_load
 from tflibs.plan.eras import era_steps
 from tflibs.plan.plan import Download, Plan
@@ -29,6 +27,11 @@ from tflibs.plan.toolchain import other_parts, pinned_cudnn, pinned_flags
 from tflibs.releases.table import Release, nearest_lean
 from tflibs.releases.toolkits import has_feature, how_to_install, newest_glibc
 from tflibs.releases.wheels import find_source_release
+from tflibs.routes.full.defaults import with_tools
+from tflibs.routes.full.limits import LIMITS, check_origin, select_python
+from tflibs.routes.full.machine import check_machine as check_machine
+from tflibs.routes.full.machine import examine_machine as examine_machine
+from tflibs.routes.full.machine import searched_folders
 from tflibs.support.errors import InputError
 from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import rules_dir
@@ -38,6 +41,8 @@ from tflibs.support.versions import within
 
 NAME = "full"
 KERNELS = "full"
+ORIGIN = UPSTREAM
+UNLISTED_DOWNLOADS = "; those that TensorFlow itself names are not counted"
 COLUMNS = {
     "cpu": ("Full, CPU", Build(UPSTREAM, CPU, KERNELS, LINUX)),
     "cuda": ("Full, CUDA", Build(UPSTREAM, CUDA, KERNELS, LINUX)),
@@ -48,6 +53,10 @@ COLUMNS = {
 
 def is_chosen(choices: Choices) -> bool:
     return True
+
+
+def default_release(choices: Choices) -> None:
+    """There is none, since the releases differ too much for a guess that builds for hours."""
 
 
 def serves(release: Release) -> bool:
@@ -61,12 +70,7 @@ def support(fit: Fit) -> Support:
 
 def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     release = find_source_release(choices.tf)
-    if choices.origin == DEBIAN:
-        lean = f"--tf {nearest_lean(release).version} --from {DEBIAN} --cpu"
-        raise InputError(
-            "Debian's source serves only lean builds",
-            f"use `{lean}` with --model, --ops or --lean, or else --from {UPSTREAM}",
-        )
+    check_origin(choices, release)
     if cross_platform(choices):
         lean = f"--tf {nearest_lean(release).version} --from {DEBIAN} --cpu"
         raise InputError(
@@ -75,10 +79,10 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         )
     newest = release.bazel_max or load_table("switches")["newest_bazel"]["tensorflow"]
     release = replace(release, bazel_max=newest, forked=bool(choices.fork))
-    choices = with_defaults(choices, release)
+    choices = with_tools(choices, release)
     rewrites = release.bazel_has("downloader_config")
     plan = draft(choices, release, KERNELS, rewrites=rewrites)
-    python = _python(choices.python, release)
+    python = select_python(choices, release)
     own_compiler = choices.host_compiler or plan.toolchain
     downloads_clang = release.has("downloaded_compiler") and plan.os == LINUX and not own_compiler
     parts = {**plan.toolchain, **other_parts(plan)}
@@ -86,7 +90,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
     needs = replace(
         plan.needs,
         conda=bool(parts or (plan.cuda and plan.cuda.ported)),
-        configures=True,
+        toolkit_in_image=bool(plan.cuda and not plan.cuda.hermetic),
         compiler=plan.needs.compiler and not downloads_clang,
         programs=tuple(each for each in programs if each not in parts),
         python_modules=() if "python" in parts else modules,
@@ -99,6 +103,7 @@ def make_plan(choices: Choices, ops: Sequence[str]) -> Plan:
         plan,
         workspace=(*plan.workspace, *_preflight(plan), *_toolchain(plan), *_tensorflow(plan, era)),
         libraries=tuple(_libraries(plan)),
+        rc_copts=plan.cpu_copts,
         facts=frozenset({"downloaded_compiler", "clang_host"} if downloads_clang else ()),
         summary=f"{plan.device}, every kernel",
         warnings=tuple(_warnings(plan)),
@@ -109,28 +114,21 @@ def downloads(plan: Plan) -> list[Download]:
     return []
 
 
+def limits() -> Limits:
+    return LIMITS
+
+
+def toolkit_at_path(plan: Plan) -> str | None:
+    """The version in --cuda-path, where a port would otherwise ask for another one."""
+    if not (plan.cuda and plan.cuda.ported):
+        return None
+    (found,) = searched_folders(plan, plan.cuda).values()
+    return found if found not in ("", plan.cuda.version) else None
+
+
 def _needed(kind: str, release: Release) -> tuple[str, ...]:
     rows = load_table("switches")[kind].items()
     return tuple(name for name, span in rows if within(release.version, span))
-
-
-def _python(chosen: str | None, release: Release) -> str | None:
-    """A version where the build downloads Python, and before that a program or None."""
-    if not release.has("downloaded_python"):
-        if chosen and not is_absolute(chosen):
-            raise InputError(
-                f"TensorFlow {release.version} runs an installed Python, "
-                f"and {chosen[:80]!r} is not the path of one",
-                "give --python a program, as in /usr/bin/python3",
-            )
-        return chosen
-    usual: str = load_table("switches")["default_python"]
-    if chosen and chosen not in release.pythons:
-        raise InputError(
-            f"TensorFlow {release.version} downloads its Python, and has no {chosen[:80]!r}",
-            f"give --python one of {', '.join(release.pythons)}",
-        )
-    return chosen or (usual if usual in release.pythons else release.pythons[0])
 
 
 def _preflight(plan: Plan) -> Iterator[Statement]:
@@ -151,7 +149,7 @@ def _preflight(plan: Plan) -> Iterator[Statement]:
         max_glibc=cuda and needs.compiler and newest_glibc(cuda.toolkit),
         pinned=plan.os == LINUX
         and "gcc" not in plan.toolchain
-        and pinned_flags(plan.release, cuda),
+        and pinned_flags(plan.release, cuda.toolkit if cuda else None),
         ported=cuda and cuda.ported,
         max_clang=cuda and needs.compiler and str(cuda.max_clang),
         max_gcc=cuda and needs.compiler and str(cuda.max_gcc),
