@@ -156,9 +156,9 @@ def test_the_command_lists_every_release_with_its_tier(tflibs):
     assert (lean["version"], lean["tiers"]["lean"]) == ("2.14.1", "ran on CPU")
 
 
-def test_the_readme_shows_the_same_tiers(tflibs):
-    _, table, _ = (CHECKOUT / "README.md").read_text().split("<!-- tiers -->")
-    fix = "put what `tflibs releases --markdown` prints between the README's markers"
+def test_the_docs_show_the_same_tiers(tflibs):
+    _, table, _ = (CHECKOUT / "docs/tiers.md").read_text().split("<!-- tiers -->")
+    fix = "put what `tflibs releases --markdown` prints between the markers of docs/tiers.md"
     assert table.strip() == tflibs("releases", "--markdown").out.strip(), fix
 
 

@@ -8,9 +8,10 @@
 #   ran on GPU   the same on a GPU
 #
 # A miniature fixture proves a rule and never a release, so it raises no tier.
+# After a change, put what `tflibs releases --markdown` prints into docs/tiers.md.
 default: generated
 proven:
-  # A one-off trial with substitutes for some dependencies, which CI does not repeat. docs/full.md has its limits.
+  # A one-off trial with substitutes for some dependencies, which CI does not repeat. docs/tiers.md has its limits.
   - {releases: 1.14.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: ran on CPU, trial: true}
   - {releases: 1.14.0, kernels: full, origin: upstream, device: cuda, os: linux, tier: a part ran on GPU, trial: true}
   - {releases: 1.8.0, kernels: full, origin: upstream, device: cpu, os: linux, tier: analysed, trial: true}
