@@ -11,7 +11,6 @@ import pytest
 from tests.sdk.consumers import EXAMPLES, assert_manifest_is_true, manifest, moved_sdk
 from tests.sdk.mock import PROGRAMS
 from tests.workspaces import run
-from tflibs.diagnose.doctor.sdk import DLL
 from tflibs.host.machine import cache_dir
 
 pytestmark = pytest.mark.real
@@ -52,6 +51,8 @@ def test_the_package_is_the_sdk_and_serves_cmake(create, sdk, tmp_path):
 
 def test_an_sdk_with_a_dll_is_a_package_for_windows(create, sdk, tmp_path):
     copy = moved_sdk(sdk, tmp_path)
-    (copy / "manifest.json").write_text(json.dumps(manifest(sdk) | {"files": {DLL: ""}}))
+    (copy / "manifest.json").write_text(
+        json.dumps(manifest(sdk) | {"files": {"lib/tensorflow.dll": ""}})
+    )
     assert "Fix: use `-s os=Windows -s arch=x86_64`" in create(copy).stderr
     assert create(copy, "-s", "os=Windows", "--test-folder=").returncode == 0

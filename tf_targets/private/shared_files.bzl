@@ -2,23 +2,7 @@
 
 load("@tflibs_cc//:rules.bzl", "cc_binary")
 load(":common.bzl", "INTERNAL")
-
-_SYSTEMS = {
-    "linux": struct(
-        file = "{name}.so{version}",
-        flags = ["-Wl,-soname,{soname}", "-Wl,--version-script,{exports}", "-Wl,--gc-sections", "-Wl,-z,defs"],
-        exports = "{\n  global:\n%s%s};\n",
-        export = "    %s;\n",
-        hide_others = "  local:\n    *;\n",
-    ),
-    "macos": struct(
-        file = "{name}{version}.dylib",
-        flags = ["-Wl,-install_name,@rpath/{soname}", "-Wl,-exported_symbols_list,{exports}", "-Wl,-dead_strip"],
-        exports = "%s%s",
-        export = "_%s\n",
-        hide_others = "",
-    ),
-}
+load(":platforms.bzl", "SYSTEMS")
 
 def _text_file_impl(ctx):
     ctx.actions.write(ctx.outputs.out, ctx.attr.text)
@@ -62,7 +46,7 @@ def link_with_cc_binary(name, deps, flags, script, features):
 # buildifier: disable=function-docstring-return
 def shared_files(name, stem, deps, version, exports, os, link, checks = [], features = [], **kwargs):
     """The files of a `shared_library`, which `link` links and whose names start with `stem`. Returns the SONAME."""
-    system = _SYSTEMS[os]
+    system = struct(**SYSTEMS[os]["shared"])
     major, _, rest = version.partition(".")
     if not major.isdigit() or not rest:
         fail('version is %r. Fix: give one such as "2.14.1".' % version)

@@ -1,14 +1,13 @@
 """What the labels of a full build mean, for every Bazel. The callers bring the rules."""
 
 load("//tf_targets/private:common.bzl", "INTERNAL", "PUBLIC", "unavailable")
+load("//tf_targets/private:platforms.bzl", "SYSTEMS")
 load("//tf_targets/private/sdk:components.bzl", "component")
 load("//tf_targets/private/sdk:labels.bzl", "sdk_api")
 load("//tf_targets/private/sdk:text.bzl", "unique")
 load(":configuration_check.bzl", "configuration_check")
 load(":pip_package.bzl", "pip_package")
 load(":releases.bzl", "in_tensorflow", "release_targets")
-
-_SYSTEMS = ["linux", "macos", "windows"]
 
 _C_SYMBOLS = ["TFE_*", "TF_*"]
 
@@ -91,8 +90,8 @@ def full_labels(name, define, sdk, version, cuda, os, xla, labels, op_libraries,
 
     `define` defines the libraries of one API, and returns the targets that have its headers.
     """
-    if os not in _SYSTEMS:
-        fail("os is %r. Fix: use one of %s." % (os, ", ".join(_SYSTEMS)))
+    if os not in SYSTEMS:
+        fail("os is %r. Fix: use one of %s." % (os, ", ".join(SYSTEMS)))
     release = release_targets(version, cuda, xla)
     cuda12 = version.startswith("1.") and toolkit.get("version") == "12.2"
     _checks_and_wheel(name, version, release, cuda, cuda12, os)

@@ -1,6 +1,7 @@
 """The libraries of a full build of 1.8 to 1.13, whose Bazels have no `CcInfo`."""
 
 load("//tf_targets/private:common.bzl", "PUBLIC")
+load("//tf_targets/private:platforms.bzl", "SYSTEMS")
 load("//tf_targets/private:shared_files.bzl", "link_with_cc_binary", "shared_files")
 load("//tf_targets/private/archive:legacy_archive.bzl", "legacy_archive")
 load("//tf_targets/private/runtime/api:api.bzl", "MODEL_API")
@@ -9,7 +10,7 @@ load(":labels.bzl", "full_labels")
 
 def _define(_name, api, version, os):
     shared_files(api.stem, api.stem, api.deps, version, api.exports, os, link_with_cc_binary, api.checks, visibility = PUBLIC)
-    if os == "linux":
+    if SYSTEMS[os]["static"]:
         legacy_archive(**api.archive)
     native.cc_library(name = api.name, data = api.checks, deps = api.deps + [MODEL_API], visibility = PUBLIC)
     return api.deps + [MODEL_API]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from tflibs.checks import NO_TOOLCHAIN, OR_DOCKER
-from tflibs.config.choices import LINUX, WINDOWS
+from tflibs.config.choices import LINUX
 from tflibs.host.bazelrc import RcFlags
 from tflibs.host.process import output_of, probe
 from tflibs.plan import Plan
@@ -33,9 +33,11 @@ _SECONDS = 20
 
 def try_compiler(plan: Plan, rc: RcFlags, remark: str = "") -> Check:
     """Compiles and links a program. `remark` follows the version of a compiler that will do."""
-    if not plan.needs.compiler or plan.os == WINDOWS:
-        text = "the build downloads its own" if not plan.needs.compiler else "MSVC is not checked"
-        yield Note("Compiler", text)
+    if not plan.needs.compiler:
+        yield Note("Compiler", "the build downloads its own")
+        return
+    if other := plan.system.get("compiler"):
+        yield Note("Compiler", f"{other} is not checked")
         return
     name = plan.choices.host_compiler or rc.variable("CC") or "gcc"
     if not (program := shutil.which(name)):
@@ -77,7 +79,7 @@ def _compiler(program: str, source: Path, plan: Plan, remark: str) -> Finding | 
 
 
 def _linker(program: str, source: Path, plan: Plan) -> Note:
-    flags = ["-o", str(source.with_suffix("")), "-lstdc++" if plan.os == LINUX else "-lc++"]
+    flags = ["-o", str(source.with_suffix("")), plan.system["cxx_library"]]
     output = output_of([program, str(source), *flags, "-Wl,-v"], fix=_INSTALL, timeout=_SECONDS)
     version = output.partition("\n")[0]
     return Note("Linker", f"{version or 'it'} links a C++ program")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tflibs.commands import gen
-from tflibs.config.choices import WINDOWS, portable_path
+from tflibs.config.choices import portable_path
 from tflibs.config.flags import add_choices, given_choices
 from tflibs.support.signals import exiting_on_signals
 from tflibs.support.text import printable
@@ -106,11 +106,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _uses(built: Built) -> dict[str, str]:
-    sdk, on_windows = built.sdk, built.plan.os == WINDOWS
-    run_path = [] if on_windows else ["-Xlinker", f"-rpath={sdk}/lib"]
-    flags = [f"-I{sdk}/include", f"-L{sdk}/lib", *run_path, "-ltensorflow"]
+    sdk, link = built.sdk, built.plan.system["lean"]["link"]
     return {
-        "cc": shlex.join(["x86_64-w64-mingw32-gcc" if on_windows else "cc", "main.c", *flags]),
+        "cc": shlex.join(word.format(sdk=sdk) for word in link),
         "cmake": shlex.join(["cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={sdk}"]),
     }
 
@@ -125,8 +123,7 @@ def _describe(built: Built) -> Iterator[str]:
     uses = _uses(built)
     yield from ("", 'Include "tflibs/model.h" in C, or "tflibs/model.hpp" in C++.')
     yield f"  {uses['cc']}"
-    if built.plan.os == WINDOWS:
-        yield "With MSVC, link lib/tensorflow.lib. Put lib/tensorflow.dll beside the program."
+    yield from built.plan.system["lean"]["advice"]
     yield "With CMake:"
     yield "  find_package(TensorFlow REQUIRED)"
     yield "  target_link_libraries(main PRIVATE TensorFlow::tensorflow)"

@@ -10,9 +10,9 @@ from dataclasses import asdict
 
 from tflibs.plan.build import is_trial, tier_of
 from tflibs.releases import Release, load_releases
-from tflibs.releases.platforms import system
 from tflibs.releases.wheels import wheel_only_releases
 from tflibs.routes import ROUTES
+from tflibs.support.rule_data import systems
 from tflibs.support.text import columns
 from tflibs.support.versions import within
 
@@ -53,7 +53,7 @@ def _tiers(release: Release) -> dict[str, str | None]:
     """None for a build that the release does not have."""
     return {
         key: tier_of(release, build)
-        if route.serves(release) and within(release.version, system(build.os).get("releases", ".."))
+        if route.serves(release) and within(release.version, systems()[build.os]["releases"])
         else None
         for key, route, _, build in _COLUMNS
     }

@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from tflibs.config import forms
 from tflibs.config.option import Kind, Option, option
 from tflibs.support.errors import InputError, nearest
+from tflibs.support.rule_data import systems
 from tflibs.support.tables import load_table
 
 CPU, CUDA = "cpu", "cuda"
@@ -87,9 +88,9 @@ class Choices:
         needs="full cuda linux", releases="1.13..")
 
     os: str = _build("the system to build for (default: linux)",
-        words=tuple(load_table("platforms")["systems"]), default=LINUX)
+        words=tuple(systems()), default=LINUX)
     arch: str | None = _build("the CPU's architecture (default: the building machine's)",
-        words=tuple(load_table("platforms")["architectures"]))
+        words=tuple(load_table("cpus")))
     toolchain: str | None = _build(
         "this machine's compiler, or a download with glibc 2.17 (the default for 1.14 and 1.15)",
         words=(HOST, PINNED), needs="full|lean lean|linux")

@@ -17,9 +17,9 @@ from tflibs.config.choices import (
     Choices,
     is_url,
 )
-from tflibs.releases.platforms import system
 from tflibs.releases.table import Release, closest_within, load_releases
 from tflibs.support.errors import InputError
+from tflibs.support.rule_data import systems
 from tflibs.support.tables import load_table
 from tflibs.support.versions import within
 
@@ -70,8 +70,8 @@ def leave_out(key: str, name: str = "") -> str:
 
 
 def check_system(choices: Choices, release: Release) -> None:
-    row = system(choices.os)
-    if not within(release.version, span := row.get("releases", "..")):
+    row = systems()[choices.os]
+    if not within(release.version, span := row["releases"]):
         first = closest_within(release, span).version
         raise InputError(f"TensorFlow {release.version} has no DLL build", f"use --tf {first}")
     if choices.device == CUDA and "no_cuda" in row:

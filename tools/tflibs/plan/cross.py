@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
 from tflibs.config.choices import LINUX, Choices
 from tflibs.plan.build import leave_out
@@ -11,18 +10,13 @@ from tflibs.plan.plan import Plan
 from tflibs.releases.platforms import NATIVE, architecture_of
 from tflibs.support.errors import InputError
 from tflibs.support.resources import rules_dir
-from tflibs.support.rule_data import evaluate
+from tflibs.support.rule_data import literal, systems
 
 
 @cache
-def _table() -> Any:
-    return evaluate("[BUILDER, PLATFORMS]", rules_dir() / "private/platforms.bzl")
-
-
 def builder_architecture() -> str:
     """The one that the pinned compilers run on."""
-    builder, platforms = _table()
-    return str(platforms[builder]["cpu"])
+    return str(literal("BUILDER", rules_dir() / "private/platforms.bzl").partition("_")[2])
 
 
 def cross_platform(choices: Choices, other_system: bool = False) -> str:
@@ -36,14 +30,14 @@ def cross_platform(choices: Choices, other_system: bool = False) -> str:
     _check_march(choices, arch)
     if arch == builder_architecture() and not other_system:
         return ""
-    if (name := f"{choices.os}_{arch}") not in _table()[1]:
+    if arch not in systems()[choices.os]["cpus"]:
         raise InputError(
             f"there is no cross compiler for {choices.os} on {arch}",
             f"use --os {LINUX}, or {leave_out('arch')}"
             if other_system
             else f"build on such a machine, and {leave_out('arch')}",
         )
-    return name
+    return f"{choices.os}_{arch}"
 
 
 def cross_flag(plan: Plan) -> tuple[str, str]:
@@ -59,7 +53,7 @@ def cross_parts(plan: Plan) -> dict[str, str]:
         return {}
     if plan.cuda:
         raise InputError(f"there is no CUDA build for {plan.choices.arch}", "add --cpu")
-    row = _table()[1][plan.platform]
+    row = plan.system["cpus"][plan.platform.partition("_")[2]]
     return {"cross_gcc": row["gcc"], **{x: row[x] for x in ("emulator", "zip") if x in row}}
 
 

@@ -17,7 +17,8 @@ from tflibs.plan.source import Source, declare, rules_source, tensorflow_source
 from tflibs.plan.statements import Call, Load, call
 from tflibs.plan.toolchain import select_gcc
 from tflibs.releases import Release
-from tflibs.releases.platforms import cpu_copts, system
+from tflibs.releases.platforms import cpu_copts
+from tflibs.support.rule_data import systems
 from tflibs.support.tables import load_table
 
 
@@ -39,7 +40,7 @@ def draft(
     build = select_build(choices, release, kernels)
     listed = () if rewrites else mirrors_of(choices)
     rules = rules_source(choices, listed)
-    static = "_gpu" * (build.device == CUDA) + "_static" if "static" in system(build.os) else ""
+    static = "_gpu" * (build.device == CUDA) + "_static" if systems()[build.os]["static"] else ""
     plan = Plan(
         choices=choices,
         release=release,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tflibs.config.choices import Choices
 from tflibs.plan.build import Build
@@ -12,6 +12,7 @@ from tflibs.plan.cuda import Cuda
 from tflibs.plan.source import Source
 from tflibs.plan.statements import Call, Statement
 from tflibs.releases import Release
+from tflibs.support.rule_data import systems
 
 
 class Download(NamedTuple):
@@ -90,6 +91,11 @@ class Plan:
     @property
     def os(self) -> str:
         return self.build.os
+
+    @property
+    def system(self) -> Any:
+        """Its row in the table of platforms."""
+        return systems()[self.os]
 
     @property
     def docker(self) -> bool:

@@ -12,8 +12,8 @@ from tflibs.config.choices import DEBIAN, LINUX, UPSTREAM, Choices, is_absolute,
 from tflibs.plan.build import PATH, URL, Build, leave_out
 from tflibs.plan.statements import Call, Code, call
 from tflibs.releases import Release
-from tflibs.releases.platforms import system
 from tflibs.support.errors import InputError
+from tflibs.support.rule_data import systems
 
 GITHUB = "https://github.com"
 TENSORFLOW = "org_tensorflow"
@@ -59,7 +59,7 @@ def declare(source: Source, why: str = "", os: str = LINUX, patches: Sequence[st
         )
     # The text holds no absolute path.
     folder = '__workspace_dir__.replace("%", "%25").replace(" ", "%20")'
-    beside = Code(f'"{system(os)["file_url"]}" + {folder}', "/" + quote(source.path))
+    beside = Code(f'"{systems()[os]["file_url"]}" + {folder}', "/" + quote(source.path))
     return call(
         "http_archive",
         why,

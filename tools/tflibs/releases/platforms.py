@@ -1,4 +1,4 @@
-"""The table of platforms, and from `--march` to compiler flags."""
+"""This machine's platform, and from `--march` to compiler flags."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import platform
 import re
 import sys
 from collections.abc import Collection
-from typing import Any
 
 from tflibs.support.errors import InputError, nearest
+from tflibs.support.rule_data import systems
 from tflibs.support.tables import load_table
 
 NATIVE = "native"
@@ -17,24 +17,18 @@ NATIVE = "native"
 _MACHINE_FLAG = re.compile(r"-m[a-z0-9][a-z0-9.=+_-]*")
 
 
-def system(name: str) -> Any:
-    """A row of `systems`."""
-    return load_table("platforms")["systems"][name]
-
-
 def this_system() -> str:
-    systems = load_table("platforms")["systems"].items()
-    return str(next((name for name, row in systems if row["python"] == sys.platform), "linux"))
+    return next((name for name, row in systems().items() if row["python"] == sys.platform), "linux")
 
 
 def this_architecture() -> str:
-    machine, rows = platform.machine().lower(), load_table("platforms")["architectures"].items()
+    machine, rows = platform.machine().lower(), load_table("cpus").items()
     return str(next((name for name, row in rows if row["debian"] == machine), machine))
 
 
 def architecture_of(march: str) -> str:
     """The architecture of the CPU that `--march` names."""
-    rows = load_table("platforms")["architectures"]
+    rows = load_table("cpus")
     for name, row in rows.items():
         if march in row.get("cpus", ()) or re.fullmatch(row.get("cpu_pattern", "(?!)"), march):
             return str(name)
@@ -63,7 +57,7 @@ def cpu_copts(march: str | None, native_flags: tuple[str, ...]) -> tuple[str, ..
 
 def explicit_flags(macros: Collection[str]) -> tuple[str, ...]:
     """The flags that stand for the macros which a compiler defines under `-march=native`."""
-    for row in load_table("platforms")["architectures"].values():
+    for row in load_table("cpus").values():
         if (native := row.get("native")) and native["macro"] in macros:
             features = (flag for macro, flag in native["features"].items() if macro in macros)
             return (native["baseline"], *features)

@@ -35,7 +35,7 @@ from tflibs.support.errors import InputError
 from tflibs.support.findings import Check, Finding
 from tflibs.support.fit import Fit, Support
 from tflibs.support.resources import lean_dir, rules_dir
-from tflibs.support.rule_data import evaluate
+from tflibs.support.rule_data import evaluate, systems
 from tflibs.support.tables import load_table
 from tflibs.support.versions import major, within
 
@@ -157,11 +157,13 @@ def _or_wheel(choices: Choices) -> str:
 
 
 def _check(choices: Choices, release: Release) -> None:
-    nearest = nearest_lean(release)
+    nearest, system = nearest_lean(release), systems()[choices.os]
+    offered = system.get("lean")
+    no_cuda = choices.device == CUDA and offered and not offered["cuda"]
     lacks = (
         (not release.lean, f"of TensorFlow {release.version}", f"--tf {nearest.version}"),
-        (choices.os not in (LINUX, WINDOWS), f"for {choices.os}", f"--os {LINUX}"),
-        (choices.os == WINDOWS and choices.device == CUDA, "with CUDA for Windows", "--cpu"),
+        (not offered, f"for {choices.os}", f"--os {LINUX}"),
+        (no_cuda, f"with CUDA for {system['title']}", "--cpu"),
     )
     if found := [(what, flag) for lacking, what, flag in lacks if lacking]:
         whats, flags = zip(*found, strict=True)
@@ -178,7 +180,7 @@ def _check(choices: Choices, release: Release) -> None:
             "there is no lean build with CUDA of every portable kernel",
             "use `--cpu`, or choose the kernels with --model or --ops",
         )
-    if choices.os == WINDOWS and "graph" in choices.apis:
+    if "graph" in choices.apis and not offered["cc_api"]:
         raise InputError(
             "--api graph is for C++, and the DLL has only the C API",
             f"use --os {LINUX}, or {leave_out('apis', 'it out')}",

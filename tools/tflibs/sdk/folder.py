@@ -34,7 +34,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def is_for_another_architecture(folder: Path) -> bool:
     """False where the manifest or the table of platforms cannot tell."""
-    here = load_table("platforms")["architectures"].get(this_architecture(), {}).get("debian")
+    here = load_table("cpus").get(this_architecture(), {}).get("debian")
     return bool(here) and read_manifest(folder).get("architecture", here) != here
 
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflibs.diagnose.doctor.sdk import DLL
+from tflibs.config.choices import LINUX
 from tflibs.model import read_interface
 from tflibs.model.signatures import Interface, Signature
 from tflibs.oplist.dtypes import TYPE_NAMES
@@ -23,6 +23,7 @@ from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, environment, perfo
 from tflibs.sdk.model_files import files_of, loadable_path
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import staging_in
+from tflibs.support.rule_data import systems
 from tflibs.support.text import listed, quoted
 from tflibs.support.userfiles import reporting_os_errors
 
@@ -129,11 +130,12 @@ def _choose(interface: Interface, key: str | None) -> Signature:
 
 
 def _check_paths(request: Request) -> None:
-    if os.path.lexists(request.sdk / DLL):
-        raise InputError(
-            f"{request.sdk} is for Windows, and `run` loads only libraries for Linux",
-            "give --sdk one that `tflibs build` wrote without --os",
-        )
+    for name, system in systems().items():
+        if name != LINUX and os.path.lexists(request.sdk / "lib" / system["library"]):
+            raise InputError(
+                f"{request.sdk} is for {system['title']}, and `run` loads only libraries for Linux",
+                "give --sdk one that `tflibs build` wrote without --os",
+            )
     if is_for_another_architecture(request.sdk):
         raise InputError(
             f"{request.sdk} is for another architecture than this machine's",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +27,12 @@ def literal(name: str, file: Path) -> Any:
     # As JSON, an op map is read seven times as fast as by `ast.literal_eval`.
     text = _NO_JSON.sub(lambda found: found[1] or _JSON_WORDS.get(found[0], ""), text)
     return json.JSONDecoder().raw_decode(text)[0]
+
+
+@cache
+def systems() -> Mapping[str, Any]:
+    """The table of platforms, which explains its columns."""
+    return dict(literal("SYSTEMS", rules_dir() / "private/platforms.bzl"))
 
 
 def evaluate(expression: str, *files: Path) -> Any:

@@ -12,14 +12,16 @@ from pathlib import Path
 from tflibs.binary.fatbin import device_code
 from tflibs.binary.files import Binary, binaries_in
 from tflibs.checks import WRONG_SYSTEM
+from tflibs.config.choices import WINDOWS
 from tflibs.diagnose.doctor.device import NO_GPU, RUNTIME_MISMATCH, check_device_code, listed
 from tflibs.diagnose.doctor.openssl import check_openssl
 from tflibs.diagnose.doctor.ops import check_models, embedded_ops, read_dll
-from tflibs.diagnose.doctor.sdk import DLL, Sdk, read_sdk
+from tflibs.diagnose.doctor.sdk import Sdk, read_sdk
 from tflibs.diagnose.loader import Loader, Process, host_architecture
 from tflibs.diagnose.loading import holds_runtime, missing_library, missing_versions, newest_version
 from tflibs.host.gpu import find_gpus
 from tflibs.support.findings import Check, Finding, Note
+from tflibs.support.rule_data import systems
 from tflibs.support.tables import load_table
 
 _SYSTEM_FAMILIES = {"GLIBC": "glibc", "GLIBCXX": "libstdc++"}
@@ -31,9 +33,9 @@ def check_built(paths: Sequence[Path], models: Sequence[Path]) -> Check:
     """Files that are named together form one process. In a folder or a wheel, each is its own."""
     with ExitStack() as stack:
         sdks = {path: sdk for path in paths if (sdk := read_sdk(path))}
-        dlls = {
-            path: dll for path in paths if (dll := read_dll(path / DLL if path in sdks else path))
-        }
+        dll_in_sdk = Path("lib", systems()[WINDOWS]["library"])
+        files = {path: path / dll_in_sdk if path in sdks else path for path in paths}
+        dlls = {path: dll for path, file in files.items() if (dll := read_dll(file))}
         found = {
             path: stack.enter_context(binaries_in([path / "lib" if path in sdks else path]))
             for path in paths

@@ -12,9 +12,6 @@ from tflibs.support.errors import InputError
 from tflibs.support.userfiles import open_regular
 from tflibs.support.versions import parse_version
 
-# Only an SDK for Windows has it.
-DLL = "lib/tensorflow.dll"
-
 _MANIFEST = "manifest.json"
 _FORMAT = 1
 _MAX_BYTES = 64 << 20

@@ -10,6 +10,7 @@ from pathlib import Path
 from tflibs.binary.elf import Elf
 from tflibs.binary.files import Binary
 from tflibs.support.errors import InputError
+from tflibs.support.rule_data import systems
 from tflibs.support.userfiles import reporting_os_errors
 
 _PACKAGE = "bazel-bin/tf_targets"
@@ -18,7 +19,7 @@ _LIBRARIES = [
     for kind in ("a", "so")
     for api in ("", "_cc")
     for device in ("_gpu", "")
-] + ["tensorflow.dll"]
+] + [system["library"] for system in systems().values() if not system["static"]]
 _BUILD = "run `tflibs bazel build //tf_targets:libtensorflow_static` in a lean workspace"
 # The inputs of each archive and shared library. Objects of earlier models stay on the disk.
 _INPUT_LISTS = ("_archive/*/check.job", "*.so*.params")
