@@ -238,3 +238,23 @@ def test_the_progress_is_bazels_latest_count():
 )
 def test_a_failed_build_is_named_by_its_cause(log, cause):
     assert first_error(log) == cause
+
+
+def test_a_signal_while_bazel_starts_stops_it_too(home, monkeypatch):
+    started = []
+
+    class Signalled(subprocess.Popen):
+        def __init__(self, command, **options):
+            super().__init__(command, **options)
+            if "//tf_targets:sdk" in command:
+                started.append(self)
+                signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setenv("STALL", "1")
+    monkeypatch.setattr(subprocess, "Popen", Signalled)
+    with pytest.raises(SystemExit):
+        main(BUILD)
+    (bazel,) = started
+    stopped = bazel.poll()
+    bazel.kill()
+    assert stopped == -signal.SIGTERM

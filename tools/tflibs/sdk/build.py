@@ -6,7 +6,7 @@ import hashlib
 import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from tflibs.sdk.progress import first_error, latest_count
 from tflibs.sdk.receipt import fingerprint, inputs_fingerprint, read_receipt, write_receipt
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import locked
+from tflibs.support.signals import deferring_signals
 from tflibs.support.text import listed
 from tflibs.support.userfiles import reporting_os_errors
 from tflibs.support.versions import parse_version, within
@@ -154,27 +155,23 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> Path:
     # An earlier build's link must never pass for this one's.
     outputs.unlink(missing_ok=True)
     log, progress = root.parent / "build.log", "fetching and preparing"
-    with (
-        log.open("wb") as output,
-        log.open(errors="replace") as lines,
-        subprocess.Popen(
-            [*prefix, *startup, "build", *flags, "//tf_targets:sdk"],
-            cwd=root,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        ) as bazel,
-    ):
-        try:
-            while bazel.returncode is None:
-                with suppress(subprocess.TimeoutExpired):
-                    bazel.wait(1)
-                progress = latest_count(lines.read()) or progress
-                report(progress)
-        finally:
+    with log.open("wb") as output, log.open(errors="replace") as lines, ExitStack() as stack:
+        with deferring_signals():
+            bazel = subprocess.Popen(
+                [*prefix, *startup, "build", *flags, "//tf_targets:sdk"],
+                cwd=root,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
             # After an interrupt, or its server would build on.
-            bazel.terminate()
+            stack.callback(stack.enter_context(bazel).terminate)
+        while bazel.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                bazel.wait(1)
+            progress = latest_count(lines.read()) or progress
+            report(progress)
     if bazel.returncode:
         text = log.read_bytes()
         first = first_error(text.decode(errors="replace")) or f"exit {bazel.returncode}"
