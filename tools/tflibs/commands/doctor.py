@@ -11,7 +11,7 @@ from tflibs.support.errors import InputError
 from tflibs.support.findings import Check, Finding, Note, as_json, as_text
 from tflibs.support.text import printable
 
-HELP = "check this machine against the workspace's plan, or against an SDK or a program"
+HELP = "check this machine against the workspace's configuration, an SDK or a program"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="an SDK, a program, a library or a wheel, to check instead of the plan",
+        help="an SDK, a program, a library or a wheel, to check instead of the workspace",
     )
     parser.add_argument(
         "--model",

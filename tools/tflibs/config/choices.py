@@ -123,7 +123,7 @@ class Choices:
     remote_executor: str | None = _remote("a server that runs the compiles, over gRPC", "URL",
         form=forms.EXECUTOR, needs="lean")
 
-    docker: bool | None = _files("write a Dockerfile for the plan", kind=_SWITCH,
+    docker: bool | None = _files("write a Dockerfile for the build", kind=_SWITCH,
         needs="full|lean linux")
     docker_base: str | None = _files("the image that it starts from", "IMAGE",
         form=forms.IMAGE, needs="full|lean linux")

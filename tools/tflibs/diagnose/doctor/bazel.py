@@ -63,5 +63,5 @@ def _check_program(program: str, wanted: str, plan: Plan, fix: str) -> Check:
         needs = error.cause.partition(", and ")[2]
         yield Finding(_KIND, f"{program} is Bazel {version}, and {needs}", fix)
     else:
-        tested = f"; this plan is tested with {plan.release.bazel}" if untested else ""
+        tested = f"; this build is tested with {plan.release.bazel}" if untested else ""
         yield Note("Bazel", f"{version}, at {program}{tested}")

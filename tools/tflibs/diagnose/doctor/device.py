@@ -27,7 +27,7 @@ def check_gpus(plan: Plan) -> Check:
     for gpu in gpus:
         yield check_driver(gpu, plan.cuda.toolkit, codes)
         if codes:
-            yield check_device_code(gpu, codes, "this plan")
+            yield check_device_code(gpu, codes, "this build")
 
 
 def _built_for(name: str) -> Iterator[DeviceCode]:

@@ -54,5 +54,5 @@ def _check_docker() -> Check:
     if program := shutil.which("docker") or shutil.which("podman"):
         yield Note("Docker", f"{program}; the image brings Bazel, the compilers and Python")
     else:
-        cause = "this plan builds in a container, and this machine has no docker"
+        cause = "this build runs in a container, and this machine has no docker"
         yield Finding(NO_TOOLCHAIN, cause, "install Docker, or run `tflibs gen --no-docker`")
