@@ -1,5 +1,7 @@
 """What becomes of a workspace and its stored choices when the release or the source changes."""
 
+import re
+
 import pytest
 
 from tests.generator.support import COMMIT, HASH, LEAN, snapshot, write_files
@@ -23,6 +25,26 @@ def test_it_keeps_the_cuda_choices_that_still_work(gen, workspace):
     gen("--tf", "1.14", "--cuda", "10.1", "--cudnn", "7", "--compute", "T4", "--tensorrt", "--xla")
     assert gen("--tf", "2.18").err.count("dropped the stored") == 3
     assert stored(workspace)[2:] == ["compute:", "- T4", "xla: true"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "release", "dropped"),
+    [
+        ("--tf 2.15 --cpu --os windows", "1.13", ["os"]),
+        ("--tf 2.15 --cpu --python 3.11 --onednn", "2.13", ["python"]),
+        ("--tf 1.15 --cpu --std 14", "2.15", ["std"]),
+        ("--tf 2.15 --std 17", "1.13", ["std"]),
+        ("--tf 2.15 --compute 9.0", "2.4", ["compute"]),
+        ("--tf 2.15 --cuda 11.8 --cudnn 8", "2.14", []),
+        ("--tf 2.15 --toolchain pinned", "2.18", ["toolchain"]),
+        ("--tf 2.18 --host-compiler clang-14", "2.4", ["host_compiler"]),
+        ("--tf 2.15 --cpu --remote-cache grpc://cache.example", "1.14", ["remote_cache"]),
+        ("--tf 2.22 --from wheel --cpu --arch aarch64", "2.15", ["arch"]),
+    ],
+)
+def test_only_what_the_release_rules_out_is_dropped(gen, flags, release, dropped):
+    gen(*flags.split())
+    assert re.findall(r"dropped the stored `(\w+):", gen("--tf", release).err) == dropped
 
 
 def test_a_flag_is_refused_not_dropped(gen, refused):
