@@ -22,7 +22,7 @@ def _tflibs_impl(module_ctx):
     choices = [tag for module in module_ctx.modules for tag in module.tags.tensorflow]
     if not choices:
         fail('No TensorFlow is chosen. Fix: add tflibs.tensorflow(origin = "debian", version = "2.14.1") to MODULE.bazel.')
-    tflibs_repositories(stand_ins = False, **{name: getattr(choices[0], name) for name in _ATTRS})
+    tflibs_repositories(bzlmod = True, stand_ins = False, **{name: getattr(choices[0], name) for name in _ATTRS})
 
     # Every download is pinned, so a lock file need not list them.
     return reproducible(module_ctx)

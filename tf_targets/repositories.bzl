@@ -57,7 +57,7 @@ def _declare_stand_ins():
             _native_aliases(name = name, package = package, rules = rules)
 
 # buildifier: disable=unnamed-macro
-def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = "", embed = [], stand_ins = True, arch = ""):
+def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", strip_prefix = "", cuda = False, cuda_version = "", toolchain = "", embed = [], stand_ins = True, arch = "", bzlmod = False):
     """Declares TensorFlow and its dependencies. The build fetches each when it needs it.
 
     Args:
@@ -73,10 +73,11 @@ def tflibs_repositories(version, origin, path = "", urls = [], sha256 = "", stri
       embed: For a lean build, the folders of SavedModels to put into the libraries, relative to the workspace.
       stand_ins: Whether Bazel 6 gets stand-ins for `rules_cc` and `rules_java`, where the workspace declares none.
       arch: For "wheel" in a cross build, "aarch64". Default: the building machine's.
+      bzlmod: Whether a module extension makes this call. Leave it out in WORKSPACE.
     """
     if stand_ins:
         _declare_stand_ins()
-    cc_repository()
+    cc_repository(bzlmod)
     find_nvcc(name = "tflibs_nvcc")
     if toolchain:
         pinned_toolchains(name = "tflibs_toolchain", part = toolchain)

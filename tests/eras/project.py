@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -114,7 +115,7 @@ class Project:
         # That file names the user's own disk cache, which would hide the actions under test.
         machine = self.root / MACHINE_RC
         lines = machine.read_text().splitlines(keepends=True)
-        machine.write_text("".join(line for line in lines if "disk_cache" not in line))
+        machine.write_text("".join(x for x in lines if not re.search("disk_cache|_COMPILERS", x)))
 
     def gen(self, *flags):
         """The same, where 1.14 and 1.15 download no tools unless the flags ask for them."""

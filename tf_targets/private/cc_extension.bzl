@@ -1,9 +1,9 @@
-"""Declares @tflibs_cc for the module that holds these rules."""
+"""Declares @tflibs_cc and @tflibs_compiler for the module that holds these rules."""
 
 load(":cc_repository.bzl", "cc_repository")
 
 def _tflibs_cc_impl(module_ctx):
-    cc_repository()
+    cc_repository(bzlmod = True)
     return reproducible(module_ctx)
 
 def reproducible(module_ctx):

@@ -5,6 +5,8 @@ cannot depend on the version, but a repository's files can. No file that WORKSPA
 extension loads may load from this repository.
 """
 
+load(":compiler_key.bzl", "compiler_key")
+
 # For each of its files, the symbols and their places in rules_cc. Before 0.24, only rules.bzl loads.
 _FILES = {
     "api.bzl": {
@@ -37,6 +39,8 @@ def _cc_impl(repository_ctx):
 _cc = repository_rule(implementation = _cc_impl, attrs = {"built_in": attr.bool()})
 
 # buildifier: disable=unnamed-macro
-def cc_repository():
+def cc_repository(bzlmod = False):
     major = native.bazel_version.partition(".")[0]
-    _cc(name = "tflibs_cc", built_in = not major.isdigit() or int(major) < 9)
+    major = int(major) if major.isdigit() else 8
+    _cc(name = "tflibs_cc", built_in = major < 9)
+    compiler_key(major, register = not bzlmod)

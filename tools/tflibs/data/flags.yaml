@@ -25,6 +25,15 @@ every_build:
     flags: ["--cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi} --host_cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi}"]
   - why: The compiler.
     env: {CC: "{host_compiler}"}
+  - why: &records Records this machine's compilers, so that one that is upgraded in place gets no old objects.
+    releases: 2.5..
+    when: [linux, not pinned, not downloaded_compiler, not remote_executor]
+    env: {TFLIBS_COMPILERS: "{compilers}"}
+  # Here the variable enters the keys, and its path would keep machines from sharing a server.
+  - why: *records
+    releases: 1.14..2.4
+    when: [linux, not pinned, not remote]
+    env: {TFLIBS_COMPILERS: "{compilers}"}
   - why: This machine names no mirror of conda-forge, so downloads come from its usual URL.
     local: true
     env: {TFLIBS_CONDA_CHANNEL: "{conda_channel}"}

@@ -95,6 +95,7 @@ def _facts(plan: Plan) -> frozenset[str]:
         "pinned_python": "python" in plan.toolchain,
         "ported": cuda and cuda.ported,
         "remote": choices.remote_cache or choices.remote_executor,
+        "remote_executor": choices.remote_executor,
         "tensorrt": cuda and cuda.tensorrt,
         "xla": choices.xla,
     }
@@ -122,6 +123,7 @@ def _values(plan: Plan) -> dict[str, str | None]:
         "cuda_path": choices.cuda_path or parts.get("cuda"),
         "cuda_search_path": choices.cuda_path and ",".join(dict.fromkeys(filter(None, folders))),
         "cuda_version": cuda.version if cuda else None,
+        "compilers": plan.machine.get("compilers"),
         "conda_python": plan.machine.get("conda_python"),
         "conda_channel": plan.machine.get("conda_channel") or None,
         "cudnn_path": cudnn_path,

@@ -51,6 +51,7 @@ def _generate(root: Path, given: Mapping[str, Any], write: bool) -> Outcome:
     check_embedded(root, choices)
     new = old.updated(root, choices, given, plan.release)
     machine = {"pip_python": pip_python(), **(download_values() if plan.needs.conda else {})}
+    machine["compilers"] = disk_cache().with_name("compilers").as_posix()
     # The files that git has must be the same on every machine.
     plan, shared = (
         replace(each, machine=machine, facts=each.facts | bazel_facts(root))
