@@ -102,6 +102,7 @@ def test_in_a_lean_build_and_over_a_wheel(machine, tmp_path, version, bzlmod, fl
     [
         pytest.param("1.14.0", "0.24.1", marks=pytest.mark.real),
         long("1.15.5", "0.26.1"),
+        long("2.1.4", "0.29.0"),
         long("2.2.3", "2.1.0"),
         long("2.8.4", "4.2.2"),
         long("2.15.1", "6.5.0"),

@@ -22,7 +22,10 @@ mkdir -p "$records" && (set -C && echo "$hash" >"$record")
 
 def _platform(bazel, key):
     if bazel == 0:
-        return 'platform(name = "upgraded", remote_execution_properties = %r)' % ('properties: {name: "compiler" value: "%s"}' % key)
+        # Bazel passes over a platform that its C++ toolchain cannot run on.
+        constraints = ["@bazel_tools//platforms:" + name for name in ["linux", "x86_64"]]
+        properties = 'properties: {name: "compiler" value: "%s"}' % key
+        return 'platform(name = "upgraded", constraint_values = %r, remote_execution_properties = %r)' % (constraints, properties)
     host = "@local_config_platform//:host" if bazel < 8 else "@bazel_tools//tools:host_platform"
     return 'platform(name = "upgraded", exec_properties = {"compiler": "%s"}, parents = ["%s"])' % (key, host)
 
