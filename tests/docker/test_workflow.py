@@ -45,9 +45,10 @@ def run_script(folder, bazel, *arguments, device="cpu", release="2.10"):
     return status, (folder / "output").read_text()
 
 
-def test_actionlint_passes():
+@pytest.mark.parametrize("workflow", sorted(WORKFLOW.parent.glob("*.yml")), ids=lambda x: x.name)
+def test_actionlint_passes(workflow):
     actionlint = install(find_tool("actionlint")) / "bin/actionlint"
-    result = subprocess.run([actionlint, WORKFLOW], capture_output=True, text=True, cwd=CHECKOUT)
+    result = subprocess.run([actionlint, workflow], capture_output=True, text=True, cwd=CHECKOUT)
     assert (result.returncode, result.stdout) == (0, "")
 
 

@@ -18,7 +18,6 @@ import yaml
 from maintain.check_pins import all_checks, checks_of, report
 from tests.generator.support import write_files
 from tests.workspaces import Bazel
-from tflibs.bazel.pinned import find_tool, install
 from tflibs.support.resources import rules_dir
 from tflibs.support.rule_data import evaluate
 
@@ -193,4 +192,3 @@ def test_the_check_names_each_place_that_lost_the_file(mirror, monkeypatch, caps
 def test_the_scheduled_job_covers_every_pin():
     places = yaml.safe_load(WORKFLOW.read_text())["jobs"]["check"]["strategy"]["matrix"]["place"]
     assert {line.split()[2].partition(":")[0] for line, _ in all_checks()} == set(places)
-    subprocess.run([install(find_tool("actionlint")) / "bin/actionlint", WORKFLOW], check=True)
