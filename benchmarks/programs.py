@@ -41,12 +41,16 @@ def measured(command: Sequence[object], **options: Any) -> Cost:
         return Cost(seconds, usage.ru_utime + usage.ru_stime, stdout.read(), stderr.read())
 
 
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
 def config(fields: Mapping[int, int | bytes]) -> bytes:
-    """A protobuf message of small numbers and short nested messages, by field number."""
+    """A protobuf message of numbers and nested messages, by field number."""
     return b"".join(
-        bytes([number << 3, value])
+        _varint(number << 3) + _varint(value)
         if isinstance(value, int)
-        else bytes([number << 3 | 2, len(value)]) + value
+        else _varint(number << 3 | 2) + _varint(len(value)) + value
         for number, value in fields.items()
     )
 

@@ -15,8 +15,6 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.gpu.proof import EXACT
-
 # As a share of the largest output. The files hold bfloat16 as uint16.
 _TOLERANCES = {"float16": 1e-2, "uint16": 2e-2, "float32": 1e-4, "complex64": 1e-4, "float64": 1e-9}
 
@@ -31,7 +29,7 @@ def _faults(program: Path, device: str, family: Path) -> Iterator[str]:
     graphs = sorted(family.glob("*.pb"))
     for stale in family.glob("*.pb.*"):
         stale.unlink()
-    done = subprocess.run([program, device, *graphs], env=EXACT, capture_output=True, text=True)
+    done = subprocess.run([program, device, *graphs], capture_output=True, text=True)
     yield from done.stdout.splitlines()
     if done.returncode:
         yield f"{family.name} exited with {done.returncode}: {done.stderr[-600:]}"

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 
 from benchmarks.programs import Case, config
 
-# TensorFlow, cuBLAS and cuDNN would round the factors of a product to 10 bits.
-EXACT = {**os.environ, "NVIDIA_TF32_OVERRIDE": "0"}
 # Logs each op's device. Soft placement is off, as it is by default.
 _LOG_PLACEMENT = config({8: 1})
 # They have the names of files, or feed, measure and fetch the host's tensors.
@@ -25,7 +22,7 @@ def prove(program: Path, model: Path) -> tuple[list[str], float]:
     """The ops that ran on the GPU, and the largest error. Exits unless all is right."""
     worst, devices = 0.0, set()
     for index in range(2):
-        cost, error = Case.of(model, index).run([program], _LOG_PLACEMENT, 0.01, env=EXACT)
+        cost, error = Case.of(model, index).run([program], _LOG_PLACEMENT, 0.01)
         devices |= set(re.findall(r": \((\w+)\): /job:\S+/device:(\w+:\d+)", cost.stderr))
         worst = max(worst, error)
     computed = {(op, device) for op, device in devices if op not in _HOST_OPS}

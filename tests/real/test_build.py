@@ -52,6 +52,16 @@ def test_run_gives_what_python_gave(answer, models, tmp_path, name):
     assert output.ravel().tolist() == pytest.approx(case["expected"], rel=1e-4, abs=1e-5)
 
 
+def test_run_says_what_the_engine_took_and_why_it_left_the_rest(answer, models):
+    def printed(name, *flags):
+        return run(*TFLIBS, "run", models / name, "--sdk", answer["sdk"], *flags)
+
+    assert "ops (100%), and a plan did 1 of its regions' 1 runs." in printed("dense")
+    assert "  ops left: 1, since the engine lacks LookupTableFindV2\n" in printed("lookup")
+    counts = json.loads(printed("dense", "--json"))["engine"]
+    assert {"name": "runs by plan", "reason": None, "count": 1} in counts
+
+
 def test_the_printed_line_links_a_program(answer, models, tmp_path):
     shutil.copy(EXAMPLES / "saved_model/predict.c", tmp_path / "main.c")
     run(*shlex.split(answer["cc"]), cwd=tmp_path)

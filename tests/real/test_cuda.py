@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from benchmarks.gpu.proof import EXACT, prove
+from benchmarks.gpu.proof import prove
 from benchmarks.programs import TIMING, Case
 from tests.generator.support import CHECKOUT
 from tests.real.cuda_support import (
@@ -138,7 +138,7 @@ def test_on_a_gpu_threads_share_a_session(cuda, gpu_models, tmp_path):
     program = link(
         cuda, tmp_path / "threads", PROGRAMS / "threads.c", f"-I{CHECKOUT}", archive=ARCHIVE
     )
-    _, error = Case.of(gpu_models / "convolutional").with_batch(8).run([program], b"", env=EXACT)
+    _, error = Case.of(gpu_models / "convolutional").with_batch(8).run([program], b"")
     assert error <= 1e-4
 
 

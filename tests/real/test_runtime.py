@@ -91,7 +91,7 @@ def test_without_the_engine_no_step_has_a_region(built, models, tmp_path):
 
 
 def test_each_option_reaches_its_field(programs):
-    plain, every, no_gpu, *errors = run(programs / "options_test").splitlines()
+    plain, every, no_gpu, engine, *errors = run(programs / "options_test").splitlines()
     assert plain == "gpu_options { }"
     assert every == (
         "intra_op_parallelism_threads: 300 inter_op_parallelism_threads: 2 gpu_options { "
@@ -100,5 +100,11 @@ def test_each_option_reaches_its_field(programs):
         "graph_options { rewrite_options { remapping: OFF } }"
     )
     assert no_gpu == 'device_count { key: "GPU" value: 0 } gpu_options { }'
-    for error, field in zip(errors, ["gpus", "memory_fraction", "threads"], strict=True):
+    assert engine == (
+        "gpu_options { } graph_options { rewrite_options { remapping: OFF custom_optimizers { "
+        'name: "tflibs" parameter_map { key: "engine_memory" value { i: 1099511627776 } } '
+        'parameter_map { key: "precision" value { s: "fast" } } } } }'
+    )
+    fields = ["gpus", "memory_fraction", "threads", "precision", "engine_memory"]
+    for error, field in zip(errors, fields, strict=True):
         assert field in error.partition("Fix: ")[0]

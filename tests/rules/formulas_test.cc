@@ -13,7 +13,6 @@ struct Case {
 
 #define CASE(opcode, value) {Opcode::opcode, [](double a, double b) -> double { return value; }}
 const Case kCases[] = {
-    CASE(kPow, std::pow(a, b)),
     CASE(kMax, a != a || b != b ? NAN : std::fmax(a, b)),
     CASE(kMin, a != a || b != b ? NAN : std::fmin(a, b)),
     CASE(kElu, a < 0 ? std::expm1(a) : a),
@@ -31,7 +30,7 @@ int main() {
                      firsts = seconds;
   std::mt19937 random(0);
   std::uniform_real_distribution<float> between(-1, 1);
-  for (float scale : {1e-6f, 0.3f, 2.f, 6.f}) {
+  for (float scale : {1e-40f, 1e-6f, 0.3f, 2.f, 6.f, 9.f, 80.f}) {
     for (int i = 0; i < 5000; ++i) firsts.push_back(scale * between(random));
   }
   for (const Case& each : kCases) {
@@ -40,7 +39,7 @@ int main() {
         const float wanted = each.exact(a, b),
                     actual = tflibs::formulas::Evaluate(each.opcode, a, b);
         const bool near =
-            std::isfinite(wanted) && std::abs(actual - wanted) <= 1e-5 * std::abs(wanted);
+            std::isfinite(wanted) && std::abs(actual - wanted) <= 5e-7 * std::abs(wanted) + 1e-43;
         if (near || actual == wanted || (actual != actual && wanted != wanted)) continue;
         std::printf("opcode %d of %g and %g is %g, not %g\n", int(each.opcode), a, b, actual,
                     wanted);

@@ -18,6 +18,7 @@ FILES = [
     "sdk/components.bzl",
     "lean/v2_14_1/newer_attrs.bzl",
     "lean/v2_14_1/windows.bzl",
+    "runtime/cpu/instruction_sets.bzl",
     "lean/v2_14_1/sources.bzl",
     "lean/v2_14_1/components.bzl",
 ]

@@ -4,8 +4,10 @@
 #include <thread>
 
 #include "random_network.h"
+#include "tensorflow/c/c_api_internal.h"
 #include "tensorflow/core/protobuf/rewriter_config.pb.h"
 #include "tensorflow/core/public/session.h"
+#include "tflibs/counts.h"
 
 namespace {
 
@@ -17,9 +19,12 @@ class Comparison {
     for (int side : {0, 1}) {
       SessionOptions options;
       (*options.config.mutable_device_count())["GPU"] = 0;
-      if (!side)
-        options.config.mutable_graph_options()->mutable_rewrite_options()->set_remapping(
-            RewriterConfig::OFF);
+      RewriterConfig& config = *options.config.mutable_graph_options()->mutable_rewrite_options();
+      if (!side) config.set_remapping(RewriterConfig::OFF);
+      // Every other large network may use Winograd's algorithm.
+      auto& engine = *config.add_custom_optimizers();
+      engine.set_name("tflibs");
+      (*engine.mutable_parameter_map())["precision"].set_s(seed % 16 == 7 ? "fast" : "exact");
       sessions_[side].reset(NewSession(options));
       TF_CHECK_OK(sessions_[side]->Create(network_.graph));
     }
@@ -34,8 +39,7 @@ class Comparison {
     Feeds feeds = Inputs(3);
     for (float special : {NAN, INFINITY, -INFINITY}) {
       feeds[0].second.flat<float>()(network_.Below(feeds[0].second.NumElements())) = special;
-      // Which of its operands wins against a NaN is not defined for TensorFlow's kernels there.
-      if (!network_.takes_maxima) Compare("not finite", feeds);
+      Compare("not finite", feeds);
     }
 
     feeds = Inputs(1);
@@ -78,15 +82,22 @@ class Comparison {
     for (int run = 0; run < 2; ++run) Compare("a feed", feeds);
   }
 
-  // Whether a step of it has a region.
+  // Whether a plan completes one more run.
   bool UsesEngine() {
-    RunOptions options;
-    options.set_output_partition_graphs(true);
-    RunMetadata metadata;
-    std::vector<Tensor> outputs;
-    TF_CHECK_OK(sessions_[1]->Run(options, Inputs(1), network_.fetches, {}, &outputs, &metadata));
-    return absl::c_any_of(metadata.partition_graphs(0).node(),
-                          [](const NodeDef& node) { return node.op() == "_TflibsRegion"; });
+    // Enough of them outlast the pause after a variable's change.
+    for (int run = 0; run < 8; ++run) Compare("again", Inputs(1));
+    TF_Session session(sessions_[1].get(), nullptr);
+    const auto runs_by_plan = [&] {
+      int64_t runs = 0;
+      const auto visit = [](void* runs, const char* name, const char*, int64_t count) {
+        if (name == std::string("runs by plan")) *static_cast<int64_t*>(runs) = count;
+      };
+      TF_TflibsVisitCounts(&session, visit, &runs);
+      return runs;
+    };
+    const int64_t before = runs_by_plan();
+    Compare("again", Inputs(1));
+    return runs_by_plan() > before;
   }
 
  private:
@@ -136,7 +147,7 @@ class Comparison {
 
 }  // namespace
 
-// Prints how many of the networks had a region.
+// Prints how many of the networks ran by plan.
 int main(int, char** argv) {
   int used = 0;
   for (int seed = std::atoi(argv[1]); seed < std::atoi(argv[2]); ++seed) {

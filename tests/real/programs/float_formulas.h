@@ -1,11 +1,18 @@
 // The formulas of the fused kernels, for the host's float.
 #include <cmath>
+#include <utility>
 
 inline float Select(bool condition, float a, float b) { return condition ? a : b; }
 inline float Abs(float x) { return std::abs(x); }
-inline float Floor(float x) { return std::floor(x); }
+inline float MulAdd(float a, float b, float c) { return a * b + c; }
 inline float Sqrt(float x) { return std::sqrt(x); }
-inline float Exp2(float x) { return std::exp2(x); }
-inline float Log2(float x) { return std::log2(x); }
+inline float Exp(float x) { return std::exp(x); }
+
+inline std::pair<float, float> Split(float x) {
+  int exponent = 0;
+  const float fraction = std::frexp(x, &exponent);
+  return fraction < M_SQRT1_2 ? std::pair(2 * fraction, exponent - 1)
+                              : std::pair(fraction, exponent);
+}
 
 #include "tf_targets/private/runtime/formulas.h"

@@ -9,9 +9,12 @@ int main() {
       {},
       {"0,2", 1, 0.25, 300, 2, 1, 1, 1},
       {""},
+      {nullptr, 0, 0, 0, 0, 0, 0, 1, "fast", uint64_t{1} << 40},
       {"first"},
       {nullptr, 0, 1.5},
       {nullptr, 0, 0, -1},
+      {nullptr, 0, 0, 0, 0, 0, 0, 0, "quick"},
+      {nullptr, 0, 0, 0, 0, 0, 0, 0, nullptr, UINT64_MAX},
   };
   for (const tflibs_options& options : cases) {
     TF_Status* status = TF_NewStatus();

@@ -62,7 +62,6 @@ class RandomNetwork {
   std::string middle;
   std::vector<Weights> variables;  // HANDLE/assign and HANDLE/add take the feed `new`.
   std::vector<std::string> scatters, fetches;
-  bool takes_maxima = false;
 
  private:
   template <class T>
@@ -374,7 +373,6 @@ class RandomNetwork {
       case 9: return Below(2) ? Upsample(a) : Recur(a);
       case 10: {
         const bool largest = Below(2);
-        takes_maxima |= largest;
         const std::string input = a.name;
         Ints taps;
         const Attrs attrs = Window(&a, &taps, false);
@@ -383,7 +381,6 @@ class RandomNetwork {
       }
       case 11: {
         const std::string op = OneOf({"Mean", "Mean", "Sum", "Max"});
-        takes_maxima |= op == "Max";
         const Ints axes = OneOf<Ints>({{1, 2}, {-1}, {2}, {1, 3}, {3, 2}});
         const std::string reduced =
             Op("Tanh", {Op(op, {a.name, List(axes)}, {{"keep_dims", true}})});

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "absl/strings/str_split.h"
+#include "counts.h"
 #include "inline_calls.h"
 #include "region_ops.h"
 #include "steps.h"
@@ -15,6 +16,7 @@
 #include "tensorflow/core/framework/memory_types.h"
 #include "tensorflow/core/graph/algorithm.h"
 #include "tensorflow/core/graph/node_builder.h"
+#include "tensorflow/core/protobuf/rewriter_config.pb.h"
 #include "tensorflow/core/public/session_options.h"
 
 namespace tflibs {
@@ -30,6 +32,12 @@ constexpr int kFewestOps = 2;
 // The CPU's engine is worth it for one of these.
 constexpr char kHeavyOps[] =
     "BatchMatMul BatchMatMulV2 Conv2D Conv2DBackpropInput DepthwiseConv2dNative Einsum MatMul _TflibsLoop";
+// TensorFlow calls these stateful, though they only read or check.
+constexpr char kOpsWithoutEffect[] =
+    "_Arg _Retval Assert CheckNumerics HashTableV2 LookupTableFindV2 LookupTableSizeV2 "
+    "MutableHashTableV2 RandomStandardNormal RandomUniform";
+// These cannot fail, so nothing is lost with one whose result nothing reads.
+constexpr char kSafeOps[] = "Const Identity IdentityN NoOp Rank Shape ShapeN Size VarHandleOp";
 
 bool IsRegionOp(const Node* node) { return tflibs::IsRegionOp(node->type_string()); }
 
@@ -47,31 +55,73 @@ bool IsShaping(const Node* node, int input) {
   });
 }
 
-// Whether anything is done to a variable but to read it, or to pass it into a loop.
-bool MayWrite(const Node* handle, std::set<const Node*>* seen) {
-  for (const Edge* edge : handle->out_edges()) {
+// Whether anything is done to the variables of a node's outputs but to read them, or to pass them
+// on.
+bool MayWrite(const Node* source, std::set<const Node*>* seen) {
+  for (const Edge* edge : source->out_edges()) {
+    if (edge->IsControlEdge()) continue;
+    const tensorflow::DataType type = source->output_type(edge->src_output());
     const Node* user = edge->dst();
-    if (edge->IsControlEdge() || !seen->insert(user).second) continue;
-    if (user->IsIdentity() || user->IsControlFlow() ? MayWrite(user, seen) : !IsRegionOp(user))
+    if ((type != tensorflow::DT_RESOURCE && type != tensorflow::DT_VARIANT) ||
+        !seen->insert(user).second) {
+      continue;
+    }
+    // A loop of ours lets no handle out.
+    if (user->type_string() == kLoopOp) continue;
+    if (!(user->IsIdentity() || user->IsControlFlow() || IsRegionOp(user)) || MayWrite(user, seen))
       return true;
   }
   return false;
 }
 
-bool MustStayAsItIs(const Graph& graph) {
+// Whether a function that it calls finds a variable by name, and so needs no handle from here.
+bool CallsWithVariables(const Node* node, const tensorflow::FunctionLibraryDefinition& library) {
+  const auto has_attr = [](const auto& attr) {
+    return attr.second.has_func() || attr.second.list().func_size();
+  };
+  if (absl::c_none_of(node->def().attr(), has_attr) && !library.Contains(node->type_string()))
+    return false;
+  tensorflow::GraphDef alone;
+  *alone.add_node() = node->def();
+  const tensorflow::FunctionLibraryDefinition called = library.ReachableDefinitions(alone);
+  return absl::c_any_of(called.ListFunctionNames(), [&](const std::string& name) {
+    return absl::c_any_of(called.Find(name)->node_def(),
+                          [](const auto& each) { return each.op() == "VarHandleOp"; });
+  });
+}
+
+// Why a graph can have no region, or null.
+const char* WhyItMustStay(const Graph& graph,
+                          const tensorflow::FunctionLibraryDefinition& library) {
   std::set<const Node*> seen;
   for (const Node* node : graph.op_nodes()) {
-    // A partial run gets its feeds one by one, and a region would wait for them all.
-    if (node->IsRecv() || (node->type_string() == "VarHandleOp" && MayWrite(node, &seen)))
-      return true;
+    // It gets its feeds one by one, and a region would wait for them all.
+    if (node->IsRecv()) return "the run is a partial one";
+    if (CallsWithVariables(node, library) ||
+        ((node->IsArg() || node->type_string() == "VarHandleOp") && MayWrite(node, &seen))) {
+      return "the run may write a variable";
+    }
   }
-  return false;
+  return nullptr;
+}
+
+// Whether the counts have it. The others only pass tensors on, or describe them.
+bool Works(const Node* node) {
+  return !node->IsArg() && !node->IsRetval() && !node->IsControlFlow() &&
+         !IsAmong(node, kSafeOps) && !IsAmong(node, "ReadVariableOp _TflibsRegion");
+}
+
+// Whether it changes something that outlasts a failed run.
+bool HasEffect(const Node* node) {
+  return node->op_def().is_stateful() && !IsRegionOp(node) && !IsAmong(node, kOpsWithoutEffect) &&
+         !absl::StartsWith(node->type_string(), "TensorArray");
 }
 
 struct Traits {
   tensorflow::MemoryTypeVector input_memory, output_memory;
   bool on_cpu = false;
-  bool target = false;   // The caller asks to run it. A session cannot run an empty graph.
+  bool target = false;   // It must run though nothing reads it: the caller asks, or it may fail.
+  bool ordered = false;  // It has an effect, or comes before one.
   bool in_flow = false;  // It is control flow, or follows it. So it may not run, or run often.
   bool able = false;     // Its op and device allow it into a region.
   bool pure = false;     // Neither it nor anything before it has an effect.
@@ -84,8 +134,8 @@ struct Traits {
 
 class Former {
  public:
-  Former(Graph* graph, int threads)
-      : graph_(graph), threads_(threads), traits_(graph->num_node_ids()) {
+  Former(Graph* graph, const tensorflow::ConfigProto& config, Counts* counts)
+      : graph_(graph), config_(config), counts_(*counts), traits_(graph->num_node_ids()) {
     tensorflow::GetReversePostOrder(*graph, &order_, tensorflow::NodeComparatorName());
     order_.erase(
         std::remove_if(order_.begin(), order_.end(), [](Node* node) { return !node->IsOp(); }),
@@ -96,23 +146,45 @@ class Former {
     only_cpu_ = absl::c_all_of(
         order_, [](Node* node) { return DeviceTypeOf(node) == tensorflow::DEVICE_CPU; });
     for (Node* node : order_) Describe(node);
-    if (device_.empty()) return OkStatus();
+    if (device_.empty()) return CountLeft();
+    for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
+      const bool ordered =
+          HasEffect(*each) ||
+          absl::c_any_of((*each)->out_nodes(), [&](Node* user) { return Of(user).ordered; });
+      Of(*each).ordered = ordered;
+    }
     for (Node* node : order_) Loosen(node);
-    RemoveUnused();
+    RemoveUnused(/*may_fail=*/false);
+    for (Node* node : order_) Of(node).target |= IsUnused(node);
     std::map<int, std::vector<Node*>> levels;
     for (Node* node : order_) Classify(node);
     for (Node* node : order_) {
       if (Of(node).member) levels[Of(node).level].push_back(node);
     }
     for (const auto& [level, members] : levels) TF_RETURN_IF_ERROR(Replace(members));
-    RemoveUnused();
+    // The regions have their own copies.
+    RemoveUnused(/*may_fail=*/true);
     if (only_cpu_) KeepInCaller();
     for (Node* node : order_) MoveToRegion(node);
     tensorflow::FixupSourceAndSinkEdges(graph_);
-    return OkStatus();
+    return CountLeft();
   }
 
  private:
+  Status CountLeft() {
+    for (const Node* node : order_) {
+      if (!Works(node)) continue;
+      const Traits& traits = Of(node);
+      const std::string& op = node->type_string();
+      ++counts_.Of(kOpsLeft, traits.in_flow      ? "they are in or after a branch or a loop"
+                             : !IsRegionOp(node) ? "the engine lacks " + op
+                             : !traits.able ? "the engine lacks the type or the device of " + op
+                             : traits.member || traits.fixed ? "too few are together"
+                                                             : "a shape depends on data at " + op);
+    }
+    return OkStatus();
+  }
+
   Traits& Of(const Node* node) {
     if (node->id() >= traits_.size()) traits_.resize(node->id() + 1);
     return traits_[node->id()];
@@ -181,8 +253,8 @@ class Former {
            });
   }
 
-  // Nothing need wait for a pure node. Nor need a variable's handle pass through an Identity, or
-  // anything through the IdentityN that a custom gradient leaves, as in Keras's swish.
+  // Only an effect need wait for a pure node. Nor need a variable's handle pass through an
+  // Identity, or anything through the IdentityN that a custom gradient leaves, as in Keras's swish.
   void Loosen(Node* node) {
     Traits& traits = Of(node);
     traits.pure = node->IsArg() || (IsRegionOp(node) && !traits.in_flow);
@@ -190,8 +262,8 @@ class Former {
       Node* source = edge->src();
       traits.pure &= Of(source).pure;
       if (edge->IsControlEdge()) {
-        if (Of(source).pure) graph_->RemoveControlEdge(edge);
-      } else if (Of(source).pure &&
+        if (Of(source).pure && !traits.ordered) graph_->RemoveControlEdge(edge);
+      } else if (Of(source).pure && !traits.ordered &&
                  (source->type_string() == "IdentityN" ||
                   (source->IsIdentity() && source->output_type(0) == tensorflow::DT_RESOURCE))) {
         const Edge* before = EdgesInto(source)[edge->src_output()];
@@ -208,10 +280,11 @@ class Former {
 
   static bool HasOneUser(const Node* node) { return node->out_edges().size() == 1; }
 
-  void RemoveUnused() {
+  void RemoveUnused(bool may_fail) {
     for (auto each = order_.rbegin(); each != order_.rend(); ++each) {
       Node* node = *each;
-      if (Of(node).pure && !Of(node).target && !node->IsArg() && IsUnused(node)) {
+      if (Of(node).pure && !Of(node).target && !node->IsArg() && IsUnused(node) &&
+          (may_fail || IsAmong(node, kSafeOps))) {
         graph_->RemoveNode(std::exchange(*each, nullptr));
       }
     }
@@ -295,6 +368,8 @@ class Former {
       }
     }
 
+    counts_.Of(kOpsTaken) += absl::c_count_if(inside, Works);
+
     enum { kUploads, kTensors, kKeys, kInputKinds };
     std::map<std::string, tensorflow::NodeBuilder::NodeOut> inputs[kInputKinds];
     std::vector<Node*> before;
@@ -357,7 +432,12 @@ class Former {
     builder.Attr("graph", body.SerializeAsString())
         .Attr("inputs", input_names)
         .Attr("outputs", output_names)
-        .Attr("_threads", threads_);
+        .Attr("_threads", config_.intra_op_parallelism_threads());
+    // What tflibs/options.h sets for the engine.
+    for (const auto& part : config_.graph_options().rewrite_options().custom_optimizers()) {
+      if (part.name() != "tflibs") continue;
+      for (const auto& [name, value] : part.parameter_map()) builder.Attr("_" + name, value);
+    }
     TF_ASSIGN_OR_RETURN(Node * region, builder.AssignedDevice(device_).Finalize(graph_));
 
     for (Node* source : before) graph_->AddControlEdge(source, region);
@@ -412,7 +492,8 @@ class Former {
   }
 
   Graph* graph_;
-  const int threads_;
+  const tensorflow::ConfigProto& config_;
+  Counts& counts_;
   bool only_cpu_;  // Otherwise the regions are on the other device.
   std::vector<Node*> order_;
   std::vector<Traits> traits_;
@@ -424,8 +505,13 @@ class FormRegionsPass : public tensorflow::GraphOptimizationPass {
  public:
   Status Run(const tensorflow::GraphOptimizationPassOptions& options) override {
     Graph* graph = options.graph->get();
-    if (!MayFormRegions(options) || MustStayAsItIs(*graph)) return OkStatus();
-    return Former(graph, options.session_options->config.intra_op_parallelism_threads()).Run();
+    if (!MayFormRegions(options)) return OkStatus();
+    const auto counts = Counts::In(options.device_set->devices()[0]->resource_manager());
+    if (const char* reason = WhyItMustStay(*graph, *options.flib_def)) {
+      for (const Node* node : graph->op_nodes()) counts->Of(kOpsLeft, reason) += Works(node);
+      return OkStatus();
+    }
+    return Former(graph, options.session_options->config, counts.get()).Run();
   }
 };
 

@@ -34,8 +34,8 @@ struct Use {
 
 class Fuser {
  public:
-  Fuser(tensorflow::DeviceBase* device, Trace* trace, const Abilities& abilities)
-      : device_(device), trace_(trace), abilities_(abilities) {}
+  Fuser(const Place& place, Trace* trace, const Abilities& abilities)
+      : place_(place), trace_(trace), abilities_(abilities) {}
 
   StatusOr<std::vector<Step>> Run() {
     TF_RETURN_IF_ERROR(LowerSteps());
@@ -67,7 +67,7 @@ class Fuser {
     for (const Step& step : trace_->steps) {
       std::optional<SplitProduct> split;
       if (abilities_.splits_products) {
-        TF_ASSIGN_OR_RETURN(split, SplitEinsum(device_, step, trace_));
+        TF_ASSIGN_OR_RETURN(split, SplitEinsum(place_.device, step, trace_));
       }
       if (split) {
         for (const Primitive& primitive : split->before) items_.push_back({&step, primitive});
@@ -75,7 +75,7 @@ class Fuser {
         for (const Primitive& primitive : split->after) items_.push_back({&step, primitive});
         continue;
       }
-      std::vector<Primitive> primitives = Lower(step, used, trace_);
+      std::vector<Primitive> primitives = Lower(place_, step, used, trace_);
       if (!std::all_of(primitives.begin(), primitives.end(), abilities_.can_run))
         primitives.clear();
       if (primitives.empty()) items_.push_back({&step});
@@ -104,7 +104,10 @@ class Fuser {
     const std::uint32_t repeats = Count(user.result) / Count(value);
     if (repeats == 1) return use.item->per_row ? groups_[use.item->group].row : 0;
     const bool along_rows = use.operand->pattern == Simplified({{repeats, 0}, {Count(value), 1}});
-    if (use.item->per_row || !along_rows || repeats > Program::kLongestRow) return std::nullopt;
+    if (use.item->per_row || !along_rows || repeats > Program::kLongestRow ||
+        !abilities_.suits_rows(repeats, Count(value))) {
+      return std::nullopt;
+    }
     return repeats;
   }
 
@@ -146,7 +149,7 @@ class Fuser {
            trace_->facts[primitive.operands[0].value].type == trace_->facts[primitive.result].type;
   }
 
-  Status Emit(const std::vector<const Item*>& members, std::vector<Step>* steps) const {
+  Status Emit(const std::vector<const Item*>& members, std::vector<Step>* steps) {
     if (std::all_of(members.begin(), members.end(),
                     [&](const Item* item) { return IsAlias(*item); })) {
       for (const Item* item : members) steps->push_back(*item->step);
@@ -160,16 +163,22 @@ class Fuser {
     for (int input : step.inputs) types.push_back(trace_->facts[input].type);
 
     tensorflow::NodeDef node;
-    node.set_name(last.step->kernel->name());
     node.set_op(kProgramOp);
-    for (int input : step.inputs) node.add_input(absl::StrCat(input));
+    for (size_t i = 0; i < step.inputs.size(); ++i) node.add_input(absl::StrCat(i));
     tensorflow::AddNodeAttr("Tin", types, &node);
     tensorflow::AddNodeAttr("T", result.type, &node);
     tensorflow::AddNodeAttr("shape", result.shape, &node);
     tensorflow::AddNodeAttr(
         "program", absl::string_view(reinterpret_cast<const char*>(&program), sizeof program),
         &node);
-    TF_ASSIGN_OR_RETURN(step.kernel, MakeKernel(device_, node, TF_GRAPH_DEF_VERSION));
+    // The rounds of a loop have the same programs.
+    std::shared_ptr<tensorflow::OpKernel>& kernel =
+        kernels_[absl::StrCat(node.attr().at("program").s(), result.shape.DebugString())];
+    if (!kernel) {
+      node.set_name(last.step->kernel->name());
+      TF_ASSIGN_OR_RETURN(kernel, MakeKernel(place_.device, node, TF_GRAPH_DEF_VERSION));
+    }
+    step.kernel = kernel;
     steps->push_back(std::move(step));
     return tensorflow::OkStatus();
   }
@@ -215,19 +224,20 @@ class Fuser {
     return access;
   }
 
-  tensorflow::DeviceBase* device_;
+  const Place& place_;
   Trace* trace_;
   const Abilities& abilities_;
   std::deque<Step> products_;
   std::vector<Item> items_;
   std::vector<Group> groups_;
   std::map<int, std::vector<Use>> uses_;
+  std::map<std::string, std::shared_ptr<tensorflow::OpKernel>> kernels_;
 };
 
 }  // namespace
 
 Status Fuse(const Place& place, Trace* trace, const Abilities& abilities) {
-  TF_ASSIGN_OR_RETURN(trace->steps, Fuser(place.device, trace, abilities).Run());
+  TF_ASSIGN_OR_RETURN(trace->steps, Fuser(place, trace, abilities).Run());
   const std::vector<bool> all(trace->values.size(), true);
   return RunSteps(place, trace->TakeConstantSteps(), all, &trace->values);
 }

@@ -12,6 +12,8 @@ struct Abilities {
   // Whether an Einsum should leave its transpositions to them.
   bool splits_products = true;
   std::function<bool(const Primitive&)> can_run = [](const Primitive&) { return true; };
+  // Whether a program is quick with that many rows of that length.
+  bool (*suits_rows)(std::uint32_t length, std::uint32_t count) = [](auto, auto) { return true; };
 };
 
 // Replaces the trace's steps, of which none may be constant. It computes the constants that this

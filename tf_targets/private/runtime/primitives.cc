@@ -39,7 +39,8 @@ Pattern Broadcast(const TensorShape& from, const TensorShape& to) {
 // Collects the primitives of one step. The last gives the step's first output.
 class Lowering {
  public:
-  Lowering(const Step& step, Trace* trace) : step_(step), trace_(trace) {}
+  Lowering(const Place& place, const Step& step, Trace* trace)
+      : place_(place), step_(step), trace_(trace) {}
 
   Term Input(int index) const {
     return {step_.inputs[index], trace_->facts[step_.inputs[index]].shape};
@@ -48,6 +49,15 @@ class Lowering {
     const std::vector<int64_t> numbers = IntegersOf(trace_->values[step_.inputs[index]].tensor);
     if (!trace_->facts[step_.inputs[index]].constant) GiveUp();
     return {numbers.begin(), numbers.end()};
+  }
+  // The one element of a constant input.
+  std::optional<float> Scalar(int index) const {
+    const Fact& fact = trace_->facts[step_.inputs[index]];
+    Value value = trace_->values[step_.inputs[index]];
+    if (!fact.constant || fact.shape.dims() || !MoveValue(place_, true, &value).ok()) return {};
+    if (fact.type == tensorflow::DT_HALF) return float(value.tensor.scalar<Eigen::half>()());
+    if (fact.type == tensorflow::DT_FLOAT) return value.tensor.scalar<float>()();
+    return float(value.tensor.scalar<tensorflow::bfloat16>()());
   }
   tensorflow::DataType InputType() const { return trace_->facts[step_.inputs[0]].type; }
   tensorflow::DataType OutputType() const { return trace_->facts[step_.first_output].type; }
@@ -86,7 +96,7 @@ class Lowering {
 
   Term Mean(const Term& a, int first) {
     const Term sum = Reduce(Opcode::kRowSum, a, first);
-    return Apply(Opcode::kMul, sum, 1.f / primitives_.back().row);
+    return Apply(Opcode::kDiv, sum, float(primitives_.back().row));
   }
 
   void Transpose(std::vector<int> order) {
@@ -120,6 +130,7 @@ class Lowering {
     return {primitives_.back().result, shape};
   }
 
+  const Place& place_;
   const Step& step_;
   Trace* trace_;
   std::vector<Primitive> primitives_;
@@ -143,6 +154,14 @@ void Cast(Lowering& op) {
   if (!narrow || op.Attr<bool>("Truncate")) return op.GiveUp();
   constexpr Opcode kByElement[] = {Opcode::kCopy, Opcode::kToHalf, Opcode::kToBfloat16};
   op.Apply(kByElement[static_cast<int>(*narrow)], op.Input(0));
+}
+
+// Products are exact where a whole power is. Any other exponent is left to TensorFlow's kernel.
+void Pow(Lowering& op) {
+  const std::optional<float> exponent = op.Scalar(1);
+  if (exponent != 2.f && exponent != 3.f) return op.GiveUp();
+  const Term square = op.Apply(Opcode::kSquaredDifference, op.Input(0), 0.f);
+  if (exponent == 3.f) op.Apply(Opcode::kMul, square, op.Input(0));
 }
 
 // The first axis of a reduction over the last axes. For any other, it gives up.
@@ -187,9 +206,9 @@ void BatchNorm(Lowering& op) {
   const Term x = op.Input(0);
   if (!op.Attr<bool>("is_training")) {
     const Term scale = factor(op.PerChannel(4));
-    const Term shift =
-        op.Apply(Opcode::kSub, op.PerChannel(2), op.Apply(Opcode::kMul, op.PerChannel(3), scale));
-    op.Apply(Opcode::kAdd, op.Apply(Opcode::kMul, x, scale), shift);
+    // With the mean in the offset, a large one would cost the result its digits.
+    const Term centred = op.Apply(Opcode::kSub, x, op.PerChannel(3));
+    op.Apply(Opcode::kAdd, op.Apply(Opcode::kMul, centred, scale), op.PerChannel(2));
     return;
   }
   // Keras writes a layer norm as one image, with a channel for each row.
@@ -226,7 +245,7 @@ const std::map<absl::string_view, void (*)(Lowering&)>& Lowerings() {
       {"Minimum", Binary<O::kMin>},
       {"Mul", Binary<O::kMul>},
       {"Neg", [](Lowering& op) { op.Apply(O::kMul, op.Input(0), -1.f); }},
-      {"Pow", Binary<O::kPow>},
+      {"Pow", Pow},
       {"RealDiv", Binary<O::kDiv>},
       {"Reciprocal", [](Lowering& op) { op.Apply(O::kDiv, 1.f, op.Input(0)); }},
       {"Relu", [](Lowering& op) { op.Apply(O::kMax, op.Input(0), 0.f); }},
@@ -294,7 +313,8 @@ std::optional<Primitive> Transposition(const Trace& trace, int operand,
                    store};
 }
 
-std::vector<Primitive> Lower(const Step& step, const std::vector<bool>& used, Trace* trace) {
+std::vector<Primitive> Lower(const Place& place, const Step& step, const std::vector<bool>& used,
+                             Trace* trace) {
   const auto found = Lowerings().find(step.kernel->type_string());
   if (found == Lowerings().end()) return {};
   const Fact& output = trace->facts[step.first_output];
@@ -302,7 +322,7 @@ std::vector<Primitive> Lower(const Step& step, const std::vector<bool>& used, Tr
   for (int i = 1; i < step.kernel->num_outputs(); ++i) {
     if (used[step.first_output + i]) return {};
   }
-  Lowering lowering(step, trace);
+  Lowering lowering(place, step, trace);
   found->second(lowering);
   return lowering.Finish();
 }

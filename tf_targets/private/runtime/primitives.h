@@ -40,7 +40,8 @@ std::optional<Primitive> Transposition(const Trace& trace, int operand,
 
 // The primitives of a step, or none if it has no such form. Their own values join the trace.
 // `used` says which of the trace's values anything reads.
-std::vector<Primitive> Lower(const Step& step, const std::vector<bool>& used, Trace* trace);
+std::vector<Primitive> Lower(const Place& place, const Step& step, const std::vector<bool>& used,
+                             Trace* trace);
 
 }  // namespace tflibs
 

@@ -17,7 +17,6 @@ enum class Opcode : std::uint8_t {
   kSub,
   kMul,
   kDiv,
-  kPow,
   kMax,
   kMin,
   kSquaredDifference,

@@ -36,7 +36,7 @@ std::unique_ptr<Replay> ReplayBySteps(Plan plan, std::vector<int> outputs) {
 }
 
 RegionKernel::RegionKernel(tensorflow::OpKernelConstruction* construction)
-    : OpKernel(construction) {
+    : OpKernel(construction), counts_(Counts::In(construction->resource_manager())) {
   upload_count_ = def().attr().at("Tuploads").list().type_size();
   key_count_ = def().attr().at("Tkeys").list().type_size();
   OP_REQUIRES_OK(construction, body_.Load(construction));
@@ -67,6 +67,7 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   }
   const std::string name = CaseName(place.outer, key_count_);
   if (!has_handles_) {
+    ++counts_->Of(kRunsOpByOp, kNewShapes);
     TF_RETURN_IF_ERROR(RunByOps(place, std::move(inputs), outputs, nullptr));
     has_handles_ = true;
     TF_RETURN_IF_ERROR(NoticeChanges(place.outer));
@@ -80,7 +81,12 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   }
   Case& shapes = cases_[name];
   const Values changing(inputs.begin(), inputs.end() - key_count_);
-  if (shapes.replay) return shapes.replay->Run(place, changing, outputs);
+  if (shapes.replay) {
+    TF_RETURN_IF_ERROR(shapes.replay->Run(place, changing, outputs));
+    ++counts_->Of(kRunsByPlan);
+    return OkStatus();
+  }
+  ++counts_->Of(kRunsOpByOp, plan_count_ == kMostPlans ? "it has too many shapes" : shapes.reason);
   if (shapes.runs > patience_ || shapes.runs++ < patience_ || plan_count_ == kMostPlans) {
     return RunByOps(place, std::move(inputs), outputs, nullptr);
   }
@@ -90,6 +96,7 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   // The run has its result, so a lack of memory for the plan only costs time.
   const Status planned = MakeReplay(place, changing, std::move(trace), &shapes);
   if (!planned.ok()) LOG(WARNING) << this->name() << " goes on op by op: " << planned;
+  shapes.reason = planned.ok() ? "the host would wait for the device" : planned.message();
   return OkStatus();
 }
 
@@ -138,6 +145,7 @@ Status RegionKernel::MakeReplay(const Place& place, const Values& inputs, Trace 
             << body_.steps.size() << " ops";
   TF_ASSIGN_OR_RETURN(shapes->replay, Prepare(place, std::move(*plan), inputs, body_.outputs));
   ++plan_count_;
+  ++counts_->Of(kPlans);
   return OkStatus();
 }
 

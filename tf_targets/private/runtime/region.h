@@ -9,6 +9,7 @@
 #include <string>
 
 #include "body.h"
+#include "counts.h"
 #include "plan.h"
 #include "region_ops.h"
 #include "tensorflow/core/platform/mutex.h"
@@ -53,6 +54,7 @@ class RegionKernel : public tensorflow::OpKernel {
   struct Case {
     int runs = 0;
     std::unique_ptr<Replay> replay;
+    std::string reason = kNewShapes;  // Why it has none.
   };
 
   Status Run(const Place& place, Values* outputs);
@@ -61,6 +63,7 @@ class RegionKernel : public tensorflow::OpKernel {
   Status NoticeChanges(tensorflow::OpKernelContext* context);
   std::vector<bool> Constants(bool with_shapes) const;
 
+  const tensorflow::core::RefCountPtr<Counts> counts_;
   Body body_;
   int upload_count_, key_count_;
 

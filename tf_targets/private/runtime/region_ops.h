@@ -8,7 +8,8 @@
 namespace tflibs {
 
 // Its inputs are `uploads` from the host, `tensors` on the device, and `keys`: values on the host,
-// such as shapes, on which a plan depends. Its outputs are `results` and `host_results`.
+// such as shapes, on which a plan depends. Its outputs are `results` and `host_results`. The
+// session's options are its attributes `_threads`, `_precision` and `_engine_memory`.
 inline constexpr char kRegionOp[] = "_TflibsRegion";
 
 // See cpu/loops.h.

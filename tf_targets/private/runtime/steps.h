@@ -51,6 +51,11 @@ T AttrOf(const tensorflow::OpKernel& kernel, const char* name) {
   return value;
 }
 
+// Whether a region's session has the precision `fast`.
+inline bool IsFast(const tensorflow::OpKernel& region) {
+  return AttrOf<std::string>(region, "_precision") == "fast";
+}
+
 // The elements of a tensor of int32 or int64. Any other gives none.
 std::vector<int64_t> IntegersOf(const Tensor& tensor);
 

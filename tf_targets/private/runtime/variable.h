@@ -10,7 +10,8 @@ namespace tflibs {
 
 struct Variable {
   tensorflow::ResourceHandle handle;
-  // While this is held, an update gives the variable another buffer,
+  // While this is held, an update gives the variable another buffer (for an assignment, the lean
+  // source has an edit that sees to it),
   Tensor tensor;
   // unless it has had a sparse access. Then it may change in place, and is no constant.
   bool in_place = false;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import statistics
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,6 +86,7 @@ def _describe(ran: Ran, args: argparse.Namespace) -> Iterator[str]:
         shown = [str(x)[:40] for x in values.flat[:_SHOWN_VALUES]]
         more = ["..."] * (values.size > _SHOWN_VALUES)
         yield f"  output  {key}  {output.dtype} {list(values.shape)}  {' '.join(shown + more)}"
+    yield from _describe_engine(ran)
     if times := _times(ran):
         yield (
             "Load {load_ms:.0f} ms, first run {first_ms:.3f} ms, then {runs} runs: "
@@ -95,6 +97,23 @@ def _describe(ran: Ran, args: argparse.Namespace) -> Iterator[str]:
         if reference := args.expect or args.python:
             verdict = "matches" if output.compared else "not compared, since the file lacks it"
             yield f"Against {reference}: {key} {output.difference or verdict}{error}."
+
+
+def _describe_engine(ran: Ran) -> Iterator[str]:
+    if not ran.counts:
+        return
+    totals: Counter[str] = Counter()
+    for (name, _), count in ran.counts.items():
+        totals[name] += count
+    taken, by_plan = totals["ops taken"], totals["runs by plan"]
+    ops, runs = taken + totals["ops left"], by_plan + totals["runs op by op"]
+    yield (
+        f"The engine took {taken} of {ops} ops ({100 * taken // max(ops, 1)}%), "
+        f"and a plan did {by_plan} of its regions' {runs} runs."
+    )
+    for (name, reason), count in ran.counts.most_common():
+        if reason:
+            yield f"  {name}: {count}, since {reason}"
 
 
 def _as_json(ran: Ran) -> dict[str, object]:
@@ -115,4 +134,10 @@ def _as_json(ran: Ran) -> dict[str, object]:
             for key, output in ran.outputs.items()
         },
         "time": _times(ran),
+        "engine": None
+        if ran.counts is None
+        else [
+            {"name": name, "reason": reason or None, "count": count}
+            for (name, reason), count in ran.counts.items()
+        ],
     }

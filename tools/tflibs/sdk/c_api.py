@@ -11,13 +11,18 @@ import math
 import pickle
 import sys
 import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
+from pathlib import Path
 from typing import Any
 
-from tflibs.sdk.library import STRING, Job, Raw, Result
+from tflibs.sdk.library import STRING, Counts, Job, Raw, Result
 
 _TSTRING_BYTES = 24
 _TIMED_SECONDS, _FEWEST_RUNS, _MOST_RUNS = 2, 5, 10_000
+_VISITOR = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_char_p, c_int64)
 # The functions that return something other than an int.
 _RETURNS = {
     c_void_p: "NewStatus NewGraph NewSessionOptions NewSession LoadSessionFromSavedModel "
@@ -29,7 +34,7 @@ _RETURNS = {
 }
 
 
-class _Refused(Exception):
+class Refused(Exception):
     """TensorFlow's own message."""
 
 
@@ -46,25 +51,35 @@ def _bytes_at(address: c_void_p, size: int) -> bytes:
     return bytes((ctypes.c_char * size).from_address(address.value or 0)) if size else b""
 
 
-class _Model:
-    def __init__(self, job: Job) -> None:
-        self._library = ctypes.CDLL(str(job.library))
+class Session:
+    """Of a SavedModel's folder with its tags, or else of a binary GraphDef."""
+
+    def __init__(
+        self, library: Path, model: Path | bytes, tags: Sequence[str] = (), config: bytes = b""
+    ) -> None:
+        self._library = ctypes.CDLL(str(library))
         self._types = {name: kind for kind, names in _RETURNS.items() for name in names.split()}
         start = time.perf_counter()
         self._status = self._call("NewStatus")
         self._graph, options = self._call("NewGraph"), self._call("NewSessionOptions")
-        if job.tags is None:
-            graph = job.model.read_bytes()
-            buffer = self._call("NewBufferFromString", graph, c_size_t(len(graph)))
+        if config:
+            self._check("SetConfig", options, config, c_size_t(len(config)))
+        if isinstance(model, bytes):
+            buffer = self._call("NewBufferFromString", model, c_size_t(len(model)))
             self._check(
                 "GraphImportGraphDef", self._graph, buffer, self._call("NewImportGraphDefOptions")
             )
+            self._call("DeleteBuffer", buffer)
             self._session = self._check("NewSession", self._graph, options)
         else:
-            tags = _array(c_char_p, [tag.encode() for tag in job.tags])
-            arguments = (options, None, bytes(job.model), tags, len(tags), self._graph, None)
+            names = _array(c_char_p, [tag.encode() for tag in tags])
+            arguments = (options, None, bytes(model), names, len(names), self._graph, None)
             self._session = self._check("LoadSessionFromSavedModel", *arguments)
         self.load_seconds = time.perf_counter() - start
+
+    def close(self) -> None:
+        self._check("DeleteSession", self._session)
+        self._call("DeleteGraph", self._graph)
 
     def _call(self, name: str, *arguments: Any) -> Any:
         function = getattr(self._library, f"TF_{name}")
@@ -75,26 +90,27 @@ class _Model:
     def _check(self, name: str, *arguments: Any) -> Any:
         result = self._call(name, *arguments, self._status)
         if self._call("GetCode", self._status):
-            raise _Refused(self._call("Message", self._status).decode(errors="replace"))
+            raise Refused(self._call("Message", self._status).decode(errors="replace"))
         return result
 
     def _find(self, tensor: str) -> _Output:
         name, _, index = tensor.partition(":")
         operation = self._call("GraphOperationByName", self._graph, name.encode())
         if not operation:
-            raise _Refused(f"The graph lacks the tensor {tensor}")
+            raise Refused(f"The graph lacks the tensor {tensor}")
         return _Output(operation, int(index or 0))
 
     def _strings(self, tensor: c_void_p, count: int) -> list[c_void_p]:
         if not hasattr(self._library, "TF_StringInit"):
-            raise _Refused("Before release 2.5, only a program can pass strings")
+            raise Refused("Before release 2.5, only a program can pass strings")
         start = self._call("TensorData", tensor).value
         return [c_void_p(start + index * _TSTRING_BYTES) for index in range(count)]
 
-    def _write(self, raw: Raw) -> c_void_p:
+    def write(self, raw: Raw, tensor: c_void_p | None = None) -> c_void_p:
+        """Fills a new tensor, or one of the same size."""
         size = len(raw.data) * (_TSTRING_BYTES if raw.type == STRING else 1)
         shape = _array(c_int64, raw.shape)
-        tensor: c_void_p = self._call("AllocateTensor", raw.type, shape, len(shape), c_size_t(size))
+        tensor = tensor or self._call("AllocateTensor", raw.type, shape, len(shape), c_size_t(size))
         if isinstance(raw.data, bytes):
             ctypes.memmove(self._call("TensorData", tensor), raw.data, size)
         else:
@@ -103,7 +119,7 @@ class _Model:
                 self._call("StringCopy", string, text, c_size_t(len(text)))
         return tensor
 
-    def _read(self, tensor: c_void_p) -> Raw:
+    def read(self, tensor: c_void_p) -> Raw:
         kind = self._call("TensorType", tensor)
         shape = tuple(self._call("Dim", tensor, i) for i in range(self._call("NumDims", tensor)))
         if kind != STRING:
@@ -115,39 +131,68 @@ class _Model:
         ]
         return Raw(kind, shape, strings)
 
-    def run(self, job: Job) -> tuple[list[Raw], list[float]]:
-        """The outputs of the first run, and the seconds of each run."""
-        feeds = _array(_Output, [self._find(name) for name in job.feeds])
-        values = _array(c_void_p, [self._write(raw) for raw in job.feeds.values()])
-        fetches = _array(_Output, [self._find(name) for name in job.fetches])
-        results = (c_void_p * len(fetches))()
-        arguments = (feeds, values, len(feeds), fetches, results, len(fetches), None, 0, None)
-        outputs: list[Raw] = []
-        seconds: list[float] = []
-        end = 0.0
-        while not seconds or (
-            job.timed
-            and len(seconds) <= _MOST_RUNS
-            and (len(seconds) <= _FEWEST_RUNS or time.perf_counter() < end)
-        ):
-            start = time.perf_counter()
-            self._check("SessionRun", self._session, None, *arguments)
-            seconds.append(time.perf_counter() - start)
-            outputs = outputs or [self._read(c_void_p(tensor)) for tensor in results]
-            end = end or time.perf_counter() + _TIMED_SECONDS
-            for tensor in results:
-                self._call("DeleteTensor", c_void_p(tensor))
-        return outputs, seconds
+    @contextmanager
+    def running(
+        self, feeds: Mapping[str, c_void_p], fetches: Sequence[str], targets: Sequence[str] = ()
+    ) -> Iterator[tuple[list[c_void_p], float]]:
+        """The outputs of one run, and its seconds."""
+        inputs, outputs = (_array(_Output, [*map(self._find, x)]) for x in (feeds, fetches))
+        ops = _array(c_void_p, [self._find(name).operation for name in targets])
+        values, results = _array(c_void_p, [*feeds.values()]), (c_void_p * len(fetches))()
+        arguments = (inputs, values, len(inputs), outputs, results, len(outputs), ops, len(ops))
+        start = time.perf_counter()
+        self._check("SessionRun", self._session, None, *arguments, None)
+        seconds = time.perf_counter() - start
+        tensors = [c_void_p(tensor) for tensor in results]
+        try:
+            yield tensors, seconds
+        finally:
+            for tensor in tensors:
+                self._call("DeleteTensor", tensor)
+
+    def counts(self) -> Counts | None:
+        """As tflibs/counts.h gives them. Only a library with the engine has any."""
+        if not hasattr(self._library, "TF_TflibsVisitCounts"):
+            return None
+        counts: Counts = Counter()
+
+        def visit(_: int, name: bytes, reason: bytes, count: int) -> None:
+            counts[name.decode(), reason.decode(errors="replace")] += count
+
+        self._call("TflibsVisitCounts", self._session, _VISITOR(visit), None)
+        return counts
+
+
+def _run(session: Session, job: Job) -> Result:
+    feeds = {name: session.write(raw) for name, raw in job.feeds.items()}
+    of_loading = session.counts()
+    outputs: list[Raw] = []
+    seconds: list[float] = []
+    end = 0.0
+    while not seconds or (
+        job.timed
+        and len(seconds) <= _MOST_RUNS
+        and (len(seconds) <= _FEWEST_RUNS or time.perf_counter() < end)
+    ):
+        with session.running(feeds, job.fetches) as (tensors, took):
+            seconds.append(took)
+            outputs = outputs or [*map(session.read, tensors)]
+        end = end or time.perf_counter() + _TIMED_SECONDS
+    counts = session.counts()
+    if counts and of_loading:
+        counts -= of_loading
+    return Result("", session.load_seconds, outputs, seconds, counts)
 
 
 def perform(job: Job) -> Result:
     try:
-        model = _Model(job)
-        outputs, seconds = model.run(job) if job.fetches else ([], [])
-    except (_Refused, OSError, AttributeError) as error:
+        model = job.model.read_bytes() if job.tags is None else job.model
+        session = Session(job.library, model, job.tags or ())
+        del model
+        return _run(session, job) if job.fetches else Result("", session.load_seconds)
+    except (Refused, OSError, AttributeError) as error:
         # ctypes reports a library that does not load, and one that lacks a function.
         return Result(error=str(error) or "TensorFlow gave no message")
-    return Result("", model.load_seconds, outputs, seconds)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,9 @@ from tflibs.support.errors import TflibsError
 from tflibs.support.text import printable
 
 C_LIBRARY = "lib/libtensorflow.so"
+# By their names and reasons.
+Counts = Counter[tuple[str, str]]
+
 STRING = 7
 _LONGEST_MESSAGE = 600
 _NO_ROOM = re.compile("MemoryError|No space left")
@@ -54,6 +58,7 @@ class Result:
     load_seconds: float = 0
     outputs: Sequence[Raw] = ()
     run_seconds: Sequence[float] = ()
+    counts: Counts | None = None
 
 
 def perform(job: Job) -> Result:

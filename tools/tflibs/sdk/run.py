@@ -19,7 +19,7 @@ from tflibs.sdk import arrays, npz
 from tflibs.sdk.arrays import Array
 from tflibs.sdk.compare import compare
 from tflibs.sdk.folder import changed_files, is_for_another_architecture, read_manifest
-from tflibs.sdk.library import C_LIBRARY, Job, describe_exit, environment, perform
+from tflibs.sdk.library import C_LIBRARY, Counts, Job, describe_exit, environment, perform
 from tflibs.sdk.model_files import files_of, loadable_path
 from tflibs.support.errors import InputError, TflibsError
 from tflibs.support.files import staging_in
@@ -60,6 +60,7 @@ class Ran:
     load_seconds: float
     # The first run, and then those that --time adds.
     run_seconds: Sequence[float]
+    counts: Counts | None
 
 
 def run_model(request: Request) -> Ran:
@@ -103,7 +104,7 @@ def run_model(request: Request) -> Ran:
         outputs[key] = Output(dtype, values, key in expected, *verdict)
     if request.outputs:
         npz.write_npz(request.outputs, {key: each.values for key, each in outputs.items()})
-    return Ran(signature, inputs, outputs, result.load_seconds, result.run_seconds)
+    return Ran(signature, inputs, outputs, result.load_seconds, result.run_seconds, result.counts)
 
 
 def _choose(interface: Interface, key: str | None) -> Signature:

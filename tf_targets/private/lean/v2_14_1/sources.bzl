@@ -4,6 +4,7 @@ Each repository is named `tflibs_KEY` and built by `overlays/KEY.BUILD`. Bazel f
 that the chosen kernels need.
 """
 
+load("//tf_targets/private/runtime/cpu:instruction_sets.bzl", "MICROKERNEL_EDITS")
 load(":newer_attrs.bzl", "HARMLESS_ATTRS")
 load(":windows.bzl", "WINDOWS_EDITS")
 
@@ -288,6 +289,38 @@ SOURCES = {
                 "ProtoParseFromString(to_parse, out)",
                 'ProtoParseFromString(str_util::StringReplace(to_parse, "\\n", "\\\\n", true), out)',
             ],
+            # runtime/variable.h knows a value by its address, so a variable must not adopt a
+            # tensor that the caller can fill again.
+            "tensorflow/core/kernels/resource_variable_ops.cc": [
+                "    if (variable->copy_on_read_mode.load()) {\n      AllocatorAttributes attr;",
+                "    if (variable->copy_on_read_mode.load() || !is_own) {\n      AllocatorAttributes attr;",
+                "    // Note: every resource-variable-manipulating op assumes copy-on-write\n",
+                "    const bool is_own = !value.NumElements() || value.RefCountIsOne();\n",
+            ],
+            # As in Python, TensorFlow's threads take a denormal for zero.
+            "tensorflow/tsl/platform/denormal.cc": ["!defined(IS_MOBILE_PLATFORM)", "1"],
+            # A float is a float, except in a region of a session whose precision is `fast`.
+            "tensorflow/tsl/platform/tensor_float_32_utils.cc": [
+                "tensor_float_32_enabled{true};",
+                "tensor_float_32_enabled{false};\nthread_local bool tflibs_thread_allows_tf32;",
+                "{ return tensor_float_32_enabled; }",
+                "{ return tensor_float_32_enabled || tflibs_thread_allows_tf32; }",
+            ],
+            # So an algorithm that was chosen with TF32 must not serve a session without it.
+            "tensorflow/core/util/autotune_maps/conv_parameters.cc": [
+                "  hash_code_ = ComputeHash(device_id_, proto_);\n}\nConvParameters",
+                "  if (tsl::tensor_float_32_execution_enabled()) proto_.set_version(-version);\n" +
+                "  hash_code_ = ComputeHash(device_id_, proto_);\n}\nConvParameters",
+                "\nnamespace tensorflow {\n",
+                '\n#include "tensorflow/tsl/platform/tensor_float_32_utils.h"\nnamespace tensorflow {\n',
+            ],
+            # Another thread's wait for the whole GPU spoils the recording of a CUDA graph. The region
+            # learns of that when it ends the recording, whereas a kernel that saw it would abort.
+            "tensorflow/core/util/gpu_kernel_helper.h": [
+                "    if (result != cudaSuccess) {\n      return errors::Internal(cudaGetErrorString(result));",
+                "    if (result != cudaSuccess && result != cudaErrorStreamCaptureInvalidated) {\n" +
+                "      return errors::Internal(cudaGetErrorString(result));",
+            ],
             # These serve only the transposing of complex numbers, and take most of the file's time.
             "tensorflow/core/kernels/conv_2d_gpu_float.cu.cc": [
                 "template struct SwapDimension1And2InTensor3<Eigen::GpuDevice, float4>;",
@@ -295,9 +328,12 @@ SOURCES = {
                 "// For 2d ops.",
                 "#endif",
             ],
-            # A convolution's algorithm is chosen by the time of one launch. That must count neither
-            # the loading of its kernel nor cuDNN's work on the host, which a short sleep hides.
             "tensorflow/core/kernels/conv_ops_gpu.cc": [
+                # Without TF32 it would transpose each convolution's input and output.
+                "tensorflow::tensor_float_32_execution_enabled();",
+                "true;",
+                # A convolution's algorithm is chosen by the time of one launch. That must count neither
+                # the loading of its kernel nor cuDNN's work on the host, which a short sleep hides.
                 _TIMED_LAUNCH,
                 "      TF_RETURN_IF_ERROR((*runner)(stream, nullptr, scratch, input_ptr, filter_ptr, output_ptr));\n" +
                 "      stream->ThenDoHostCallback([] { Env::Default()->SleepForMicroseconds(1000); });\n" + _TIMED_LAUNCH,
@@ -450,6 +486,7 @@ SOURCES = {
         "",
         sha1 = "6665697033222aa58937fdcf2518c1d7a7a4e467",
         add = {"shims/pthreadpool.h": "include/pthreadpool.h"},
+        edits = MICROKERNEL_EDITS,
         remove = ["bench", "test"],
     ),
     "zlib": _debian(

@@ -23,29 +23,54 @@ typedef struct tflibs_options {
   int soft_placement;     /* Run an op elsewhere if the device that the model names cannot. */
   int log_placement;      /* Log each op's device. */
   int op_by_op;           /* Fuse no ops, and record no CUDA graph. */
+  const char* precision;  /* "exact", or "fast", which allows TF32 and Winograd's algorithm. */
+  uint64_t engine_memory; /* The most bytes for the CPU engine's packed weights and arenas. */
 } tflibs_options;
 
-/* Appends a field of a protobuf message that holds a number. */
-static inline unsigned char* tflibs_put_number_(unsigned char* end, int field, uint32_t number) {
-  *end++ = (unsigned char)(field << 3);
+static inline unsigned char* tflibs_put_varint_(unsigned char* end, uint64_t number) {
   for (; number > 127; number >>= 7) *end++ = (unsigned char)(number | 128);
   *end++ = (unsigned char)number;
   return end;
 }
 
-/* Appends one that holds fewer than 128 bytes. */
-static inline unsigned char* tflibs_put_bytes_(unsigned char* end, int field, const void* bytes,
-                                               size_t size) {
-  *end++ = (unsigned char)(field << 3 | 2);
-  *end++ = (unsigned char)size;
-  return (unsigned char*)memcpy(end, bytes, size) + size;
+/* Appends a field of a protobuf message that holds a number. */
+static inline unsigned char* tflibs_put_number_(unsigned char* end, unsigned field,
+                                                uint64_t number) {
+  return tflibs_put_varint_(tflibs_put_varint_(end, field << 3), number);
+}
+
+/* Makes the bytes from `start` to `end` a field. That moves them by up to four. */
+static inline unsigned char* tflibs_wrap_(unsigned char* start, unsigned char* end,
+                                          unsigned field) {
+  unsigned char head[4];
+  const size_t size = (size_t)(end - start);
+  const size_t shift =
+      (size_t)(tflibs_put_varint_(tflibs_put_varint_(head, field << 3 | 2), size) - head);
+  memmove(start + shift, start, size);
+  memcpy(start, head, shift);
+  return end + shift;
+}
+
+static inline unsigned char* tflibs_put_text_(unsigned char* end, unsigned field,
+                                              const char* text) {
+  return tflibs_wrap_(end, (unsigned char*)memcpy(end, text, strlen(text)) + strlen(text), field);
+}
+
+/* Appends an entry of a parameter_map. Its value is `text`, or without one `number`. */
+static inline unsigned char* tflibs_put_parameter_(unsigned char* start, const char* name,
+                                                   const char* text, uint64_t number) {
+  unsigned char* value = tflibs_put_text_(start, 1, name);
+  unsigned char* end =
+      text ? tflibs_put_text_(value, 2, text) : tflibs_put_number_(value, 3, number);
+  return tflibs_wrap_(start, tflibs_wrap_(value, end, 2), 2);
 }
 
 /* Replaces the ConfigProto of `session_options`, as TF_SetConfig does. */
 static inline void tflibs_set_options(TF_SessionOptions* session_options,
                                       const tflibs_options* options, TF_Status* status) {
-  unsigned char config[256], part[127];
-  unsigned char *end = config, *part_end = part;
+  unsigned char config[512];
+  unsigned char *end = config, *part;
+  const char* precision = options->precision ? options->precision : "exact";
   const char* gpus = options->gpus ? options->gpus : "";
   const char* wrong = NULL;
   uint64_t bits;
@@ -57,6 +82,10 @@ static inline void tflibs_set_options(TF_SessionOptions* session_options,
         "tflibs_options: memory_fraction is not between 0 and 1. Fix: give a share, such as 0.25.";
   } else if (options->intra_op_threads < 0 || options->inter_op_threads < 0) {
     wrong = "tflibs_options: a number of threads is negative. Fix: give 0 for the default.";
+  } else if (strcmp(precision, "exact") && strcmp(precision, "fast")) {
+    wrong = "tflibs_options: precision is unknown. Fix: give \"exact\" or \"fast\".";
+  } else if (options->engine_memory >> 63) {
+    wrong = "tflibs_options: engine_memory is too large. Fix: give 0 for no limit.";
   }
   if (wrong) {
     TF_SetStatus(status, TF_INVALID_ARGUMENT, wrong);
@@ -65,21 +94,24 @@ static inline void tflibs_set_options(TF_SessionOptions* session_options,
 
   /* GPUOptions: per_process_gpu_memory_fraction, allow_growth and visible_device_list. */
   memcpy(&bits, &options->memory_fraction, sizeof bits);
-  *part_end++ = 1 << 3 | 1;
-  for (byte = 0; byte < 8; ++byte) *part_end++ = (unsigned char)(bits >> 8 * byte);
-  part_end = tflibs_put_number_(part_end, 4, options->memory_growth != 0);
-  part_end = tflibs_put_bytes_(part_end, 5, gpus, strlen(gpus));
-  end = tflibs_put_bytes_(end, 6, part, (size_t)(part_end - part));
+  *end++ = 1 << 3 | 1;
+  for (byte = 0; byte < 8; ++byte) *end++ = (unsigned char)(bits >> 8 * byte);
+  end = tflibs_put_number_(end, 4, options->memory_growth != 0);
+  end = tflibs_wrap_(config, tflibs_put_text_(end, 5, gpus), 6);
   if (options->gpus && !*gpus) { /* device_count["GPU"] = 0 */
-    part_end = tflibs_put_number_(tflibs_put_bytes_(part, 1, "GPU", 3), 2, 0);
-    end = tflibs_put_bytes_(end, 1, part, (size_t)(part_end - part));
+    end = tflibs_wrap_(end, tflibs_put_number_(tflibs_put_text_(end, 1, "GPU"), 2, 0), 1);
   }
-  if (options->op_by_op) { /* graph_options.rewrite_options.remapping = OFF */
-    unsigned char rewriting[2];
-    tflibs_put_number_(rewriting, 14, 2);
-    part_end = tflibs_put_bytes_(part, 10, rewriting, sizeof rewriting);
-    end = tflibs_put_bytes_(end, 10, part, (size_t)(part_end - part));
+
+  /* graph_options.rewrite_options: a custom optimizer's parameters, and remapping = OFF. */
+  part = end;
+  if (options->precision || options->engine_memory) {
+    end = tflibs_put_parameter_(tflibs_put_text_(end, 1, "tflibs"), "precision", precision, 0);
+    end = tflibs_put_parameter_(end, "engine_memory", NULL, options->engine_memory);
+    end = tflibs_wrap_(part, end, 200);
   }
+  if (options->op_by_op) end = tflibs_put_number_(end, 14, 2);
+  if (end != part) end = tflibs_wrap_(part, tflibs_wrap_(part, end, 10), 10);
+
   end = tflibs_put_number_(end, 2, (uint32_t)options->intra_op_threads);
   end = tflibs_put_number_(end, 5, (uint32_t)options->inter_op_threads);
   end = tflibs_put_number_(end, 7, options->soft_placement != 0);

@@ -5,6 +5,9 @@
 namespace tflibs::cpu {
 namespace {
 
+// The pointers to taps that are held at once. A longer row is done in strips.
+constexpr int64_t kMostPointers = 16 << 10;
+
 // How a window's taps go through a microkernel. One of over 25 takes several passes.
 struct Passes {
   explicit Passes(const Window& window)
@@ -16,18 +19,18 @@ struct Passes {
   int64_t taps, count, width, packed_size;
 };
 
-// For each pixel of an output row, where each of its taps is. Those outside the image are `zeros`.
+// For some pixels of an output row, where each tap is. Those outside the image are `zeros`.
 // The others are offsets from a pixel in the first row of taps, made odd so that none equals it.
-void FindTaps(const Window& window, int64_t row, int64_t each, const float* zeros,
-              const float** taps) {
+void FindTaps(const Window& window, int64_t row, int64_t first, int64_t pixels, int64_t each,
+              const float* zeros, const float** taps) {
   const Extent &y = window.y, &x = window.x;
-  std::fill_n(taps, x.output * each, zeros);
+  std::fill_n(taps, pixels * each, zeros);
   for (int64_t i = 0; i < y.taps; ++i) {
-    for (int64_t column = 0; y.Has(y.At(row, i)) && column < x.output; ++column) {
+    for (int64_t column = first; y.Has(y.At(row, i)) && column < first + pixels; ++column) {
       for (int64_t j = 0; j < x.taps; ++j) {
         if (!x.Has(x.At(column, j))) continue;
         const uintptr_t offset = 4 * window.Offset(0, i * y.dilation, x.At(column, j)) + 1;
-        taps[column * each + i * x.taps + j] = reinterpret_cast<const float*>(offset);
+        taps[(column - first) * each + i * x.taps + j] = reinterpret_cast<const float*>(offset);
       }
     }
   }
@@ -54,22 +57,26 @@ void Depthwise::Run(const float* input, const float* packed, float* output, Team
   const Routines& routines = BestRoutines();
   const Passes passes(window);
   const Extent& y = window.y;
-  const int64_t pixels = window.x.output, length = pixels * window.channels;
-  const int64_t each = passes.count * passes.taps, table = RoundUp(2 * pixels * each, 16);
+  const int64_t each = passes.count * passes.taps, across = window.x.output;
+  const int64_t strip = std::clamp<int64_t>(kMostPointers / each, 1, across);
+  const int64_t table = RoundUp(2 * strip * each, 16), rows = window.images * y.output;
   const Bounds first = passes.count == 1 ? bounds : Bounds();
-  team.Ranges(window.images * y.output, length * each / 6, [&](int64_t index, int64_t end) {
-    float* const scratch = TaskScratch(table + length + window.channels);
-    float *const partial = scratch + table, *const zeros = partial + length;
+  const int64_t cycles = strip * window.channels * each / 6;
+  team.Ranges(Parts(across, strip) * rows, cycles, [&](int64_t task, int64_t end) {
+    float* const scratch = team.Scratch(table + (strip + 1) * window.channels);
+    if (!scratch) return;
+    float *const partial = scratch + table, *const zeros = partial + strip * window.channels;
     std::fill_n(zeros, window.channels + 4, 0.f);
     const auto taps = reinterpret_cast<const float**>(scratch);
-    // All rows that the padding does not reach have the same offsets.
-    for (bool was_inside = false; index < end; ++index) {
-      const int64_t row = index % y.output;
-      if (!std::exchange(was_inside, y.IsInside(row)) || !was_inside)
-        FindTaps(window, row, each, zeros, taps);
+    // In one strip, all rows that the padding does not reach have the same offsets.
+    for (bool was_inside = false; task < end; ++task) {
+      const int64_t index = task % rows, row = index % y.output, left = task / rows * strip;
+      const int64_t pixels = std::min(strip, across - left), length = pixels * window.channels;
+      if (!std::exchange(was_inside, y.IsInside(row)) || !was_inside || !index)
+        FindTaps(window, row, left, pixels, each, zeros, taps);
       const size_t offset = reinterpret_cast<uintptr_t>(input) - 1 +
                             4 * window.Offset(index / y.output, y.At(row, 0), 0);
-      float* const sums = output + index * length;
+      float* const sums = output + (index * across + left) * window.channels;
       for (int64_t pass = 0; pass < passes.count; ++pass) {
         routines.dwconv[passes.taps == 25](
             window.channels, pixels, taps + pass * passes.taps, packed + pass * passes.packed_size,
@@ -92,7 +99,7 @@ void Pool(const Window& window, Pooling pooling, const float* input, float* outp
   constexpr int64_t kBlock = 256;
   const int64_t cycles = window.taps() * (20 + channels / 4);
   team.Ranges(window.output_pixels(), cycles, [&](int64_t pixel, int64_t end) {
-    for (float* const block = TaskScratch(channels); pixel < end; ++pixel) {
+    for (float* const block = team.Scratch(channels); block && pixel < end; ++pixel) {
       const int64_t row = pixel / x.output % y.output, image = pixel / x.output / y.output;
       const int64_t top = y.At(row, 0), left = x.At(pixel % x.output, 0);
       float *const result = output + pixel * channels, *into = result;

@@ -46,6 +46,8 @@ class Contraction {
       if (Has(a, last) && has_columns) std::swap(a, b);
     }
 
+    if (!Suits(a, b, c)) return false;
+
     std::string depth, columns;
     for (char label : b.labels) depth += Has(c, label) ? "" : std::string(1, label);
     for (size_t i = c.labels.size(); i > 0 && !Has(a, c.labels[i - 1]); --i)
@@ -83,6 +85,22 @@ class Contraction {
 
  private:
   static bool Has(const Term& term, char label) { return absl::StrContains(term.labels, label); }
+
+  // Whether a product beats TensorFlow's kernel, which has loops of its own for vectors.
+  bool Suits(const Term& a, const Term& b, const Term& c) const {
+    int64_t rows = 1, columns = 1, depth = 1, work = 1;
+    for (const auto& [label, size] : sizes_) {
+      work *= size;
+      if (!Has(c, label)) depth *= size;
+      if (!Has(b, label)) rows *= size;
+      if (!Has(a, label)) columns *= size;
+    }
+    // Calling that kernel takes as long as this much work.
+    if (work <= 4096) return true;
+    const bool packs_for_one_row = rows == 1 && !step_.Of(b.value).constant;
+    const bool mostly_padding = columns == 1 || (columns < 16 && depth > 16384);
+    return !packs_for_one_row && !mostly_padding;
+  }
 
   TensorShape ShapeOf(const std::string& labels) const {
     TensorShape shape;

@@ -108,7 +108,12 @@ bool Reshape(Scheduler& step) {
 }
 
 bool Transpose(Scheduler& step) {
-  return Permute(step, step.inputs()[0], step.InputShape(0), step.Integers(1), step.output());
+  const Numbers order = step.Integers(1);
+  // Beyond the caches, TensorFlow's blocks are quicker at moving the innermost axis.
+  if (!order.empty() && order.back() + 1 != order.size() &&
+      BytesOf(step.Of(step.output())) > 2 << 20)
+    return false;
+  return Permute(step, step.inputs()[0], step.InputShape(0), order, step.output());
 }
 
 bool Slice(Scheduler& step) {

@@ -28,6 +28,16 @@ def _microkernels(row):
 def microkernel_files(row):
     return ["src/f32-{0}/gen/f32-{0}-{1}-minmax-{2}.c".format(*each) for each in _microkernels(row)]
 
+def _swapped(names):
+    return "".join(["#define %s(a, b) %s(b, a)\n" % (name, name) for name in names])
+
+# These microkernels clamp with their operands in the order that loses a NaN.
+MICROKERNEL_EDITS = {
+    path: ["\nvoid xnn_f32_", "\n%svoid xnn_f32_" % _swapped(names)]
+    for key, names in {"scalar": ["math_max_f32"], "sse2": ["_mm_max_ps", "_mm_min_ps"]}.items()
+    for path in microkernel_files(INSTRUCTION_SETS[key])
+}
+
 def definitions(name, row):
     """The C++ that precedes routines.cc."""
     functions = ["xnn_f32_%s_minmax_ukernel_%s__%s" % each for each in _microkernels(row)]
@@ -47,22 +57,3 @@ def choices(names):
         for name in names
     ]
     return "#define TFLIBS_SETS(SET) " + " ".join(rows)
-
-def by_architecture(value):
-    """Makes an attribute that depends on the architecture.
-
-    It uses the canonical name of `platforms`, on which a user's module may not depend.
-
-    Args:
-      value: A function from the names of an architecture's sets.
-
-    Returns:
-      The `select` of its results.
-    """
-    names = {}
-    for name, row in INSTRUCTION_SETS.items():
-        # By its canonical name, since a user's module need not depend on it.
-        # buildifier: disable=canonical-repository
-        key = "@@platforms//cpu:" + row["cpu"] if row["cpu"] else "//conditions:default"
-        names.setdefault(key, []).append(name)
-    return select({key: value(each) for key, each in names.items()})

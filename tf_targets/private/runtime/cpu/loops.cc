@@ -33,6 +33,7 @@ class Function {
     function.graph_.reset(std::exchange(body->graph, nullptr));
     function.arguments_.assign(body->arg_nodes.begin(), body->arg_nodes.end());
     function.results_.assign(body->ret_nodes.begin(), body->ret_nodes.end());
+    for (const Node* node : body->control_ret_nodes) function.checks_.push_back(node->name());
     if (!Lower(options, &function.graph_, /*control_flow=*/false).ok()) return std::nullopt;
     for (const Node* node : function.graph_->op_nodes()) {
       if (!node->IsArg() && !node->IsRetval() && !CanBePart(node)) return std::nullopt;
@@ -57,13 +58,18 @@ class Function {
   void AddTo(tensorflow::NodeBuilder* builder, const std::string& prefix) const {
     tensorflow::GraphDef nodes;
     const auto add = [&](const Node* node) {
-      if (!node->IsOp() || node->IsArg() || node->IsRetval()) return;
+      if (!node->IsOp() || node->IsArg() || !node->num_outputs()) return;
       tensorflow::NodeDef& added = *nodes.add_node() = node->def();
       added.clear_input();
       for (int i = 0; i < node->num_inputs(); ++i) added.add_input(InputOf(node, i));
     };
-    ReverseDFSFrom(*graph_, results_, nullptr, add, tensorflow::NodeComparatorName(),
-                   [](const Edge& edge) { return !edge.IsControlEdge(); });
+    // A node that no result reads may still fail.
+    std::vector<const Node*> needed = results_;
+    for (const Node* node : graph_->op_nodes()) {
+      if (node->op_def().is_stateful() || absl::c_linear_search(checks_, node->name()))
+        needed.push_back(node);
+    }
+    ReverseDFSFrom(*graph_, needed, nullptr, add, tensorflow::NodeComparatorName());
     std::vector<std::string> inputs, outputs;
     for (const Node* argument : arguments_) inputs.push_back(argument->name() + ":0");
     for (const Node* result : results_) outputs.push_back(InputOf(result, 0));
@@ -92,6 +98,7 @@ class Function {
 
   std::unique_ptr<tensorflow::Graph> graph_;
   std::vector<const Node*> arguments_, results_;
+  std::vector<std::string> checks_;  // The function's control outputs.
 };
 
 // Whether its lists are made for it and only stacked after it, and no handle comes out of it.

@@ -12,31 +12,79 @@ constexpr int64_t kPieceOfB = 32 << 10, kPieceOfA = 48 << 10;
 constexpr int64_t kFewestTiles = 10;
 constexpr int64_t kProductsPerCycle = 16;
 
-// A panel is the bias of some columns, and then their rows of B.
+// A float that sums more terms loses its digits. A deeper product is summed in slices, whose sums
+// are added up in turn.
+constexpr int64_t kLongestSum = 512, kSlicesAtOnce = 32;
+constexpr int64_t kLargestTile = 256;
+
+int64_t SlicesOf(const Product& product) { return Parts(product.depth.size, kLongestSum); }
+
+// A panel has some columns. For each slice, it has their bias or zeros, and then their rows of B.
 int64_t PanelSize(const Product& product) {
-  return (product.depth.size + 1) * BestRoutines().columns;
+  return (product.depth.size + SlicesOf(product)) * BestRoutines().columns;
 }
 
 void PackPanel(const Product& product, const float* b, int64_t count, const float* scale,
                const float* bias, float* panel) {
-  const int64_t width = BestRoutines().columns, depth = product.depth.size;
+  const int64_t width = BestRoutines().columns;
   const int64_t down = product.depth.b, across = product.columns.b;
-  std::fill_n(panel, count < width ? PanelSize(product) : width, 0.f);
-  if (bias) std::copy_n(bias, count, panel);
-  float* const rows = panel + width;
-  if (across == 1 && count == width) {
-    for (int64_t k = 0; k < depth; ++k) {
-      for (int64_t n = 0; n < width; n += 4)
-        std::memcpy(rows + k * width + n, b + k * down + n, 16);
+  const bool scales = scale && std::count(scale, scale + count, 1.f) != count;
+  for (int64_t done = 0; done < product.depth.size; done += kLongestSum) {
+    const int64_t depth = std::min(kLongestSum, product.depth.size - done);
+    std::fill_n(panel, count < width ? (depth + 1) * width : width, 0.f);
+    if (bias && !done) std::copy_n(bias, count, panel);
+    float* const rows = panel + width;
+    const float* const from = b + done * down;
+    if (across == 1 && count == width) {
+      for (int64_t k = 0; k < depth; ++k) {
+        for (int64_t n = 0; n < width; n += 4)
+          std::memcpy(rows + k * width + n, from + k * down + n, 16);
+      }
+    } else {
+      for (int64_t k = 0; k < depth; ++k) {
+        for (int64_t n = 0; n < count; ++n) rows[k * width + n] = from[k * down + n * across];
+      }
     }
-  } else {
-    for (int64_t k = 0; k < depth; ++k) {
-      for (int64_t n = 0; n < count; ++n) rows[k * width + n] = b[k * down + n * across];
-    }
+    panel = rows + depth * width;
+    for (float* row = rows; scales && row < panel; row += width)
+      BestRoutines().apply(Opcode::kMul, {row}, {scale}, row, count);
   }
-  if (!scale || std::count(scale, scale + count, 1.f) == count) return;
-  for (float* row = rows; row < rows + depth * width; row += width) {
-    BestRoutines().apply(Opcode::kMul, {row}, {scale}, row, count);
+}
+
+// For at most one tile's rows, and any number of panels.
+void Multiply(const Product& product, int64_t rows, int64_t columns, const float* a, int64_t stride,
+              const float* panels, float* c) {
+  const Routines& routines = BestRoutines();
+  Gemm* const gemm = rows == 1 ? routines.gemm_of_one_row : routines.gemm;
+  const int64_t width = routines.columns, depth = product.depth.size, slices = SlicesOf(product);
+  const Bounds& bounds = product.bounds;
+  if (slices == 1) {
+    return gemm(rows, columns, 4 * depth, a, 4 * stride, panels, c, 4 * product.rows.c, 4 * width,
+                &bounds);
+  }
+  alignas(64) float total[kLargestTile], subtotal[kLargestTile], term[kLargestTile];
+  const int64_t size = rows * width;
+  const Bounds none;
+  for (int64_t column = 0; column < columns; column += width) {
+    for (int64_t slice = 0; slice < slices; ++slice) {
+      const int64_t done = slice * kLongestSum, some = std::min(kLongestSum, depth - done);
+      float* const sum = slice < kSlicesAtOnce ? total : subtotal;
+      const bool starts = slice % kSlicesAtOnce == 0;
+      gemm(rows, width, 4 * some, a + done, 4 * stride, panels, starts ? sum : term, 4 * width,
+           4 * width, &none);
+      panels += (some + 1) * width;
+      if (!starts) routines.apply(Opcode::kAdd, {sum}, {term}, sum, size);
+      if (sum == subtotal && ((slice + 1) % kSlicesAtOnce == 0 || slice + 1 == slices))
+        routines.apply(Opcode::kAdd, {total}, {subtotal}, total, size);
+    }
+    if (bounds.min > none.min)
+      routines.apply(Opcode::kMax, {total}, {&bounds.min, true}, total, size);
+    if (bounds.max < none.max)
+      routines.apply(Opcode::kMin, {total}, {&bounds.max, true}, total, size);
+    for (int64_t row = 0; row < rows; ++row) {
+      std::copy_n(total + row * width, std::min(width, columns - column),
+                  c + row * product.rows.c + column);
+    }
   }
 }
 
@@ -117,7 +165,8 @@ void Product::Run(const float* a, const float* b, bool is_packed, float* c, Team
     }
 
     const int64_t packing = is_packed ? 0 : panels_at_once * panel_size;
-    float* const scratch = TaskScratch(packing + (patches ? count * depth.size : 0));
+    float* const scratch = team.Scratch(packing + (patches ? count * depth.size : 0));
+    if (!scratch) return;
     const int64_t stride = patches ? depth.size : rows.a;
     if (patches) {
       CopyPatches(*patches, left, depth.size / patches->taps(), top, count, scratch + packing);
@@ -134,10 +183,8 @@ void Product::Run(const float* a, const float* b, bool is_packed, float* c, Team
       }
       const float* weights = is_packed ? right + panel * panel_size : scratch;
       for (int64_t row = 0; row < count; row += height) {
-        const int64_t some = std::min(height, count - row);
-        (some == 1 ? routines.gemm_of_one_row : routines.gemm)(
-            some, last - first, 4 * depth.size, left + row * stride, 4 * stride, weights,
-            result + row * rows.c + first, 4 * rows.c, 4 * width, &bounds);
+        Multiply(*this, std::min(height, count - row), last - first, left + row * stride, stride,
+                 weights, result + row * rows.c + first);
       }
     }
   });

@@ -23,11 +23,29 @@ uint32_t RunOf(const Access& access, uint32_t index, uint32_t count) {
   return access.rank == 1 ? count : std::min(count, size - index % size);
 }
 
+// Calls `visit(done, run, offset)` for each run of `count` elements from `start` on.
+template <class Visit>
+void ForEachRun(const Access& access, uint32_t start, uint32_t count, Visit visit) {
+  const Axis inner = access.axes[0], outer = access.rank > 1 ? access.axes[1] : Axis{1, 0};
+  for (uint32_t done = 0; done < count;) {
+    const uint32_t index = start + done, first = RunOf(access, index, count - done);
+    size_t offset = OffsetOf(access, index);
+    visit(done, first, offset);
+    if ((done += first) == count) return;
+    // Along the second axis, no division is needed.
+    offset -= size_t{inner.size - first} * inner.stride;
+    for (uint32_t left = outer.size - 1 - index / inner.size % outer.size; left && done < count;
+         --left, done += inner.size) {
+      visit(done, std::min(inner.size, count - done), offset += outer.stride);
+    }
+  }
+}
+
 class Interpreter {
  public:
-  Interpreter(const Program& program, const float* const* inputs, float* output, uint32_t chunk)
-      : program_(program), inputs_(inputs), output_(output), stride_(RoundUp(chunk, 16) + 16) {
-    scratch_ = TaskScratch(stride_ * (program.instruction_count + program.load_count));
+  Interpreter(const Program& program, const float* const* inputs, float* output, float* scratch,
+              size_t stride)
+      : program_(program), inputs_(inputs), output_(output), stride_(stride), scratch_(scratch) {
     std::fill_n(written_out_, program.load_count, 0);
   }
 
@@ -58,12 +76,10 @@ class Interpreter {
       output_[start / program_.row] = *last.data;
       return;
     }
-    for (uint32_t done = 0, run; (last.uniform || last.data != target) && done < count;
-         done += run) {
-      run = RunOf(store, start + done, count - done);
-      Spread({last.data + (last.uniform ? 0 : done), last.uniform}, run,
-             output_ + OffsetOf(store, start + done));
-    }
+    if (!last.uniform && last.data == target) return;
+    ForEachRun(store, start, count, [&](uint32_t done, uint32_t run, size_t offset) {
+      Spread({last.data + (last.uniform ? 0 : done), last.uniform}, run, output_ + offset);
+    });
   }
 
  private:
@@ -75,10 +91,9 @@ class Interpreter {
     if (source.kind == Source::kNumber) return {&number, true};
     if (source.kind == Source::kResult) return results_[source.index];
     const Access& access = program_.loads[source.index];
-    const auto at = [&](uint32_t index) {
-      return Floats{inputs_[source.index] + OffsetOf(access, index), !access.axes[0].stride};
-    };
-    if (RunOf(access, start, count) == count) return at(start);
+    const float* const input = inputs_[source.index];
+    const bool uniform = !access.axes[0].stride;
+    if (RunOf(access, start, count) == count) return {input + OffsetOf(access, start), uniform};
 
     // One value for each channel is the same in every chunk.
     float* const copy = scratch_ + (program_.instruction_count + source.index) * stride_;
@@ -86,9 +101,15 @@ class Interpreter {
         access.rank == 2 && !access.axes[1].stride && start % access.axes[0].size == 0;
     if (repeats && written_out_[source.index] >= count) return {copy};
     written_out_[source.index] = repeats ? count : 0;
-    for (uint32_t done = 0, run; done < count; done += run) {
-      run = RunOf(access, start + done, count - done);
-      Spread(at(start + done), run, copy + done);
+    if (uniform && access.axes[0].size <= 8) {
+      // A fixed length needs no loop. The next run, or the margin, takes what is too much.
+      ForEachRun(access, start, count, [&](uint32_t done, uint32_t, size_t offset) {
+        std::fill_n(copy + done, 8, float{input[offset]});
+      });
+    } else {
+      ForEachRun(access, start, count, [&](uint32_t done, uint32_t run, size_t offset) {
+        Spread({input + offset, uniform}, run, copy + done);
+      });
     }
     return {copy};
   }
@@ -98,7 +119,7 @@ class Interpreter {
   const float* const* const inputs_;
   float* const output_;
   const size_t stride_;
-  float* scratch_;
+  float* const scratch_;
   Floats results_[Program::kMostInstructions];
   uint32_t written_out_[Program::kMostLoads];
 };
@@ -117,8 +138,11 @@ class ProgramKernel : public tensorflow::OpKernel {
     const float* inputs[Program::kMostLoads];
     for (int i = 0; i < num_inputs(); ++i)
       inputs[i] = static_cast<float*>(context->input(i).data());
-    Team alone;
+    Budget unlimited(SIZE_MAX);
+    Team alone(&unlimited);
     RunProgram(program, inputs, static_cast<float*>(output->data()), alone);
+    OP_REQUIRES(context, !alone.RanOutOfMemory(),
+                tensorflow::errors::ResourceExhausted("no memory for a program"));
   }
 
   Program program;
@@ -131,16 +155,17 @@ REGISTER_KERNEL_BUILDER(Name(kProgramOp).Device(tensorflow::DEVICE_CPU), Program
 
 }  // namespace
 
+// Rows are taken one at a time.
+bool SuitsRows(uint32_t length, uint32_t count) { return length >= 32 || count <= 256; }
+
 bool CanRun(const Trace& trace, const Primitive& primitive) {
   const Fact& result = trace.facts[primitive.result];
   for (const Operand& operand : primitive.operands) {
     if (operand.value != Operand::kNumber && trace.facts[operand.value].type != result.type)
       return false;
   }
-  // Rows are taken one at a time.
-  const bool many_short_rows =
-      primitive.row && primitive.row < 16 && result.shape.num_elements() > 256;
-  return result.type == tensorflow::DT_FLOAT && !many_short_rows;
+  return result.type == tensorflow::DT_FLOAT &&
+         (!primitive.row || SuitsRows(primitive.row, result.shape.num_elements()));
 }
 
 const Program& ProgramOf(const Step& step) {
@@ -165,7 +190,10 @@ void RunProgram(const Program& program, const float* const* inputs, float* outpu
   const uint32_t chunk = program.row ? program.row : std::min(piece, kChunk);
   const int64_t cycles = int64_t{piece} * (program.instruction_count + 1) / 3;
   team.Ranges(Parts(program.elements, piece), cycles, [&](int64_t first, int64_t last) {
-    Interpreter interpreter(program, inputs, output, chunk);
+    const size_t stride = RoundUp(chunk, 16) + 16;
+    float* const scratch = team.Scratch(stride * (program.instruction_count + program.load_count));
+    if (!scratch) return;
+    Interpreter interpreter(program, inputs, output, scratch, stride);
     for (int64_t start = first * piece; start < last * piece; start += piece) {
       const int64_t end = std::min<int64_t>(start + piece, program.elements);
       for (int64_t at = start; at < end; at += chunk)

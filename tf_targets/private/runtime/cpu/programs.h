@@ -9,6 +9,7 @@ namespace tflibs::cpu {
 
 // Whether a program may have it. TensorFlow's kernel is left the rest.
 bool CanRun(const Trace& trace, const Primitive& primitive);
+bool SuitsRows(uint32_t length, uint32_t count);
 
 // The program of a step whose op is kProgramOp.
 const Program& ProgramOf(const Step& step);

@@ -1,10 +1,10 @@
 // A region on the CPU. It makes a plan for each shape of its inputs, and several threads may run
 // one at the same time.
+#include "../counts.h"
 #include "../fusion.h"
 #include "../region_ops.h"
 #include "programs.h"
 #include "scheduler.h"
-#include "tensorflow/core/platform/cpu_info.h"
 #include "tensorflow/core/platform/denormal.h"
 #include "tracer.h"
 
@@ -21,21 +21,22 @@ constexpr int64_t kLongestPause = 1024;
 class CpuRegion : public tensorflow::OpKernel {
  public:
   explicit CpuRegion(tensorflow::OpKernelConstruction* construction)
-      : OpKernel(construction), key_count_(def().attr().at("Tkeys").list().type_size()) {
+      : OpKernel(construction),
+        counts_(Counts::In(construction->resource_manager())),
+        key_count_(def().attr().at("Tkeys").list().type_size()) {
     OP_REQUIRES_OK(construction, body_.Load(construction));
     has_loop_ = absl::c_any_of(
         body_.steps, [](const Step& step) { return step.kernel->type_string() == kLoopOp; });
-    // A process has one pool, whose size its first session chose.
-    const int asked = AttrOf<int>(*this, "_threads");
-    threads_ = std::min({construction->device()->tensorflow_cpu_worker_threads()->num_threads,
-                         tensorflow::port::MaxParallelism(), asked > 0 ? asked : INT_MAX});
+    OP_REQUIRES_VALUE(session_, construction, SessionState::Of(*this, construction));
   }
 
   void Compute(OpKernelContext* context) override {
     // As on the threads of TensorFlow's pools.
     const tensorflow::port::ScopedFlushDenormal flush;
     const Place place(context);
-    if (RunByPlan(place)) return;
+    Counts::Count* const outcome = RunByPlan(place);
+    ++*outcome;
+    if (outcome == &by_plan_) return;
     Values values;
     for (int i = 0; i < num_inputs(); ++i) values.push_back({context->input(i)});
     OP_REQUIRES_OK(context, body_.Run(place, &values));
@@ -43,33 +44,33 @@ class CpuRegion : public tensorflow::OpKernel {
   }
 
  private:
+  // A plan, or else the count of the reason why there is none.
+  struct Choice {
+    std::shared_ptr<const Schedule> plan;
+    Counts::Count* reason;
+  };
   struct Case {
     int64_t runs = 0, last_run = 0;
     bool tried = false;
-    std::shared_ptr<const Schedule> plan;
+    Choice choice;
   };
 
-  bool RunByPlan(const Place& place) {
-    Team team(place.device->tensorflow_cpu_worker_threads()->workers, threads_);
-    std::shared_ptr<const Schedule> plan;
-    Buffer arena;
-    {
-      tensorflow::mutex_lock lock(mutex_);
-      if (!(plan = PlanFor(place, team))) return false;
-      if (!arenas_.empty()) {
-        arena = std::move(arenas_.back());
-        arenas_.pop_back();
-      }
+  // Gives the count of its outcome.
+  Counts::Count* RunByPlan(const Place& place) {
+    std::unique_ptr<Worker> worker = session_->TakeWorker();
+    auto [plan, outcome] = Choose(place, worker->team);
+    if (plan) {
+      const char* const failure = plan->Run(place, worker->team, &worker->arena);
+      outcome = failure ? &counts_->Of(kRunsOpByOp, failure) : &by_plan_;
     }
-    const bool done = plan->Run(place, team, &arena);
-    tensorflow::mutex_lock lock(mutex_);
-    arenas_.push_back(std::move(arena));
-    return done;
+    session_->ReturnWorker(std::move(worker));
+    return outcome;
   }
 
-  std::shared_ptr<const Schedule> PlanFor(const Place& place, Team& team) {
+  Choice Choose(const Place& place, Team& team) {
+    tensorflow::mutex_lock lock(mutex_);
     NoticeChanges(place.outer);
-    if (++runs_ <= 0) return nullptr;
+    if (++runs_ <= 0) return {nullptr, &counts_->Of(kRunsOpByOp, kChangingVariables)};
     const std::string name = CaseName(place.outer, key_count_);
     if (cases_.size() == kMostCases && !cases_.count(name)) {
       cases_.erase(absl::c_min_element(cases_, [](const auto& a, const auto& b) {
@@ -79,30 +80,31 @@ class CpuRegion : public tensorflow::OpKernel {
     Case& shapes = cases_[name];
     shapes.last_run = runs_;
     // Unrolling takes as long as several runs, so it waits until the shapes come again.
-    if (++shapes.runs > has_loop_ && !shapes.tried) {
-      const auto plan = MakeSchedule(place, team);
-      if (plan.ok()) shapes.plan = *plan;
-      // The portable runtime compiles VLOG away.
-      if (tsl::internal::LogMessage::VmoduleActivated(__FILE__, 1)) {
-        LOG(INFO) << this->name()
-                  << (plan.ok() ? absl::StrCat(" has a plan of ", shapes.plan->action_count(),
-                                               " actions with ", BestRoutines().name)
-                                : " runs op by op: " + plan.status().ToString());
-      }
-      // A variable that is missing may yet be made.
-      shapes.tried = !tensorflow::errors::IsNotFound(plan.status());
+    if (++shapes.runs <= has_loop_) return {nullptr, &counts_->Of(kRunsOpByOp, kNewShapes)};
+    if (shapes.tried) return shapes.choice;
+
+    const auto plan = MakeSchedule(place, team);
+    if (plan.ok()) ++counts_->Of(kPlans);
+    // The portable runtime compiles VLOG away.
+    if (tsl::internal::LogMessage::VmoduleActivated(__FILE__, 1)) {
+      LOG(INFO) << this->name()
+                << (plan.ok() ? absl::StrCat(" has a plan of ", (*plan)->action_count(),
+                                             " actions with ", BestRoutines().name)
+                              : " runs op by op: " + plan.status().ToString());
     }
-    return shapes.plan;
+    // A variable that is missing may yet be made.
+    shapes.tried = !tensorflow::errors::IsNotFound(plan.status());
+    return shapes.choice =
+               plan.ok() ? Choice{*plan}
+                         : Choice{nullptr, &counts_->Of(kRunsOpByOp, plan.status().message())};
   }
 
   StatusOr<std::shared_ptr<const Schedule>> MakeSchedule(const Place& place, Team& team) {
     TF_ASSIGN_OR_RETURN(Trace trace, MakeTrace(place, body_, key_count_, &constants_));
     const auto can_run = [&](const Primitive& primitive) { return CanRun(trace, primitive); };
-    TF_RETURN_IF_ERROR(Fuse(place, &trace, {/*splits_products=*/false, can_run}));
-    for (auto each = weights_.begin(); each != weights_.end();)
-      each = each->second.expired() ? weights_.erase(each) : std::next(each);
+    TF_RETURN_IF_ERROR(Fuse(place, &trace, {/*splits_products=*/false, can_run, SuitsRows}));
     const auto schedule = std::make_shared<Schedule>(trace, num_inputs() - key_count_);
-    TF_RETURN_IF_ERROR(Scheduler(&trace, schedule.get(), &weights_, &team).Run());
+    TF_RETURN_IF_ERROR(Scheduler(&trace, schedule.get(), session_.get(), &team).Run());
     return {schedule};
   }
 
@@ -118,17 +120,17 @@ class CpuRegion : public tensorflow::OpKernel {
     constants_ = {};
   }
 
+  tensorflow::core::RefCountPtr<SessionState> session_;  // It outlives the plans below.
+  const tensorflow::core::RefCountPtr<Counts> counts_;
+  Counts::Count& by_plan_ = counts_->Of(kRunsByPlan);
   Body body_;
   const int key_count_;
-  int threads_;
   bool has_loop_;
 
   tensorflow::mutex mutex_;
   Constants constants_;
-  PackedWeights weights_;
   std::map<std::string, Case> cases_;
-  std::vector<Buffer> arenas_;  // Those that no run is using.
-  int64_t runs_ = 0;            // Since the last change and the pause after it.
+  int64_t runs_ = 0;  // Since the last change and the pause after it.
   int64_t pause_ = 0;
 };
 

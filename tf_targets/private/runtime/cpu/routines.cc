@@ -43,6 +43,14 @@ void Apply(Opcode opcode, Floats a, Floats b, float* result, size_t count) {
   ApplyOneOf(std::make_index_sequence<size_t(Opcode::kToHalf)>(), opcode, a, b, result, count);
 }
 
+// Joins each lane with the one that far away, and so on until the first has them all.
+template <size_t distance, class Join, size_t... lanes>
+float FoldLanes(Vector a, Join join, std::index_sequence<lanes...> all) {
+  a = join(a, Lanes{a.lanes[lanes ^ distance]...});
+  if constexpr (distance > 1) return FoldLanes<distance / 2>(a, join, all);
+  return a.lanes[0];
+}
+
 template <Opcode opcode>
 __attribute__((flatten)) float Fold(float neutral, const float* a, size_t count) {
   const auto join = [](Vector x, Vector y) { return formulas::Evaluate(opcode, x, y); };
@@ -51,11 +59,16 @@ __attribute__((flatten)) float Fold(float neutral, const float* a, size_t count)
     even = join(even, Vector::Load(a));
     odd = join(odd, Vector::Load(a + kWidth));
   }
-  even = join(even, odd);
-  Vector all = neutral;
-  for (size_t i = 0; i < kWidth; ++i) all = join(all, even.lanes[i]);
-  for (size_t i = 0; i < count; ++i) all = join(all, a[i]);
-  return all.lanes[0];
+  if (count >= kWidth) {
+    even = join(even, Vector::Load(a));
+    count -= kWidth, a += kWidth;
+  }
+  if (count) {
+    Vector rest = neutral;
+    for (size_t i = 0; i < kWidth; ++i) rest.lanes[i] = i < count ? a[i] : neutral;
+    odd = join(odd, rest);
+  }
+  return FoldLanes<kWidth / 2>(join(even, odd), join, std::make_index_sequence<kWidth>());
 }
 
 float Reduce(Opcode opcode, const float* a, size_t count) {

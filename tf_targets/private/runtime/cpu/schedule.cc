@@ -7,6 +7,7 @@ namespace tflibs::cpu {
 namespace {
 
 constexpr size_t kAlignment = tensorflow::Allocator::kAllocatorAlignment;
+constexpr char kNoMemory[] = "no memory for its tensors";
 
 class Borrowed : public tensorflow::TensorBuffer {
  public:
@@ -19,6 +20,11 @@ class Borrowed : public tensorflow::TensorBuffer {
  private:
   const size_t size_;
 };
+
+// Whether an output should keep a whole tensor alive, rather than be copied out of it.
+bool IsWorthSharing(const Fact& output, size_t whole) {
+  return BytesOf(output) >= std::max<size_t>(4096, whole / 2);
+}
 
 }  // namespace
 
@@ -54,8 +60,16 @@ Address Schedule::Read(int value) {
 Address Schedule::Write(int value) { return Read(value); }
 
 Address Schedule::Workspace(size_t bytes) {
-  blocks_.push_back({size_t(RoundUp(bytes + 16, kAlignment)), actions_.size(), actions_.size()});
+  blocks_.push_back(
+      {size_t(RoundUp(bytes + 16, kAlignment)), actions_.size(), actions_.size(), bytes});
   return {int(blocks_.size() - 1)};
+}
+
+Address Schedule::Adopt(int value) {
+  const Address address = Write(value);
+  blocks_[address.block].bytes = 0;
+  blocks_[address.block].is_tensor = true;
+  return address;
 }
 
 void Schedule::MayOverwrite(Address written, int value) {
@@ -66,9 +80,12 @@ void Schedule::MayOverwrite(Address written, int value) {
 
 Address Schedule::ReadWithMargin(int value) {
   const Address from = Read(value);
-  if (blocks_[from.block].bytes) return from;
+  if (blocks_[from.block].bytes) {
+    blocks_[from.block].needed += 16;
+    return from;
+  }
   const size_t bytes = BytesOf(trace_->facts[value]);
-  const Address to = addresses_[value] = Workspace(bytes);
+  const Address to = addresses_[value] = Workspace(bytes + 16);
   Add([=](const Frame& frame) {
     return std::memcpy(frame.At(to), frame.At(from), bytes) != nullptr;
   });
@@ -85,6 +102,19 @@ bool Schedule::Alias(int value, int other, size_t offset) {
 
 void Schedule::Finish() {
   for (int value : trace_->outputs) outputs_.emplace_back(trace_->facts[value], Read(value));
+  // A large output is written straight into the tensor that the caller gets.
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    Block& block = blocks_[outputs_[i].second.block];
+    if (!block.bytes || !IsWorthSharing(outputs_[i].first, block.needed)) continue;
+    block.bytes = 0;
+    block.is_tensor = true;
+    allocated_.emplace_back(block.first, i);
+  }
+  for (size_t i = 0; i < blocks_.size(); ++i) {
+    if (blocks_[i].is_tensor) freed_.emplace_back(blocks_[i].last, i);
+  }
+  absl::c_sort(allocated_);
+  absl::c_sort(freed_);
   PlaceBlocks();
   trace_ = nullptr;
   addresses_ = {};
@@ -127,28 +157,48 @@ void Schedule::PlaceBlocks() {
   }
 }
 
-bool Schedule::Run(const Place& place, Team& team, Buffer* arena) const {
+const char* Schedule::Run(const Place& place, Team& team, Buffer* arena) const {
   char* const base = reinterpret_cast<char*>(arena->Reserve(arena_bytes_ / sizeof(float)));
-  if (!base) return false;
+  if (!base) return kNoMemory;
   absl::InlinedVector<char*, 64> blocks(blocks_.size());
   for (size_t i = 0; i < blocks.size(); ++i) {
     const Block& block = blocks_[i];
     const Tensor& tensor = block.input < 0 ? block.constant : place.outer->input(block.input);
     blocks[i] = block.bytes ? base + block.offset : static_cast<char*>(tensor.data());
   }
-  const Frame frame{blocks.data(), place, team};
-  for (const Action& action : actions_) {
-    if (!action(frame)) return false;
+  Tensors tensors;
+  const Frame frame{blocks.data(), &tensors, place, team};
+  auto allocated = allocated_.begin(), freed = freed_.begin();
+  for (size_t index = 0; index < actions_.size(); ++index) {
+    for (; allocated != allocated_.end() && allocated->first == index; ++allocated) {
+      const auto& [fact, address] = outputs_[allocated->second];
+      const int64_t count = blocks_[address.block].needed / tensorflow::DataTypeSize(fact.type);
+      Tensor whole;
+      if (!place.outer->allocate_temp(fact.type, {count}, &whole).ok()) return kNoMemory;
+      frame.Keep(address, std::move(whole));
+    }
+    const bool done = actions_[index](frame);
+    if (team.RanOutOfMemory()) return kNoMemory;
+    if (!done) return "an op fails, or meets a NaN or an infinity that only its own kernel defines";
+    for (; freed != freed_.end() && freed->first == index; ++freed) tensors.erase(freed->second);
   }
+  absl::InlinedVector<Tensor, 4> results(outputs_.size());
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const auto& [fact, address] = outputs_[i];
-    Tensor* output;
-    const Status allocated = place.outer->allocate_output(i, fact.shape, &output);
-    place.outer->SetStatus(allocated);
-    if (!allocated.ok()) break;
-    std::copy_n(frame.At<char>(address), BytesOf(fact), static_cast<char*>(output->data()));
+    const auto made = tensors.find(address.block);
+    if (made != tensors.end() && IsWorthSharing(fact, made->second.TotalBytes())) {
+      const int64_t start = address.offset / tensorflow::DataTypeSize(fact.type);
+      Tensor flat;
+      if (flat.CopyFrom(made->second, {made->second.NumElements()}) &&
+          results[i].CopyFrom(flat.Slice(start, start + fact.shape.num_elements()), fact.shape)) {
+        continue;
+      }
+    }
+    if (!place.outer->allocate_temp(fact.type, fact.shape, &results[i]).ok()) return kNoMemory;
+    std::copy_n(frame.At<char>(address), BytesOf(fact), static_cast<char*>(results[i].data()));
   }
-  return true;
+  for (size_t i = 0; i < results.size(); ++i) place.outer->set_output(i, std::move(results[i]));
+  return nullptr;
 }
 
 }  // namespace tflibs::cpu

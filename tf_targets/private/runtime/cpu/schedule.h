@@ -5,15 +5,20 @@
 #include <functional>
 
 #include "../plan.h"
+#include "absl/container/flat_hash_map.h"
 #include "team.h"
 
 namespace tflibs::cpu {
 
-// A place in a block of memory. A block is an input, a constant, or part of the arena.
+// A place in a block of memory. A block is an input, a constant, part of the arena, or a tensor
+// that a run makes.
 struct Address {
   int block = -1;
   size_t offset = 0;
 };
+
+// By their blocks.
+using Tensors = absl::flat_hash_map<int, Tensor>;
 
 // One run of a schedule.
 struct Frame {
@@ -22,7 +27,14 @@ struct Frame {
     return reinterpret_cast<T*>(blocks[address.block] + address.offset);
   }
 
-  char* const* blocks;
+  // For an address from `Schedule::Adopt`.
+  void Keep(Address address, Tensor tensor) const {
+    blocks[address.block] = static_cast<char*>(tensor.data());
+    (*tensors)[address.block] = std::move(tensor);
+  }
+
+  char** blocks;
+  Tensors* tensors;
   const Place& place;
   Team& team;
 };
@@ -42,6 +54,8 @@ class Schedule {
   Address Read(int value);
   Address Write(int value);
   Address Workspace(size_t bytes);
+  // As `Write`, for a tensor that the action makes itself.
+  Address Adopt(int value);
   // Lets what it writes take the place of a value, if nothing reads that later.
   void MayOverwrite(Address written, int value);
   void Add(Action action) { actions_.push_back(std::move(action)); }
@@ -55,13 +69,15 @@ class Schedule {
   void Finish();
   size_t action_count() const { return actions_.size(); }
 
-  // Sets the outputs of `place.outer`, unless it fails.
-  bool Run(const Place& place, Team& team, Buffer* arena) const;
+  // Sets the outputs of `place.outer` and gives null, or else gives the reason why it could not.
+  const char* Run(const Place& place, Team& team, Buffer* arena) const;
 
  private:
   struct Block {
     size_t bytes = 0;  // In the arena. Others have none.
     size_t first = 0, last = 0;
+    size_t needed = 0;  // The bytes that are read, with any margin.
+    bool is_tensor = false;
     int input = -1;
     Tensor constant;
     std::vector<int> may_overwrite;
@@ -76,6 +92,8 @@ class Schedule {
   std::vector<Block> blocks_;
   std::vector<Action> actions_;
   std::vector<std::pair<Fact, Address>> outputs_;
+  // By action: the outputs that are allocated before it, and the tensors that are freed after it.
+  std::vector<std::pair<size_t, int>> allocated_, freed_;
   size_t arena_bytes_ = 0;
 };
 

@@ -59,8 +59,8 @@ std::vector<int64_t> StridesOf(const tensorflow::TensorShape& shape) {
   return strides;
 }
 
-Scheduler::Scheduler(Trace* trace, Schedule* schedule, PackedWeights* weights, Team* team)
-    : trace_(*trace), schedule_(*schedule), weights_(*weights), team_(*team) {
+Scheduler::Scheduler(Trace* trace, Schedule* schedule, SessionState* session, Team* team)
+    : trace_(*trace), schedule_(*schedule), session_(*session), team_(*team) {
   for (int output : trace_.outputs) users_[output].push_back(nullptr);
   for (const Step& step : trace_.steps) {
     for (int input : step.inputs) users_[input].push_back(&step);
@@ -145,13 +145,11 @@ std::shared_ptr<const Packed> Scheduler::PackOnce(
   std::string name = absl::StrCat(absl::Hex(source.data()), " ", absl::StrJoin(layout, ","), " ");
   for (const std::vector<float>* each : {&epilogue.scale, &epilogue.bias})
     name.append(reinterpret_cast<const char*>(each->data()), each->size() * sizeof(float));
-  std::weak_ptr<const Packed>& known = weights_[name];
-  if (auto found = known.lock()) return found;
-  const auto packed = std::make_shared<Packed>(Packed{source});
-  out_of_memory_ |= !packed->buffer.Reserve(size);
-  if (out_of_memory_) return nullptr;
-  pack(static_cast<const float*>(source.data()), packed->buffer.data());
-  known = packed;
+  const auto packed = session_.PackOnce(name, source, size, [&](float* to) {
+    pack(static_cast<const float*>(source.data()), to);
+    return !team_.RanOutOfMemory();
+  });
+  out_of_memory_ |= !packed;
   return packed;
 }
 
@@ -179,10 +177,14 @@ void Scheduler::AddProgram() {
     }
     if (only_directly) schedule_.MayOverwrite(to, inputs()[i]);
   }
-  schedule_.Add([=](const Frame& frame) {
+  // The rounds of a loop share one copy.
+  std::shared_ptr<const Program>& known =
+      shared_programs_[std::string(reinterpret_cast<const char*>(&program), sizeof program)];
+  if (!known) known = std::make_shared<Program>(program);
+  schedule_.Add([from, to, shared = known](const Frame& frame) {
     const float* operands[Program::kMostLoads];
     for (size_t i = 0; i < from.size(); ++i) operands[i] = frame.At(from[i]);
-    RunProgram(program, operands, frame.At(to), frame.team);
+    RunProgram(*shared, operands, frame.At(to), frame.team);
     return true;
   });
 }
@@ -211,7 +213,7 @@ Status Scheduler::AddKernel() {
   }
   for (int i = 0; i < output_count(); ++i) {
     if (users_.count(output(i)))
-      written.push_back({step.first_output + i, Of(output(i)), schedule_.Write(output(i))});
+      written.push_back({step.first_output + i, Of(output(i)), schedule_.Adopt(output(i))});
   }
   schedule_.Add([=](const Frame& frame) {
     Values values = given;
@@ -226,7 +228,19 @@ Status Scheduler::AddKernel() {
     for (const Port& port : written) {
       const Tensor& tensor = values[port.index].tensor;
       if (tensor.shape() != port.fact.shape || tensor.dtype() != port.fact.type) return false;
-      tensor.tensor_data().copy(frame.At<char>(port.address), BytesOf(port.fact));
+      // A kernel may give part of an input, whose place in the arena will be used again.
+      const char* const data = static_cast<const char*>(tensor.data());
+      const bool borrowed = absl::c_any_of(read, [&](const Port& input) {
+        const char* const start = frame.At<char>(input.address);
+        return data >= start && data < start + BytesOf(input.fact);
+      });
+      Tensor own = tensor;
+      if (borrowed) {
+        if (!frame.place.outer->allocate_temp(tensor.dtype(), tensor.shape(), &own).ok())
+          return false;
+        std::memcpy(own.data(), data, BytesOf(port.fact));
+      }
+      frame.Keep(port.address, std::move(own));
     }
     return true;
   });

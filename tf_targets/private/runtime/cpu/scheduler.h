@@ -7,15 +7,9 @@
 
 #include "products.h"
 #include "schedule.h"
+#include "session_state.h"
 
 namespace tflibs::cpu {
-
-// The packed weights that a region's plans share, by what they were made from.
-struct Packed {
-  Tensor source;  // While it is held, no other has its address.
-  Buffer buffer;
-};
-using PackedWeights = std::map<std::string, std::weak_ptr<const Packed>>;
 
 // One step of the trace, with what its function needs to know and to do.
 class Scheduler {
@@ -23,7 +17,7 @@ class Scheduler {
   using Function = bool (*)(Scheduler&);
   using Functions = std::map<absl::string_view, Function>;
 
-  Scheduler(Trace* trace, Schedule* schedule, PackedWeights* weights, Team* team);
+  Scheduler(Trace* trace, Schedule* schedule, SessionState* session, Team* team);
   Status Run();
 
   const Step& step() const { return *step_; }
@@ -45,6 +39,7 @@ class Scheduler {
     return AttrOf<T>(*step_->kernel, name);
   }
 
+  bool is_fast() const { return session_.is_fast; }
   Schedule& schedule() { return schedule_; }
   int AddValue(Fact fact) { return trace_.Add(std::move(fact)); }
 
@@ -81,11 +76,12 @@ class Scheduler {
 
   Trace& trace_;
   Schedule& schedule_;
-  PackedWeights& weights_;
+  SessionState& session_;
   Team& team_;
   const Step* step_ = nullptr;
   std::map<int, std::vector<const Step*>> users_;  // Null stands for the region's outputs.
   std::map<const Step*, Program> programs_;
+  std::map<std::string, std::shared_ptr<const Program>> shared_programs_;  // By their bytes.
   bool out_of_memory_ = false;
 };
 

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <new>
 #include <thread>
 #include <vector>
 
@@ -13,7 +12,8 @@ namespace {
 constexpr int64_t kCyclesPerThread = 10000;
 constexpr int kTasksPerThread = 8;
 constexpr std::chrono::microseconds kLongestSpin(300);
-constexpr std::align_val_t kCacheLine{64};
+
+thread_local int own_seat = 0;
 
 void Pause() {
 #if __x86_64__
@@ -25,6 +25,11 @@ void Pause() {
 
 }  // namespace
 
+// Why no task outlives `Each`, whose stack holds it: a helper raises `working` and only then reads
+// `open`, while the caller clears `open` and only then reads `working`. These four are sequentially
+// consistent, so either the helper sees no loop, or the caller waits for it. The fields that are
+// not atomic change only while `open` is 0 and nobody works, and the store to `open` publishes
+// them.
 struct Team::Shared {
   // Each thread starts on its own share, whose data it may have from the last loop.
   struct alignas(64) Seat {
@@ -43,6 +48,7 @@ struct Team::Shared {
   }
 
   void Help(int seat) {
+    own_seat = seat;
     auto since = std::chrono::steady_clock::now();
     for (int64_t seen = 0; !over && std::chrono::steady_clock::now() - since < kLongestSpin;) {
       Pause();
@@ -55,6 +61,7 @@ struct Team::Shared {
       --working;
       since = std::chrono::steady_clock::now();
     }
+    own_seat = 0;
     seats[seat].taken = false;
   }
 
@@ -106,20 +113,10 @@ void Team::Dismiss() {
   if (shared_) std::exchange(shared_, nullptr)->over = true;
 }
 
-float* Buffer::Reserve(size_t count) {
-  if (count > count_ || !data_) {
-    data_.reset();
-    data_.reset(new (kCacheLine, std::nothrow) float[count + 16]);
-    count_ = count;
-  }
-  return data();
-}
-
-void Buffer::Free::operator()(float* data) const { operator delete[](data, kCacheLine); }
-
-float* TaskScratch(size_t count) {
-  thread_local Buffer scratch;
-  return CHECK_NOTNULL(scratch.Reserve(count));
+float* Team::Scratch(size_t count) {
+  float* const data = scratch_[size_ > 1 ? own_seat : 0].Reserve(count);
+  if (!data) out_of_memory_ = true;
+  return data;
 }
 
 }  // namespace tflibs::cpu

@@ -6,9 +6,11 @@
 #define TFLIBS_RUNTIME_CPU_TEAM_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 
 #include "absl/functional/function_ref.h"
+#include "memory.h"
 #include "tensorflow/core/platform/threadpool.h"
 
 namespace tflibs::cpu {
@@ -18,8 +20,10 @@ constexpr int64_t RoundUp(int64_t count, int64_t each) { return Parts(count, eac
 
 class Team {
  public:
-  Team() = default;
-  Team(tensorflow::thread::ThreadPool* pool, int size) : pool_(pool), size_(size) {}
+  explicit Team(Budget* budget, tensorflow::thread::ThreadPool* pool = nullptr, int size = 1)
+      : pool_(pool), size_(size) {
+    for (int seat = 0; seat < size; ++seat) scratch_.emplace_back(budget);
+  }
   ~Team() { Dismiss(); }
 
   // How many threads are worth it for work that takes about that many cycles.
@@ -31,34 +35,23 @@ class Team {
   // Shares out the range from 0 to `count`, of which each item takes about `cycles`.
   void Ranges(int64_t count, int64_t cycles, absl::FunctionRef<void(int64_t, int64_t)> task);
 
+  // The calling thread's own, for the length of one task. If it is null, the task must return.
+  float* Scratch(size_t count);
+  // Whether that has happened since the last call, so that a result is incomplete.
+  bool RanOutOfMemory() { return out_of_memory_ && out_of_memory_.exchange(false); }
+
   // Gives the helpers back to the pool, for a kernel of TensorFlow's.
   void Dismiss();
 
  private:
   struct Shared;
 
-  tensorflow::thread::ThreadPool* pool_ = nullptr;
-  int size_ = 1;
+  tensorflow::thread::ThreadPool* const pool_;
+  const int size_;
+  std::deque<Buffer> scratch_;  // For each seat.
+  std::atomic<bool> out_of_memory_{false};
   std::shared_ptr<Shared> shared_;
 };
-
-// Memory that is aligned for any vector.
-class Buffer {
- public:
-  // Has room for `count` floats, and a vector more. What it held is lost if it has to grow.
-  float* Reserve(size_t count);
-  float* data() const { return data_.get(); }
-
- private:
-  struct Free {
-    void operator()(float* data) const;
-  };
-  std::unique_ptr<float, Free> data_;
-  size_t count_ = 0;
-};
-
-// The calling thread's own, for the length of one task.
-float* TaskScratch(size_t count);
 
 }  // namespace tflibs::cpu
 

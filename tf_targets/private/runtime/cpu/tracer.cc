@@ -46,6 +46,9 @@ class Tracer {
     Ids items;
     int element_shape;
     tensorflow::DataType type;
+    // A loop writes each version once. So a write takes the items of a list that a write made,
+    // which nothing can read after that.
+    bool written = false, taken = false;
   };
 
   const Fact& Of(int value) const { return trace_.facts[value]; }
@@ -228,7 +231,7 @@ class Tracer {
         const Ids items = AddStep(step, {inputs[0]}, item, count);
         if (Fits(items[0], inputs[1])) return Ids{AddList({items, inputs[1], type})};
       }
-    } else if (list != lists_.end() && list->second.type == type) {
+    } else if (list != lists_.end() && list->second.type == type && !list->second.taken) {
       const Ids& items = list->second.items;
       if (op == "TensorListStack") {
         const int count = AttrOf<int>(*step.kernel, "num_elements");
@@ -243,7 +246,10 @@ class Tracer {
         }
       } else if (const int64_t index = Index(inputs[1], items.size()); index != kUnknown) {
         if (op == "TensorListGetItem") return Ids{items[index]};
-        List changed = list->second;
+        List& old = list->second;
+        List changed{old.written ? std::move(old.items) : Ids(old.items), old.element_shape, type,
+                     true};
+        old.taken = old.written;
         changed.items[index] = inputs[2];
         if (Fits(inputs[2], changed.element_shape)) return Ids{AddList(std::move(changed))};
       }

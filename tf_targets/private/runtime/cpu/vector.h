@@ -63,34 +63,27 @@ Vector Sqrt(Vector a) {
 #endif
 }
 
-Vector Floor(Vector a) {
-  constexpr float kNoFraction = 1 << 23;
-  const Vector size = (Abs(a) + kNoFraction) - kNoFraction;
-  const Vector near = Select(a < 0.f, 0.f - size, size);
-  return Select(Abs(a) < kNoFraction, Select(a < near, near - 1.f, near), a);
-}
+Vector MulAdd(Vector a, Vector b, Vector c) { return a * b + c; }
 
-Vector Exp2(Vector a) {
+Vector Exp(Vector a) {
   // Added to a number, this leaves the nearest whole one in the low bits.
-  const Vector rounder = 1.5f * (1 << 23);
-  a = Select(a < -160.f, -160.f, Select(160.f < a, 160.f, a));
-  const Vector shifted = a + rounder;
-  const Vector power =
-      formulas::Polynomial(a - (shifted - rounder), {1.54035304e-4f, 1.33335581e-3f, 9.61812911e-3f,
-                                                     0.0555041087f, 0.240226507f, 0.693147181f, 1});
+  const Vector rounder = 0x1.8p23f;
+  a = Select(a < -110.f, -110.f, Select(110.f < a, 110.f, a));
+  const Vector shifted = a * 1.44269504f + rounder, exponent = shifted - rounder;
+  const Vector fraction =
+      formulas::SmallExpm1(a - exponent * formulas::kLn2High - exponent * formulas::kLn2Low) + 1.f;
   // In two factors, so that it overflows and underflows by itself.
   const Bits whole = BitsOf(shifted) - BitsOf(rounder), half = whole >> 1;
-  return power * (Lanes)((half + 127) << 23) * (Lanes)((whole - half + 127) << 23);
+  return fraction * (Lanes)((half + 127) << 23) * (Lanes)((whole - half + 127) << 23);
 }
 
-Vector Log2(Vector a) {
+struct Parts {
+  Vector fraction, exponent;
+};
+
+Parts Split(Vector a) {
   const Bits exponent = (BitsOf(a) - BitsOf(0.707106781f)) >> 23;
-  const Vector fraction = (Lanes)(BitsOf(a) - (exponent << 23));
-  const Vector z = (fraction - 1.f) / (fraction + 1.f);
-  const Vector series = z * formulas::Polynomial(z * z, {2.f / 9, 2.f / 7, 2.f / 5, 2.f / 3, 2});
-  const Vector finite = series * 1.44269504f + __builtin_convertvector(exponent, Lanes);
-  const Vector positive = Select(a < __builtin_inff(), finite, a);
-  return Select(0.f < a, positive, Select(a == 0.f, -__builtin_inff(), __builtin_nanf("")));
+  return {(Lanes)(BitsOf(a) - (exponent << 23)), __builtin_convertvector(exponent, Lanes)};
 }
 
 }  // namespace

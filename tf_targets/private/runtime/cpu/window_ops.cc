@@ -1,4 +1,6 @@
 // Convolutions and pooling, and the reductions that are a pooling.
+#include <cmath>
+
 #include "channelwise.h"
 #include "scheduler.h"
 #include "winograd.h"
@@ -7,6 +9,8 @@ namespace tflibs::cpu {
 namespace {
 
 using tensorflow::TensorShape;
+
+constexpr int64_t kMostPatchFloats = 8 << 20;
 
 // From an op's attributes, for an input and an output of those shapes. Gives nothing if the window
 // moves along the batch or the channels, or if the shapes do not fit each other.
@@ -47,6 +51,16 @@ std::optional<Window> ConvolutionWindow(const Scheduler& scheduler, const Step& 
   const TensorShape& output = scheduler.Of(step.first_output).shape;
   if (input.type != tensorflow::DT_FLOAT || !filter.shape.num_elements() || !output.num_elements())
     return std::nullopt;
+  // As a product, each channel would be a group with too few columns.
+  if (op != "Conv2D" && input.shape.dims() == 4 && input.shape.dim_size(3) > 1 &&
+      (!filter.constant || output.dim_size(3) != input.shape.dim_size(3))) {
+    return std::nullopt;
+  }
+  // This is a matrix times a vector, for which TensorFlow has a loop of its own.
+  if (filter.shape.dims() == 4 && filter.shape.num_elements() == filter.shape.dim_size(2) &&
+      input.shape.num_elements() > 4096) {
+    return std::nullopt;
+  }
   // TensorFlow's depthwise kernel ignores its dilations.
   const std::optional<Window> window = WindowOf(*step.kernel, input.shape, output,
                                                 filter.shape.dim_size(0), filter.shape.dim_size(1));
@@ -71,7 +85,9 @@ bool Convolution(Scheduler& step) {
   const int64_t groups = channels / each;
   Schedule& schedule = step.schedule();
 
-  if (step.Constant(1) && each == 1 && outputs == channels) {
+  // A long filter over one channel has its taps in one run, which a product copies at once.
+  if (step.Constant(1) && each == 1 && outputs == channels &&
+      (channels > 1 || window->x.taps <= 25)) {
     const Epilogue epilogue = step.TakeEpilogue(outputs);
     const Depthwise layer{*window, epilogue.bounds};
     const auto packed = step.Pack(layer, filter, epilogue, {window->taps()});
@@ -80,7 +96,8 @@ bool Convolution(Scheduler& step) {
       layer.Run(frame.At(from), packed->buffer.data(), frame.At(to), frame.team);
       return true;
     });
-  } else if (Winograd layer{*window, outputs}; step.Constant(1) && groups == 1 && layer.Pays()) {
+  } else if (Winograd layer{*window, outputs};
+             step.is_fast() && step.Constant(1) && groups == 1 && layer.Pays()) {
     const Epilogue epilogue = step.TakeEpilogue(outputs);
     layer.bounds = epilogue.bounds;
     const auto packed = step.Pack(layer, filter, epilogue, {channels, outputs});
@@ -112,6 +129,8 @@ bool TransposedConvolution(Scheduler& step) {
     return false;
   }
   const int64_t depth = input.dim_size(3), patch = window->taps() * window->channels;
+  // TensorFlow's kernel holds only a few images' patches at once.
+  if (window->images > 1 && window->output_pixels() * patch > kMostPatchFloats) return false;
   const int patches = step.AddValue({tensorflow::DT_FLOAT, {window->output_pixels(), patch}});
   const Product product{
       {window->output_pixels(), depth, 0, patch}, {depth, 1, 1}, {patch, 0, depth, 1}};
@@ -127,13 +146,20 @@ bool TransposedConvolution(Scheduler& step) {
 bool AddPool(Scheduler& step, const std::optional<Window>& window, Pooling pooling) {
   // With fewer channels, no vector is filled.
   if (!window || !step.IsFloat() ||
-      (window->channels < 8 && step.InputShape(0).num_elements() > 1024))
+      (window->channels < 16 && step.InputShape(0).num_elements() > 1024))
     return false;
   const Address from = step.schedule().Read(step.inputs()[0]);
   const Address to = step.schedule().Write(step.output());
+  const int64_t maxima = step.op() == "MaxPool" ? step.OutputShape().num_elements() : 0;
   step.schedule().Add([=](const Frame& frame) {
-    Pool(*window, pooling, frame.At(from), frame.At(to), frame.team);
-    return true;
+    float* const output = frame.At(to);
+    Pool(*window, pooling, frame.At(from), output, frame.team);
+    if (!maxima) return true;
+    // TensorFlow's MaxPool starts from the lowest finite number. Whether a NaN wins there depends
+    // on its place, so that is left to it.
+    constexpr float kLowest = std::numeric_limits<float>::lowest();
+    BestRoutines().apply(Opcode::kMax, {output}, {&kLowest, true}, output, maxima);
+    return !std::isnan(BestRoutines().reduce(Opcode::kRowMax, output, maxima));
   });
   return true;
 }
@@ -160,6 +186,8 @@ bool PoolAxes(Scheduler& step) {
   const int64_t channels = StridesOf(shape)[axes.back()],
                 results = step.OutputShape().num_elements();
   const int64_t count = shape.num_elements() / results;
+  // Each row costs a call.
+  if (channels < 64 && shape.num_elements() > 8192) return false;
   return AddPool(step, Window{results / channels, channels, {}, {count, 1, count}}, pooling);
 }
 

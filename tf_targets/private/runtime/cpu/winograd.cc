@@ -63,7 +63,9 @@ void Winograd::Pack(const float* filter, const Epilogue& epilogue, float* packed
   Epilogue scaling = epilogue;
   std::fill(scaling.bias.begin(), scaling.bias.end(), 0.f);
   team.Each(kPoints, team.ThreadsFor(kPoints * 9 * size), [&](int64_t point) {
-    float *sum = TaskScratch(2 * size), *term = sum + size;
+    float* const sum = team.Scratch(2 * size);
+    if (!sum) return;
+    float* const term = sum + size;
     std::fill_n(sum, size, 0.f);
     for (int tap = 0; tap < 9; ++tap) {
       const float share = kFromTaps[point / 6][tap / 3] * kFromTaps[point % 6][tap % 3];
@@ -71,7 +73,7 @@ void Winograd::Pack(const float* filter, const Epilogue& epilogue, float* packed
       BestRoutines().apply(Opcode::kMul, {filter + tap * size}, {&share, true}, term, size);
       BestRoutines().apply(Opcode::kAdd, {sum}, {term}, sum, size);
     }
-    Team alone;
+    Team alone(nullptr);
     one.Pack(sum, scaling, packed + point * one.PackedSize(), alone);
   });
   std::copy(epilogue.bias.begin(), epilogue.bias.end(), packed + PackedSize() - outputs);

@@ -1,4 +1,6 @@
 // A 3 by 3 convolution in tiles of 4 by 4 pixels, with a quarter of the multiplications.
+// It mixes all pixels of a tile, so one large value costs its neighbours their digits, and whole
+// numbers do not stay whole. Only the precision `fast` allows it.
 #ifndef TFLIBS_RUNTIME_CPU_WINOGRAD_H_
 #define TFLIBS_RUNTIME_CPU_WINOGRAD_H_
 

@@ -69,10 +69,12 @@ Float Apply(absl::string_view instruction, const Floats&... operands) {
   return Float(code->Compute('f', StrCat(instruction, ".f32"), operands.name...));
 }
 
-Float operator+(const Float& a, const Float& b) { return Apply("add", a, b); }
-Float operator-(const Float& a, const Float& b) { return Apply("sub", a, b); }
-Float operator*(const Float& a, const Float& b) { return Apply("mul", a, b); }
-Float operator/(const Float& a, const Float& b) { return Apply("div.full", a, b); }
+// With `.rn`, the assembler joins no product with a sum, so that a * b - a * b stays 0.
+Float operator+(const Float& a, const Float& b) { return Apply("add.rn", a, b); }
+Float operator-(const Float& a, const Float& b) { return Apply("sub.rn", a, b); }
+Float operator*(const Float& a, const Float& b) { return Apply("mul.rn", a, b); }
+Float operator/(const Float& a, const Float& b) { return Apply("div.rn", a, b); }
+Float MulAdd(const Float& a, const Float& b, const Float& c) { return Apply("fma.rn", a, b, c); }
 // The formulas have a plain number only above a divisor for which a quick reciprocal is exact
 // enough.
 Float operator/(float a, const Float& b) { return Apply("rcp.approx.ftz", b) * a; }
@@ -86,10 +88,25 @@ Float Select(const Operand& condition, const Float& a, const Float& b) {
   return Apply("selp", a, b, Float(condition));
 }
 Float Abs(const Float& x) { return Apply("abs", x); }
-Float Floor(const Float& x) { return Apply("cvt.rmi.f32", x); }
-Float Sqrt(const Float& x) { return Apply("sqrt.approx", x); }
-Float Exp2(const Float& x) { return Apply("ex2.approx.ftz", x); }
-Float Log2(const Float& x) { return Apply("lg2.approx", x); }
+Float Sqrt(const Float& x) { return Apply("sqrt.rn", x); }
+
+// What the product with log2(e) loses in rounding corrects the power.
+Float Exp(const Float& x) {
+  const Float bounded = Select(110.f < x, 110.f, Select(x < -110.f, -110.f, x));
+  const Float high = bounded * 1.44269502f;
+  const Float low =
+      MulAdd(bounded, 1.92596299e-8f, MulAdd(bounded, 1.44269502f, Apply("neg", high)));
+  return Apply("ex2.approx.ftz", high) * MulAdd(low, 0.693147181f, 1.f);
+}
+
+std::array<Float, 2> Split(const Float& x) {
+  const Operand bits = code->Compute('r', "mov.b32", x.name);
+  const Operand above = code->Compute('r', "sub.s32", bits, absl::bit_cast<int>(0.707106781f));
+  const Operand exponent = code->Compute('r', "shr.s32", above, 23);
+  const Operand fraction = code->Compute('r', "mad.lo.s32", exponent, -(1 << 23), bits);
+  return {Float(code->Compute('f', "mov.b32", fraction)),
+          Float(code->Compute('f', "cvt.rn.f32.s32", exponent))};
+}
 
 Float Widen(Element type, const Operand& bits) {
   if (type == Element::kHalf) return Float(code->Compute('f', "cvt.f32.f16", bits));

@@ -7,6 +7,11 @@
 #include "streams.h"
 #include "tensorflow/core/common_runtime/gpu_device_context.h"
 
+namespace tsl {
+// An edit of the lean source adds it.
+extern thread_local bool tflibs_thread_allows_tf32;
+}  // namespace tsl
+
 namespace tflibs {
 namespace {
 
@@ -28,6 +33,31 @@ tensorflow::AllocatorAttributes PageLocked() {
 Status CopyOnDevice(const Place& place, const Tensor& from, void* to) {
   return Checked(cudaMemcpyAsync(to, from.data(), from.TotalBytes(), cudaMemcpyDeviceToDevice,
                                  StreamOf(place.device_context)));
+}
+
+// A graph keeps only the address of what a kernel copied from the host, such as the pointers of a
+// batched product. That memory is gone by the next run.
+Status CheckNeedsNoHost(cudaGraph_t graph) {
+  size_t count = 0;
+  TF_RETURN_IF_ERROR(Checked(cudaGraphGetNodes(graph, nullptr, &count)));
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count) TF_RETURN_IF_ERROR(Checked(cudaGraphGetNodes(graph, nodes.data(), &count)));
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type;
+    TF_RETURN_IF_ERROR(Checked(cudaGraphNodeGetType(node, &type)));
+    bool on_device = type != cudaGraphNodeTypeHost;
+    if (type == cudaGraphNodeTypeMemcpy) {
+      cudaMemcpy3DParms copy;
+      TF_RETURN_IF_ERROR(Checked(cudaGraphMemcpyNodeGetParams(node, &copy)));
+      for (void* end : {copy.srcPtr.ptr, copy.dstPtr.ptr}) {
+        cudaPointerAttributes memory;
+        TF_RETURN_IF_ERROR(Checked(cudaPointerGetAttributes(&memory, end)));
+        on_device &= memory.type == cudaMemoryTypeDevice;
+      }
+    }
+    if (!on_device) return tensorflow::errors::Unimplemented("a kernel uses the host's memory");
+  }
+  return OkStatus();
 }
 
 class GraphReplay : public Replay {
@@ -61,6 +91,7 @@ class GraphReplay : public Replay {
     status.Update(Checked(cudaStreamEndCapture(StreamOf(context.get()), &graph)));
     const Owned<cudaGraph_t> recorded(graph, cudaGraphDestroy);
     TF_RETURN_IF_ERROR(status);
+    TF_RETURN_IF_ERROR(CheckNeedsNoHost(graph));
     cudaGraphExec_t executable;
     TF_RETURN_IF_ERROR(Checked(cudaGraphInstantiateWithFlags(&executable, graph, 0)));
     graph_.reset(executable);
@@ -105,6 +136,12 @@ class GraphReplay : public Replay {
 class GpuRegion : public RegionKernel {
  public:
   using RegionKernel::RegionKernel;
+
+  void Compute(tensorflow::OpKernelContext* context) override {
+    tsl::tflibs_thread_allows_tf32 = is_fast_;
+    RegionKernel::Compute(context);
+    tsl::tflibs_thread_allows_tf32 = false;
+  }
 
  protected:
   Status Upload(const Place& place, Value* input) override {
@@ -170,6 +207,7 @@ class GpuRegion : public RegionKernel {
   }
 
  private:
+  const bool is_fast_ = IsFast(*this);
   std::weak_ptr<GraphMemory> memory_;
 };
 

@@ -1,0 +1,1 @@
+"""The CPU engine against op by op, on varied small graphs."""

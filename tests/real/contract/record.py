@@ -1,0 +1,263 @@
+"""record.py FILE, under Python's TensorFlow: writes the cases of the engine's contract.
+
+A case is a graph and its runs. Each run has what Python gave. With `exact`, ours must be the same.
+Otherwise it has the value in `double`, and for each element the size that its error is judged by.
+"""
+
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+v1 = tf.compat.v1
+RANDOM = np.random.default_rng(23)
+SPECIAL = np.float32([0, -0.0, 1, -1, 1e-40, -1e-40, 1e-30, 3e38, -3e38, np.inf, -np.inf, np.nan])
+CASES = {}
+# Grappler would rewrite the ops whose kernels are the reference.
+PLAIN = v1.ConfigProto(intra_op_parallelism_threads=2)
+PLAIN.graph_options.rewrite_options.disable_meta_optimizer = True
+tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+
+
+def normal(*shape):
+    return RANDOM.standard_normal(shape).astype(np.float32)
+
+
+def whole(*shape):
+    return RANDOM.integers(-9, 10, shape).astype(np.float32)
+
+
+def record(name, graph, runs, planned=True):
+    """A run is its feeds and the name of a tensor, or of an op."""
+    done = []
+    with v1.Session(graph=graph, config=PLAIN) as session:
+        for feeds, fetch in runs:
+            try:
+                result = session.run(fetch, {key: np.array(x) for key, x in feeds.items()})
+            except tf.errors.OpError:
+                result = "fails"
+            done.append({"feeds": feeds, "fetch": fetch, "python": result})
+    assert name not in CASES
+    graph = graph.as_graph_def().SerializeToString()
+    CASES[name] = {"graph": graph, "runs": done, "planned": planned}
+    return done
+
+
+def same(name, function, *inputs, weights=()):
+    """Ours must be Python's. The two negations make a region of a single op."""
+    with tf.Graph().as_default() as graph:
+        fed = [v1.placeholder(tf.float32, None, f"x{i}") for i in range(len(inputs))]
+        for placeholder, values in zip(fed, inputs, strict=True):
+            placeholder.set_shape(values.shape)
+        tf.negative(-function(*fed, *map(tf.constant, weights)), "y")
+    feeds = {f"x{i}:0": x for i, x in enumerate(inputs)}
+    return record(name, graph, [(feeds, "y:0")] * 3)
+
+
+def close(name, function, *inputs, weights=(), size=None):
+    """By default, an element's error is judged by the element itself."""
+    wide = [tf.constant(x, tf.float64) for x in (*inputs, *weights)]
+    for run in same(name, function, *inputs, weights=weights):
+        run["double"] = function(*wide).numpy()
+        run["size"] = np.abs(size(*wide) if size else run["double"])
+
+
+def linear(name, function, *inputs, weights=()):
+    """The error of a sum is judged by the sizes of its terms."""
+    close(name, function, *inputs, weights=weights, size=lambda *xs: function(*map(tf.abs, xs)))
+
+
+def convolution(x, filters):
+    return tf.nn.conv2d(x, filters, 1, "SAME")
+
+
+def depthwise(x, filters):
+    return tf.nn.depthwise_conv2d(x, filters, [1] * 4, "SAME")
+
+
+def centred(x):
+    return x - tf.reduce_mean(x, -1, keepdims=True)
+
+
+def exactness():
+    numbers = np.arange(-200, 201, dtype=np.float32)
+    for exponent in (0, 1, 2, 3, 4, -1):
+        bases = numbers if 0 <= exponent < 4 else np.float32([-32, -2, 0, 4, 8])
+        same(f"power {exponent}", lambda x, n=exponent: x**n, bases)
+    same("fed power", tf.pow, np.float32([5, 3, -7, 10, 2]), np.float32([2, 5, 3, 6, 20]))
+    same("half power", lambda x: x**0.5, np.float32([0, 1, 4, 25, 169, -np.inf]))
+    same("root", tf.sqrt, np.float32([0, 1, 4, 16, 64, 256]))
+    divisors = np.arange(1, 129, dtype=np.float32)
+    same("quotient", tf.divide, numbers[:, None] * divisors, divisors)
+    same("cancelling products", lambda x, y: x * y - y * x, normal(999), normal(999))
+    for length, value in [(41, 1), (47, 1), (224, 255), (300, 3), (768, 7)]:
+        same(f"mean of {length}", centred, np.full((2, length), value, np.float32))
+    same("whole convolution", convolution, whole(1, 16, 16, 32), weights=[whole(3, 3, 32, 32)])
+    for depth in (511, 512, 513, 1025, 17000):
+        same(f"whole product {depth}", tf.matmul, whole(9, depth), weights=[whole(depth, 35)])
+        same(f"whole fed product {depth}", tf.matmul, whole(8, depth), whole(depth, 35))
+
+    def layer(x, weights, bias):
+        return tf.nn.relu6(x @ weights + bias)
+
+    same("deep layer", layer, whole(3, 1100) / 64, weights=[whole(1100, 40), whole(40)])
+    same("wide depthwise", depthwise, whole(2, 3, 900, 3), weights=[whole(3, 11, 3, 1)])
+    same("long filter", convolution, whole(1, 1, 5000, 1), weights=[whole(1, 301, 1, 1)])
+    for length in (1, 15, 16, 17, 31, 32, 33, 49, 100):
+        same(f"sum of {length}", lambda x: tf.reduce_sum(x, -1), whole(3, length))
+        same(f"max of {length}", lambda x: tf.reduce_max(x, -1), whole(3, length) - 10)
+    for shape in [(70, 50, 1), (70, 1, 3), (1, 50, 1), (70, 1, 1)]:
+        same(f"broadcast of {shape}", lambda x, y: x * (y + 1), whole(70, 50, 3), whole(*shape))
+
+
+def errors():
+    for op, reach in {
+        tf.exp: 87,
+        tf.tanh: 9,
+        tf.sigmoid: 80,
+        tf.math.erf: 5,
+        tf.math.erfc: 9,
+        tf.nn.elu: 9,
+    }.items():
+        spread = [RANDOM.uniform(-each, each, 4000) for each in (1e-3, 1, reach)]
+        close(op.__name__, op, np.float32(spread))
+    positive = np.float32([np.exp(normal(4000) * each) for each in (1e-3, 1, 15)])
+    for op in (tf.math.log, tf.math.rsqrt, tf.sqrt, tf.math.reciprocal):
+        close(op.__name__, op, positive)
+    close("power near 1", tf.pow, 1 + normal(999) * 1e-4, normal(999) * 1e4)
+    close("softmax", tf.nn.softmax, whole(5, 3000) * 3)
+
+    def batch_norm(x, mean):
+        if x.dtype == tf.float64:
+            return (x - mean) / np.sqrt(3 + np.float32(1e-3), dtype=np.float64)
+        ones = tf.ones_like(mean)
+        return v1.nn.fused_batch_norm(x, ones, 0 * ones, mean, 3 * ones, is_training=False)[0]
+
+    close("large mean", batch_norm, normal(1, 9, 9, 8) + 1000, weights=[normal(8) + 1000])
+    flat = np.full((16, 1 << 17), 0.7, np.float32)
+    linear("long sum", lambda x: tf.matmul(x, x, transpose_b=True), flat)
+    linear("long layer", tf.matmul, flat[:2], weights=[flat.T])
+    linear("long mean", lambda x: tf.reduce_mean(x, 0), flat.reshape(-1, 64))
+    linear("product", tf.matmul, normal(128, 256), weights=[normal(256, 128)])
+    linear("convolution", convolution, normal(2, 24, 24, 64), weights=[normal(3, 3, 64, 64)])
+    linear("broadcast product", tf.matmul, normal(2, 4, 8, 16), normal(2, 1, 16, 8))
+    image = normal(1, 16, 16, 32)
+    image[0, 5, 5] = 1e6
+    linear("outlier", convolution, image, weights=[normal(3, 3, 32, 32)])
+
+
+def special_values():
+    close("denormal between ops", lambda x: tf.math.log(tf.exp(x)), np.float32([-100, -95, 1]))
+    exact = (tf.abs, tf.nn.relu, tf.nn.relu6, tf.nn.leaky_relu, tf.square)
+    for op in exact:
+        same(f"special {op.__name__}", op, np.tile(SPECIAL, 4))
+    rounded = (tf.exp, tf.math.log, tf.tanh, tf.sigmoid, tf.math.erf, tf.math.erfc, tf.nn.elu)
+    for op in (*rounded, tf.sqrt, tf.math.rsqrt):
+        close(f"special {op.__name__}", op, np.tile(SPECIAL, 4))
+    for op in (tf.add, tf.subtract, tf.multiply, tf.divide, tf.maximum, tf.minimum):
+        same(f"special {op.__name__}", op, *np.meshgrid(SPECIAL, SPECIAL))
+    for value in (np.nan, np.inf, -np.inf):
+        image = whole(1, 6, 6, 16)
+        image[0, 2, 3, 5] = image[0, 4, 4, 0] = value
+        for name, function, weights in [
+            ("product", tf.matmul, [whole(16, 20)]),
+            ("convolution", convolution, [whole(3, 3, 16, 8)]),
+            ("depthwise", lambda x, w: tf.nn.relu6(depthwise(x, w)), [whole(3, 3, 16, 1)]),
+            ("large depthwise", depthwise, [whole(5, 5, 16, 1)]),
+            ("max of rows", lambda x: tf.reduce_max(x, -1), []),
+            ("max of pixels", lambda x: tf.reduce_max(x, [1, 2]), []),
+            ("max pool", lambda x: tf.nn.max_pool2d(x, 2, 2, "VALID"), []),
+        ]:
+            same(f"{name} of {value}", function, image, weights=weights)
+    same(
+        "max pool of a mask", lambda x: tf.nn.max_pool2d(x, 2, 2, "VALID"), image[..., :8] - np.inf
+    )
+    CASES["max pool of nan"]["planned"] = False
+
+
+def handle():
+    return tf.raw_ops.VarHandleOp(dtype=tf.float32, shape=[2, 2], shared_name="weights")
+
+
+def read(variable):
+    return tf.raw_ops.ReadVariableOp(resource=variable, dtype=tf.float32)
+
+
+def state():
+    ones = np.ones((2, 2), np.float32)
+    # The replay fills the same tensor again for each feed of the same name and shape.
+    with tf.Graph().as_default() as graph:
+        variable, x = handle(), v1.placeholder(tf.float32, [2, 2], "x")
+        for name in "ab":
+            new = v1.placeholder(tf.float32, [2, 2], name)
+            tf.raw_ops.AssignVariableOp(resource=variable, value=new, name=f"assign_{name}")
+        tf.matmul(x, read(variable), name="y")
+    runs = []
+    for turn, names in enumerate(["a", "a", "ba", "ba", "b"]):
+        runs += [({f"{name}:0": ones * turn}, f"assign_{name}") for name in names]
+        runs += [({"x:0": ones}, "y:0")] * 6
+    record("a fed tensor is used again", graph, runs)
+
+    def add(variable):
+        return tf.raw_ops.AssignAddVariableOp(resource=variable, value=ones)
+
+    @tf.function(experimental_attributes={"_noinline": True})
+    def add_by_name():
+        add(handle())
+        return 0.0
+
+    for name, write in {
+        "IdentityN": lambda variable: add(tf.identity_n([variable, ones])[0]),
+        "a function that names it": lambda _: add_by_name(),
+    }.items():
+        with tf.Graph().as_default() as graph:
+            variable, x = handle(), v1.placeholder(tf.float32, [2, 2], "x")
+            tf.raw_ops.AssignVariableOp(resource=variable, value=ones, name="assign")
+            old = read(variable)
+            with tf.control_dependencies([old]):
+                written = write(variable)
+            with tf.control_dependencies([written]):
+                tf.matmul(x, old, name="y")
+        runs = [({}, "assign"), *[({"x:0": ones}, "y:0")] * 4]
+        record(f"a write through {name}", graph, runs, planned=False)
+
+
+def checks():
+    def checked(x, index):
+        with tf.control_dependencies([tf.gather(tf.constant([0] * 10), index)]):
+            return tf.abs(x) * 2
+
+    @tf.function
+    def in_loop(x, index):
+        return tf.while_loop(lambda i, _: i < 3, lambda i, y: (i + 1, checked(y, index)), (0, x))[1]
+
+    good, bad = ({"x:0": whole(4), "index:0": np.int32([index])} for index in (3, 99))
+    for name, function in {"alone": checked, "in a loop": in_loop}.items():
+        with tf.Graph().as_default() as graph:
+            x, index = v1.placeholder(tf.float32, [4], "x"), v1.placeholder(tf.int32, [1], "index")
+            tf.identity(function(x, index), "y")
+        runs = record(f"a check {name}", graph, [(x, "y:0") for x in (good, good, good, bad, good)])
+        assert isinstance(runs[3]["python"], str), name
+
+    with tf.Graph().as_default() as graph:
+        x, index = v1.placeholder(tf.float32, [4], "x"), v1.placeholder(tf.int32, [1], "index")
+        table = tf.raw_ops.MutableHashTableV2(key_dtype=tf.int32, value_dtype=tf.float32)
+        with tf.control_dependencies([tf.gather(tf.constant([0] * 10), index)]):
+            values = tf.constant([1.0])
+        tf.raw_ops.LookupTableInsertV2(table_handle=table, keys=index, values=values, name="insert")
+        tf.raw_ops.LookupTableSizeV2(table_handle=table, name="size")
+    runs = [(bad, "insert"), ({}, "size:0"), (good, "insert"), ({}, "size:0")]
+    record("a check before an effect", graph, runs, planned=False)
+
+    with tf.Graph().as_default() as graph:
+        x = v1.placeholder(tf.float32, [None], "x")
+        tf.identity(tf.function(lambda x: tf.scan(lambda a, b: b - a, x, 0.0))(x), "y")
+    record("a scan", graph, [({"x:0": whole(500)}, "y:0")] * 3)
+
+
+if __name__ == "__main__":
+    for family in (exactness, errors, special_values, state, checks):
+        family()
+    Path(sys.argv[1]).write_bytes(pickle.dumps(CASES))

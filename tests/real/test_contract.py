@@ -1,0 +1,93 @@
+"""The engine's contract in docs/lean.md, against Python's TensorFlow."""
+
+import os
+import pickle
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.generator.support import CHECKOUT
+from tests.real.contract.replay import OP_BY_OP, Client, breach, options
+from tests.real.support import python_with
+from tests.workspaces import run
+
+pytestmark = pytest.mark.real
+
+BY_PLAN = ("runs by plan", "")
+
+
+@pytest.fixture(scope="module")
+def library(built, tmp_path_factory):
+    built.bazel("build", "//tf_targets:libtensorflow")
+    return shutil.copy(built.outputs / "libtensorflow.so", tmp_path_factory.mktemp("library"))
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("contract") / "cases.pickle"
+    run(python_with(), Path(__file__).with_name("contract") / "record.py", path)
+    return path
+
+
+@pytest.fixture
+def replay(library, recorded):
+    """Gives a case's breaches, and the session's counts."""
+
+    def replay(name, config=b""):
+        case = pickle.loads(recorded.read_bytes())[name]
+        client = Client(library, case["graph"], config)
+        found = [breach(each, client.run(each["feeds"], each["fetch"])) for each in case["runs"]]
+        counts = client.session.counts()
+        client.session.close()
+        return list(filter(None, found)), counts
+
+    return replay
+
+
+@pytest.mark.parametrize("cpu", [None, "Haswell", "Nehalem"])
+def test_each_case_runs_by_plan_and_gives_pythons_result(library, recorded, cpu):
+    emulator = ["qemu-x86_64", "-cpu", cpu] if cpu else []
+    replay = [sys.executable, "-m", "tests.real.contract.replay", library, recorded]
+    count = len(pickle.loads(recorded.read_bytes()))
+    # NumPy must run on the emulated CPU too.
+    env = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
+    assert run(*emulator, *replay, cwd=CHECKOUT, env=env).splitlines() == [f"{count} cases"]
+
+
+def test_only_the_precision_fast_allows_winograd(replay):
+    assert not replay("outlier", options("precision", "exact"))[0]
+    breaches, counts = replay("outlier", options("precision", "fast"))
+    assert breaches and counts[BY_PLAN] == 3
+
+
+@pytest.mark.parametrize("name", ["whole convolution", "whole fed product 1025", "wide depthwise"])
+def test_any_budget_gives_the_same_result(replay, name):
+    by_plan = []
+    for budget in np.geomspace(1, 4 << 20, 40, dtype=int):
+        breaches, counts = replay(name, options("engine_memory", int(budget)))
+        assert not breaches
+        by_plan.append(counts[BY_PLAN])
+        assert all(why.startswith("no memory") for kind, why in counts if kind == "runs op by op")
+    assert (by_plan[0], by_plan[-1]) == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("power 3", {("ops taken", ""): 3, ("plans", ""): 1, BY_PLAN: 3}),
+        ("a write through IdentityN", {("ops left", "the run may write a variable"): 3}),
+    ],
+)
+def test_the_counts_say_what_ran(replay, name, expected):
+    assert replay(name) == ([], expected)
+    assert replay(name, OP_BY_OP) == ([], {})
+
+
+def test_a_fall_back_is_counted_with_its_reason(replay):
+    _, counts = replay("a check in a loop")
+    reasons = {why: count for (kind, why), count in counts.items() if kind == "runs op by op"}
+    assert reasons.pop("its shapes are new") == 1
+    assert [(why[:11], count) for why, count in reasons.items()] == [("an op fails", 1)]
