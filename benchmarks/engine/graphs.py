@@ -78,6 +78,7 @@ GRAPHS = {
     "mean of pixels": (lambda x: tf.reduce_mean(x * 2, [1, 2]), [8, 56, 56, 64]),
     "sum over rows": (lambda x: tf.reduce_sum(x * 2, 0), [500000, 8]),
     "sum of short rows": (lambda x: tf.reduce_sum(x * x, 1), [100000, 32]),
+    "sum of rows of 64": (lambda x: tf.reduce_sum(x * x, 1), [50000, 64]),
     "softmax of 3": (lambda x: nn.softmax(x * 2), [300000, 3]),
     "softmax of 32": (lambda x: nn.softmax(x * 2), [30000, 32]),
     "layer norm of 16": (layer_norm, [60000, 16]),

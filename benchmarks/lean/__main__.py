@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.lean.builds import MODELS, measure_builds
 from benchmarks.lean.latency import measure_latency
 from benchmarks.lean.runs import measure_runs
-from benchmarks.report import Ratio, as_chart, as_table
+from benchmarks.report import Ratio, as_table
 from tests.real.support import export_models, python_with
 
 PARTS = ("builds", "runs", "latency")
@@ -22,7 +22,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.lean")
     parser.add_argument("folder", type=Path, help="where to work; it needs 10 GB")
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS, help="what to measure")
-    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the ratios into this file")
     parser.add_argument(
         "--sample", type=int, default=16, metavar="N", help="of the one-file compiles, time 1 in N"
     )
@@ -52,8 +51,6 @@ def main() -> None:
             ratios += [Ratio(**row) for row in json.loads(stored.read_text(encoding="utf-8"))]
     print(as_table(ratios), end="\n\n")
     print(json.dumps([{**asdict(each), "times": each.times} for each in ratios], indent=2))
-    if args.chart:
-        args.chart.write_text(as_chart(ratios), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ import pytest
 from benchmarks.programs import TIMING, Case
 from tests.real.support import EXPORTED, PROGRAMS, link
 from tests.workspaces import run
+from tflibs.support.resources import rules_dir
+from tflibs.support.rule_data import evaluate
 
 pytestmark = pytest.mark.real
 
@@ -49,6 +51,20 @@ def programs(built):
     built.bazel("build", "//runtime_tests:all")
     yield built.root / "bazel-bin/runtime_tests"
     shutil.rmtree(package)
+
+
+def test_our_code_compiles_without_a_warning(built, programs):
+    """A user's build hides warnings, since a newer compiler must not stop it."""
+    runtime = built.root / "tf_targets/private/runtime"
+    routines = runtime / "cpu/routines.cc"
+    files = {*runtime.glob("*.cc"), *runtime.glob("cpu/*.cc"), runtime / "cuda/ptx.cc"} - {routines}
+    flags = ["-Wall", "-Wextra", "-Werror", "-DIS_MOBILE_PLATFORM", "-DTFLIBS_SETS(SET)="]
+    flags += ["-Wno-sign-compare", "-Wno-missing-field-initializers", "-Wno-unused-parameter"]
+    check = ["c++", "-std=c++17", "-fsyntax-only", *flags, "-isystem", built.outputs / "include_cc"]
+    run(*check, "-xc++", "-", input="".join(f'#include "{file}"\n' for file in sorted(files)))
+    sets = rules_dir() / "private/runtime/cpu/instruction_sets.bzl"
+    macros = evaluate('definitions("sse2", INSTRUCTION_SETS["sse2"])', sets)
+    run(*check, "-xc++", "-", input=f'{macros}\n#include "{routines}"\n')
 
 
 def test_fused_regions_give_what_the_ops_give_and_see_a_changed_variable(programs):

@@ -30,7 +30,7 @@ int main() {
                      firsts = seconds;
   std::mt19937 random(0);
   std::uniform_real_distribution<float> between(-1, 1);
-  for (float scale : {1e-40f, 1e-6f, 0.3f, 2.f, 6.f, 9.f, 80.f}) {
+  for (float scale : {1e-30f, 1e-6f, 0.3f, 2.f, 6.f, 9.f, 80.f}) {
     for (int i = 0; i < 5000; ++i) firsts.push_back(scale * between(random));
   }
   for (const Case& each : kCases) {

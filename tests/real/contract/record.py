@@ -193,7 +193,7 @@ def state():
         for name in "ab":
             new = v1.placeholder(tf.float32, [2, 2], name)
             tf.raw_ops.AssignVariableOp(resource=variable, value=new, name=f"assign_{name}")
-        tf.matmul(x, read(variable), name="y")
+        tf.negative(x @ read(variable), "y")
     runs = []
     for turn, names in enumerate(["a", "a", "ba", "ba", "b"]):
         runs += [({f"{name}:0": ones * turn}, f"assign_{name}") for name in names]

@@ -49,7 +49,8 @@ def _cc_units_impl(ctx):
             "source": unit,
         }
         if ctx.attr.nvcc:
-            flags = ["-w"] + ["-Xcompiler=" + flag for flag in copts]
+            # As in upstream's kernels, a denormal counts as zero.
+            flags = ["-w", "--ftz=true"] + ["-Xcompiler=" + flag for flag in copts]
             run_nvcc(ctx, cc, ctx.attr.nvcc[NvccInfo], ctx.attr.compute, flags = flags, dropped = ctx.attr.dropped, **step)
         else:
             run_compiler(ctx, cc, copts = copts, heavy = ctx.attr.prelude != None, **step)

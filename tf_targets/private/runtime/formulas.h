@@ -1,8 +1,8 @@
 // The element-wise instructions, for any device. Each result is off by at most 5e-7 of itself.
 //
-// `Number` has arithmetic, comparisons, Select, Abs, MulAdd, Sqrt and Exp. Its Split gives a
-// positive normal number's fraction, which is within a factor of the root of 2 from 1, and its
-// exponent.
+// A denormal counts as zero. `Number` has arithmetic, comparisons, Select, Abs, MulAdd, Sqrt and
+// Exp. Its Split gives a positive normal number's fraction, which is within a factor of the root of
+// 2 from 1, and its exponent.
 #ifndef TFLIBS_RUNTIME_FORMULAS_H_
 #define TFLIBS_RUNTIME_FORMULAS_H_
 
@@ -35,9 +35,7 @@ Number SmallExpm1(const Number& x) {
 
 template <class Number>
 Number Log(const Number& x) {
-  const auto denormal = x < std::numeric_limits<float>::min();
-  const auto [fraction, exponent] = Split(Select(denormal, x * 0x1p23f, x));
-  const Number power = Select(denormal, exponent - 23.f, exponent);
+  const auto [fraction, power] = Split(x);
   const Number z = (fraction - 1.f) / (fraction + 1.f);
   const Number series = z * Polynomial(z * z, {2.f / 9, 2.f / 7, 2.f / 5, 2.f / 3, 2});
   const Number finite = MulAdd(power, kLn2High, MulAdd(power, kLn2Low, series));

@@ -223,6 +223,10 @@ SOURCES = {
                 '    std::string serialized_graph) {\n  return tsl::errors::Unimplemented("No cuDNN front end.");\n#if 0\n',
                 "      kind, input_type, op_graph_and_uids.second, use_fallback, out_exec_plans,\n      /*need_side_input=*/false, numeric_options);",
                 "#endif",
+                # It fails if another thread has spoilt the recording of a CUDA graph. Without a handle,
+                # the op then fails too, and the process goes on.
+                '      CHECK_EQ(status, CUDNN_STATUS_SUCCESS) << "Failed to set cuDNN stream.";',
+                "      if (status) return current_stream_.reset(), CudnnHandle(std::move(context), std::move(lock), nullptr);",
                 # cuDNN 9 has renumbered its errors.
                 "std::string CudnnStatusToString(cudnnStatus_t status) {\n",
                 "std::string CudnnStatusToString(cudnnStatus_t status) {\n  return cudnnGetErrorString(status);\n",
@@ -237,6 +241,11 @@ SOURCES = {
                 "#if %s\n  if (input_desc.is_var_seq_lengths()) {\n    DeviceMemory<uint8_t> workspace;\n    %s" % (condition, following)
                 for following in ["DeviceMemory", "size_t"]
                 for condition in ["CUDNN_VERSION >= 8100 && TF_ENABLE_CUDNN_FRONTEND", "1"]
+            ],
+            # The condition is the wrong way round, so a plain product would never get TF32.
+            "tensorflow/compiler/xla/stream_executor/cuda/cuda_blas.cc": [
+                "    if (numeric_options.allow_tf32) {\n      math_type = CUBLAS_DEFAULT_MATH;",
+                "    if (!numeric_options.allow_tf32) {\n      math_type = CUBLAS_DEFAULT_MATH;",
             ],
             # The prelude includes the CUDA runtime's header, of which this file calls nothing.
             "tensorflow/compiler/xla/stream_executor/cuda/cuda_gpu_executor.cc": ["#ifdef __CUDA_RUNTIME_H__", "#if 0"],

@@ -156,7 +156,7 @@ REGISTER_KERNEL_BUILDER(Name(kProgramOp).Device(tensorflow::DEVICE_CPU), Program
 }  // namespace
 
 // Rows are taken one at a time.
-bool SuitsRows(uint32_t length, uint32_t count) { return length >= 32 || count <= 256; }
+bool SuitsRows(uint32_t length, uint32_t count) { return length >= 64 || count <= 256; }
 
 bool CanRun(const Trace& trace, const Primitive& primitive) {
   const Fact& result = trace.facts[primitive.result];

@@ -69,26 +69,29 @@ Float Apply(absl::string_view instruction, const Floats&... operands) {
   return Float(code->Compute('f', StrCat(instruction, ".f32"), operands.name...));
 }
 
-// With `.rn`, the assembler joins no product with a sum, so that a * b - a * b stays 0.
-Float operator+(const Float& a, const Float& b) { return Apply("add.rn", a, b); }
-Float operator-(const Float& a, const Float& b) { return Apply("sub.rn", a, b); }
-Float operator*(const Float& a, const Float& b) { return Apply("mul.rn", a, b); }
-Float operator/(const Float& a, const Float& b) { return Apply("div.rn", a, b); }
-Float MulAdd(const Float& a, const Float& b, const Float& c) { return Apply("fma.rn", a, b, c); }
+// With `.rn`, the assembler joins no product with a sum, so that a * b - a * b stays 0. With
+// `.ftz`, a denormal counts as zero, as in Python's kernels.
+Float operator+(const Float& a, const Float& b) { return Apply("add.rn.ftz", a, b); }
+Float operator-(const Float& a, const Float& b) { return Apply("sub.rn.ftz", a, b); }
+Float operator*(const Float& a, const Float& b) { return Apply("mul.rn.ftz", a, b); }
+Float operator/(const Float& a, const Float& b) { return Apply("div.rn.ftz", a, b); }
+Float MulAdd(const Float& a, const Float& b, const Float& c) {
+  return Apply("fma.rn.ftz", a, b, c);
+}
 // The formulas have a plain number only above a divisor for which a quick reciprocal is exact
 // enough.
 Float operator/(float a, const Float& b) { return Apply("rcp.approx.ftz", b) * a; }
 Operand operator<(const Float& a, const Float& b) {
-  return code->Compute('p', "setp.lt.f32", a.name, b.name);
+  return code->Compute('p', "setp.lt.ftz.f32", a.name, b.name);
 }
 Operand operator==(const Float& a, const Float& b) {
-  return code->Compute('p', "setp.eq.f32", a.name, b.name);
+  return code->Compute('p', "setp.eq.ftz.f32", a.name, b.name);
 }
 Float Select(const Operand& condition, const Float& a, const Float& b) {
   return Apply("selp", a, b, Float(condition));
 }
 Float Abs(const Float& x) { return Apply("abs", x); }
-Float Sqrt(const Float& x) { return Apply("sqrt.rn", x); }
+Float Sqrt(const Float& x) { return Apply("sqrt.rn.ftz", x); }
 
 // What the product with log2(e) loses in rounding corrects the power.
 Float Exp(const Float& x) {
