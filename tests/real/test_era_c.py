@@ -34,11 +34,12 @@ EVERY_SWITCH = [
     f"{PLAN} --cpu --os macos --label //tensorflow/core:lib",
 ]
 # What a plan of this release cannot be.
-LATER_FACTS = [
+IMPOSSIBLE_FACTS = [
     {"downloaded_compiler"},
     {"downloaded_cuda"},
     {"nvcc", "clang_host"},
     {"pinned_python"},
+    {"ported"},
 ]
 # The files from which TensorFlow writes each package of @local_config_cuda.
 CUDA_PACKAGES = {
@@ -195,7 +196,7 @@ def test_these_plans_reach_every_flag_of_the_release():
         entry["why"]
         for entry in load_table("flags")["full"]
         if within(RELEASE, entry.get("releases", ".."))
-        and not any(facts <= set(entry.get("when", ())) for facts in LATER_FACTS)
+        and not any(facts <= set(entry.get("when", ())) for facts in IMPOSSIBLE_FACTS)
         and entry["why"] not in reached
     ]
 
