@@ -7,12 +7,7 @@
 namespace tflibs {
 
 tensorflow::core::RefCountPtr<Counts> Counts::In(tensorflow::ResourceMgr* resources) {
-  Counts* counts;
-  TF_CHECK_OK(resources->LookupOrCreate<Counts>("tflibs", "counts", &counts, [](Counts** made) {
-    *made = new Counts;
-    return tensorflow::OkStatus();
-  }));
-  return tensorflow::core::RefCountPtr<Counts>(counts);
+  return SessionResource<Counts>(resources, [] { return new Counts; });
 }
 
 Counts::Count& Counts::Of(absl::string_view name, absl::string_view reason) {

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <map>
 
-#include "tensorflow/core/framework/resource_mgr.h"
+#include "session_resource.h"
 
 namespace tflibs {
 

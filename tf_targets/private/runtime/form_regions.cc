@@ -508,7 +508,7 @@ class FormRegionsPass : public tensorflow::GraphOptimizationPass {
     if (!MayFormRegions(options)) return OkStatus();
     const auto counts = Counts::In(options.device_set->devices()[0]->resource_manager());
     if (const char* reason = WhyItMustStay(*graph, *options.flib_def)) {
-      for (const Node* node : graph->op_nodes()) counts->Of(kOpsLeft, reason) += Works(node);
+      counts->Of(kOpsLeft, reason) += absl::c_count_if(graph->op_nodes(), Works);
       return OkStatus();
     }
     return Former(graph, options.session_options->config, counts.get()).Run();

@@ -83,7 +83,7 @@ Status RegionKernel::Run(const Place& place, Values* outputs) {
   const Values changing(inputs.begin(), inputs.end() - key_count_);
   if (shapes.replay) {
     TF_RETURN_IF_ERROR(shapes.replay->Run(place, changing, outputs));
-    ++counts_->Of(kRunsByPlan);
+    ++by_plan_;
     return OkStatus();
   }
   ++counts_->Of(kRunsOpByOp, plan_count_ == kMostPlans ? "it has too many shapes" : shapes.reason);

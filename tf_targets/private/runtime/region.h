@@ -64,6 +64,7 @@ class RegionKernel : public tensorflow::OpKernel {
   std::vector<bool> Constants(bool with_shapes) const;
 
   const tensorflow::core::RefCountPtr<Counts> counts_;
+  Counts::Count& by_plan_ = counts_->Of(kRunsByPlan);
   Body body_;
   int upload_count_, key_count_;
 

@@ -22,12 +22,12 @@ class CpuRegion : public tensorflow::OpKernel {
  public:
   explicit CpuRegion(tensorflow::OpKernelConstruction* construction)
       : OpKernel(construction),
+        session_(SessionState::Of(*this, construction)),
         counts_(Counts::In(construction->resource_manager())),
         key_count_(def().attr().at("Tkeys").list().type_size()) {
     OP_REQUIRES_OK(construction, body_.Load(construction));
     has_loop_ = absl::c_any_of(
         body_.steps, [](const Step& step) { return step.kernel->type_string() == kLoopOp; });
-    OP_REQUIRES_VALUE(session_, construction, SessionState::Of(*this, construction));
   }
 
   void Compute(OpKernelContext* context) override {
@@ -120,7 +120,7 @@ class CpuRegion : public tensorflow::OpKernel {
     constants_ = {};
   }
 
-  tensorflow::core::RefCountPtr<SessionState> session_;  // It outlives the plans below.
+  const tensorflow::core::RefCountPtr<SessionState> session_;  // It outlives the plans below.
   const tensorflow::core::RefCountPtr<Counts> counts_;
   Counts::Count& by_plan_ = counts_->Of(kRunsByPlan);
   Body body_;

@@ -22,16 +22,11 @@ SessionState::SessionState(const tensorflow::OpKernel& region, const tensorflow:
       {threads.num_threads, tensorflow::port::MaxParallelism(), LimitOf(region, "_threads")});
 }
 
-// Each session has devices of its own, and so its own resources.
-StatusOr<tensorflow::core::RefCountPtr<SessionState>> SessionState::Of(
+tensorflow::core::RefCountPtr<SessionState> SessionState::Of(
     const tensorflow::OpKernel& region, tensorflow::OpKernelConstruction* construction) {
-  SessionState* state;
-  TF_RETURN_IF_ERROR(construction->resource_manager()->LookupOrCreate<SessionState>(
-      "tflibs", "engine", &state, [&](SessionState** made) {
-        *made = new SessionState(region, *construction->device());
-        return tensorflow::OkStatus();
-      }));
-  return tensorflow::core::RefCountPtr<SessionState>(state);
+  return SessionResource<SessionState>(construction->resource_manager(), [&] {
+    return new SessionState(region, *construction->device());
+  });
 }
 
 std::shared_ptr<const Packed> SessionState::PackOnce(const std::string& name, const Tensor& source,

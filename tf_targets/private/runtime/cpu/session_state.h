@@ -4,9 +4,9 @@
 
 #include <map>
 
+#include "../session_resource.h"
 #include "../steps.h"
 #include "team.h"
-#include "tensorflow/core/framework/resource_mgr.h"
 
 namespace tflibs::cpu {
 
@@ -26,7 +26,7 @@ struct Worker {
 class SessionState : public tensorflow::ResourceBase {
  public:
   // Each region of a session has the same options in its attributes.
-  static StatusOr<tensorflow::core::RefCountPtr<SessionState>> Of(
+  static tensorflow::core::RefCountPtr<SessionState> Of(
       const tensorflow::OpKernel& region, tensorflow::OpKernelConstruction* construction);
 
   std::string DebugString() const override { return "the engine's memory"; }
