@@ -12,6 +12,7 @@ import pytest
 from tests.generator.support import snapshot
 from tflibs.bazel import cache
 from tflibs.cli import main
+from tflibs.host.bazelrc import RcFlags
 from tflibs.support.byte_counts import format_bytes, parse_bytes
 from tflibs.support.files import locked
 
@@ -122,7 +123,7 @@ def workspace(disk, digit, used):
     """What a `tflibs build` leaves: 100 bytes of its own, and 900 of Bazel's read-only outputs."""
     folder = disk.with_name("builds") / (digit * 12)
     put(folder / "root/tflibs.yaml", 100)
-    outputs = cache.output_base(folder / "root")
+    outputs = RcFlags(folder / "root").default_output_base
     put(outputs / "execroot/sdk/library", 900).parent.chmod(0o555)
     os.utime(folder, (0, time.time() - HOUR * used))
     return folder, outputs

@@ -7,7 +7,6 @@ stay. A workspace goes whole, with Bazel's outputs for it, and only while no bui
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import time
@@ -42,12 +41,6 @@ class Entry:
 
 def builds_folder() -> Path:
     return cache_dir() / "builds"
-
-
-def output_base(root: Path) -> Path:
-    """Bazel's default folder for a workspace's outputs, which it names by a hash of the path."""
-    name = hashlib.md5(os.fsencode(os.path.realpath(root)), usedforsecurity=False).hexdigest()
-    return RcFlags(root).output_root / name
 
 
 def cached_files(folder: Path) -> list[Entry]:
@@ -102,7 +95,8 @@ def require_cache(folder: Path) -> None:
 
 def _parts_of(workspace: Path) -> list[Path]:
     """The outputs come first, since only the workspace leads to them."""
-    return [x for x in (output_base(workspace / "root").resolve(), workspace) if x.is_dir()]
+    outputs = RcFlags(workspace / "root").default_output_base.resolve()
+    return [x for x in (outputs, workspace) if x.is_dir()]
 
 
 def _tree_size(top: Path) -> int:

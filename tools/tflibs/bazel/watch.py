@@ -6,7 +6,6 @@ to a file or a pipe, `tee` keeps a copy, which also has the client's and a run p
 
 from __future__ import annotations
 
-import hashlib
 import os
 import signal
 import subprocess
@@ -55,10 +54,8 @@ def run_bazel(
 
 def _command_log(command: Sequence[str]) -> Path:
     """`bazel info command_log` would say the same, and overwrite the file."""
-    root = workspace_root(Path.cwd()) or Path.cwd()
-    flags = RcFlags(root, command)
-    name = hashlib.md5(os.fsencode(root), usedforsecurity=False).hexdigest()
-    return (flags.folders("--output_base") or [flags.output_root / name])[-1] / "command.log"
+    flags = RcFlags(workspace_root(Path.cwd()) or Path.cwd(), command)
+    return (flags.folders("--output_base") or [flags.default_output_base])[-1] / "command.log"
 
 
 def _run_through_tee(

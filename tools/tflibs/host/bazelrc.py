@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import hashlib
 import os
 import shlex
 import sys
@@ -57,6 +58,12 @@ class RcFlags:
     @property
     def output_root(self) -> Path:
         return (self.folders("--output_user_root") or [_default_output_root()])[-1]
+
+    @property
+    def default_output_base(self) -> Path:
+        """Bazel's folder for this workspace's outputs, which it names by a hash of the path."""
+        path = os.fsencode(os.path.realpath(self._root))
+        return self.output_root / hashlib.md5(path, usedforsecurity=False).hexdigest()
 
     def _read(self, file: Path) -> Iterator[str]:
         try:

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from tflibs.bazel import bazel_command
-from tflibs.bazel.cache import builds_folder, output_base
+from tflibs.bazel.cache import builds_folder
 from tflibs.config import CONFIG_NAME
 from tflibs.config.choices import CPU, LINUX, OPTIONS, Kernels
+from tflibs.host.bazelrc import RcFlags
 from tflibs.model import read_interface
 from tflibs.plan import Plan
 from tflibs.plan.embedding import embedded_folders
@@ -150,7 +151,8 @@ def _run_bazel(root: Path, report: Callable[[str], None]) -> Path:
     """Builds the SDK, and returns its folder among Bazel's outputs."""
     version, outputs = version_for(root), root / "bazel-bin"
     prefix, env = bazel_command(version)
-    startup = [f"--output_base={output_base(root)}", f"--max_idle_secs={_IDLE_SECONDS}"]
+    output_base = RcFlags(root).default_output_base
+    startup = [f"--output_base={output_base}", f"--max_idle_secs={_IDLE_SECONDS}"]
     flags = [flag for flag, bazels in _BAZEL_FLAGS.items() if within(version, bazels)]
     # An earlier build's link must never pass for this one's.
     outputs.unlink(missing_ok=True)
