@@ -12,6 +12,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from typing import Any
 import numpy as np
 
 C_API, ONNX, LITERT, OPENVINO = "C API", "ONNX Runtime", "LiteRT", "OpenVINO"
+PYTORCH = "PyTorch"
 Feeds = Mapping[str, np.ndarray]
 # Gives the model's first output, and the seconds.
 Run = Callable[[Feeds], tuple[np.ndarray, float]]
@@ -32,6 +34,10 @@ class Job:
     requests: str
     # If it is not 0, the first request is repeated for that long, after two runs.
     seconds: float = 0
+    # How many threads repeat it.
+    threads: int = 1
+    # Otherwise each request runs once, and this many of the first are not timed.
+    warm_ups: int = 0
     # For the C API: the library, its ConfigProto in hexadecimal, and the graph's names.
     library: str = ""
     config: str = ""
@@ -113,10 +119,43 @@ def _openvino(job: Job, first: Feeds) -> Run:
     return _timed(lambda feeds: request.infer(feeds, share_inputs=True)[0])
 
 
-_RUNTIMES = {C_API: _c_api, LITERT: _litert, ONNX: _onnx, OPENVINO: _openvino}
+def _pytorch(job: Job, _: Feeds) -> Run:
+    """On a GPU, eagerly and with other weights. The model is a config.json for transformers."""
+    import torch
+    import transformers
+
+    torch.set_grad_enabled(False)
+    config = transformers.AutoConfig.from_pretrained(job.model)
+    model = transformers.AutoModel.from_config(config, add_pooling_layer=False).cuda().eval()
+
+    def call(feeds: Feeds) -> np.ndarray:
+        result = model(**{key: torch.from_numpy(x).cuda() for key, x in feeds.items()})[0]
+        # TensorFlow too gives its output in page-locked memory.
+        return torch.empty(result.shape, pin_memory=True).copy_(result).numpy()
+
+    return _timed(call)
 
 
-def _mebibytes(field: str) -> float:
+_RUNTIMES = {C_API: _c_api, LITERT: _litert, ONNX: _onnx, OPENVINO: _openvino, PYTORCH: _pytorch}
+
+
+def _repeated(run: Run, feeds: Feeds, job: Job) -> list[float]:
+    def repeat(seconds: float) -> list[float]:
+        times, end = [], time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            times.append(run(feeds)[1])
+        return times
+
+    run(feeds)
+    if job.threads == 1:
+        return repeat(job.seconds)
+    with ThreadPoolExecutor(job.threads) as pool:
+        list(pool.map(repeat, [job.seconds / 4] * job.threads))
+        return [each for times in pool.map(repeat, [job.seconds] * job.threads) for each in times]
+
+
+def mebibytes(field: str) -> float:
+    """A figure of this process's memory, such as VmHWM."""
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
@@ -128,19 +167,19 @@ def main(path: Path) -> None:
         requests.setdefault(number, {})[name] = (
             array.astype(object) if array.dtype.kind == "S" else array
         )
-    before = _mebibytes("VmRSS")
+    before = mebibytes("VmRSS")
     run = _RUNTIMES[job.runtime](job, requests["0"])
     output, seconds = run(requests["0"])
     output, times = output.copy(), [seconds]
     if job.seconds:
-        run(requests["0"])
-        times, end = [], time.perf_counter() + job.seconds
-        while time.perf_counter() < end:
-            times.append(run(requests["0"])[1])
+        times = _repeated(run, requests["0"], job)
+        # The first run may have gone another way than those that were timed.
+        output = run(requests["0"])[0]
     else:
         times += [run(feeds)[1] for feeds in [*requests.values()][1:]]
+        del times[: job.warm_ups]
     with path.open("wb") as file:
-        np.savez(file, output=output, seconds=times, peak=_mebibytes("VmHWM") - before)
+        np.savez(file, output=output, seconds=times, peak=mebibytes("VmHWM") - before)
 
 
 if __name__ == "__main__":

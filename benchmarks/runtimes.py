@@ -13,8 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.programs import measured
-from benchmarks.runner import C_API, Feeds, Job
+from benchmarks.runner import C_API, PYTORCH, Feeds, Job
 from tests.real.support import TENSORFLOW, python_with
+from tflibs.model.signatures import read_interface
+from tflibs.sdk.precision import config_for
 
 _PEERS = ("ai-edge-litert==2.4.1", "onnx", "onnxruntime==1.32.0", "openvino==2026.5.0")
 _CONVERTERS = (*TENSORFLOW, "onnx==1.16.1", "tf2onnx==1.16.1")
@@ -48,8 +50,22 @@ def write_requests(path: Path, requests: Sequence[Feeds]) -> str:
     return str(path)
 
 
+def job_for(library: Path, model: Path, requests: str, precision: str = "") -> Job:
+    """For the C API. It fetches the first output of the default signature, by name."""
+    [signature] = [x for x in read_interface(model).signatures if x.key == "serving_default"]
+    return Job(
+        C_API,
+        str(model),
+        requests,
+        library=str(library),
+        config=config_for(precision).hex() if precision else "",
+        feeds={key: tensor.name for key, tensor in signature.inputs.items()},
+        fetch=signature.outputs[min(signature.outputs)].name,
+    )
+
+
 def perform(job: Job, cores: int = 2) -> Outcome:
-    python = sys.executable if job.runtime == C_API else peers_python()
+    python = sys.executable if job.runtime in (C_API, PYTORCH) else peers_python()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "job")
         path.write_text(json.dumps(asdict(job)), encoding="utf-8")

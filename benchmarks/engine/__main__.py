@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.report import Ratio, as_table
+from benchmarks.runner import mebibytes
 from tests.real.contract.replay import OP_BY_OP, Client
 from tests.real.support import python_with
 from tests.workspaces import run, workspace_in
@@ -22,16 +23,12 @@ MOST_TIME, MOST_MEMORY = 1.25, 1.5
 _SECONDS, _FEWEST_RUNS, _TURNS = 0.2, 4, 3
 
 
-def _kilobytes(field: str) -> int:
-    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-
-
 def measure(library: Path, graph: Path, config: bytes) -> tuple[float, float]:
-    """The quickest run in ms, and the peak in MB beyond what Python itself has."""
+    """The quickest run in ms, and the peak in MiB beyond what Python itself has."""
     random = np.random.default_rng(0)
     shapes = json.loads(graph.with_suffix(".json").read_text())["shapes"]
     feeds = {f"x{i}": random.standard_normal(x, np.float32) for i, x in enumerate(shapes)}
-    before = _kilobytes("VmRSS")
+    before = mebibytes("VmRSS")
     client = Client(library, graph.read_bytes(), config)
     tensors = client.feed(feeds)
     times: list[float] = []
@@ -39,7 +36,7 @@ def measure(library: Path, graph: Path, config: bytes) -> tuple[float, float]:
     while len(times) < _FEWEST_RUNS or time.monotonic() < end:
         with client.session.running(tensors, ["y"]) as (_, seconds):
             times.append(seconds)
-    return 1e3 * min(times), (_kilobytes("VmHWM") - before) / 1e3
+    return 1e3 * min(times), mebibytes("VmHWM") - before
 
 
 def _apart(library: Path, graph: Path, config: bytes) -> tuple[float, float]:
@@ -71,12 +68,12 @@ def main() -> None:
         turns = [
             [_apart(library, graph, config) for config in (b"", OP_BY_OP)] for _ in range(_TURNS)
         ]
-        (ms, megabytes), (its_ms, its_megabytes) = np.min(turns, axis=0)
+        (ms, peak), (its_ms, its_peak) = np.min(turns, axis=0)
         # The graph's file is nearly all weights, of which one packed copy is allowed.
-        megabytes -= graph.stat().st_size / 1e6
+        peak -= graph.stat().st_size / 1e6
         ratios += [
             Ratio(f"{name}: time", "ms", ms, its_ms, "op by op", 1 / MOST_TIME),
-            Ratio(f"{name}: peak", "MB", megabytes, its_megabytes, "op by op", 1 / MOST_MEMORY),
+            Ratio(f"{name}: peak", "MiB", peak, its_peak, "op by op", 1 / MOST_MEMORY),
         ]
     print(as_table(ratios))
 

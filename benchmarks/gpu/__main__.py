@@ -9,23 +9,27 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from benchmarks.gpu import traffic
 from benchmarks.gpu.proof import tolerance_of
 from benchmarks.programs import Case, measured
 from benchmarks.report import Ratio, as_table
+from tflibs.sdk.precision import config_for
 
 SECONDS = 0.5
 # Each batch, and the least share of PyTorch's throughput.
-TARGETS = {1: 1.0, 64: 0.9}
+TARGETS = {1: 1.0, 64: 1.0}
 
 
-def _ratios(folder: Path, name: str, peer: Sequence[Sequence[float]]) -> Iterator[Ratio]:
+def _ratios(
+    folder: Path, name: str, peer: Sequence[Sequence[float]], precision: str = "exact"
+) -> Iterator[Ratio]:
     for (batch, target), (eager, graph) in zip(TARGETS.items(), peer, strict=True):
         case = Case.of(folder / name).with_batch(batch)
-        cost, error = case.run([folder / "timing"], b"", SECONDS)
-        print(f"{name}, batch {batch}: off by {error:.1e}; {cost.seconds:.1f} s in all", flush=True)
-        if not error <= tolerance_of(name):
+        cost, error = case.run([folder / "timing"], config_for(precision), SECONDS)
+        measure, ours = f"{name}, {precision}, batch {batch}", float(cost.stdout) * 1e3
+        print(f"{measure}: off by {error:.1e}; {cost.seconds:.1f} s in all", flush=True)
+        if not error <= tolerance_of(f"{name}_half" if precision == "half" else name):
             raise SystemExit(f"{name} is wrong")
-        measure, ours = f"{name}, batch {batch}", float(cost.stdout) * 1e3
         yield Ratio(measure, "ms", ours, eager * 1e3, "PyTorch", target)
         yield Ratio(measure, "ms", ours, graph * 1e3, "its CUDA graph")
 
@@ -52,7 +56,11 @@ def main() -> None:
     # Its cuDNN would round the factors of a product to 10 bits.
     times = json.loads(measured(peer, env=os.environ | {"NVIDIA_TF32_OVERRIDE": "0"}).stdout)
     ratios = [ratio for name in names for ratio in _ratios(folder, name, times[name])]
-    ratios += [_from_device_memory(folder, name) for name in names if name.startswith("resnet")]
+    for name in (name for name in names if f"{name}_half" in names):
+        ratios += _ratios(folder, name, times[f"{name}_half"], "half")
+    if "resnet50" in names:
+        ratios += [_from_device_memory(folder, "resnet50"), traffic.of_threads(folder, "resnet50")]
+    ratios += traffic.of_lengths(folder)
     print(as_table(ratios))
 
 

@@ -9,7 +9,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.programs import TIMING
+from benchmarks.gpu.traffic import LIBRARY, MINILM
+from benchmarks.programs import TIMING, measured
+from benchmarks.traffic.works import exporters_python
 from tests.real.cuda_support import link_with_runtime
 from tests.real.support import export_models, link
 from tests.workspaces import workspace_in
@@ -25,10 +27,13 @@ def main() -> None:
     args = parser.parse_args()
     names = [name + suffix for name in args.networks for suffix in ("", "_half")]
     folder = export_models(args.folder.absolute(), *names)
-    models = [word for name in names for word in ("--model", folder / name)]
+    if not (folder / MINILM).exists():
+        measured([exporters_python(), Path(__file__).with_name("export_minilm.py"), folder / MINILM])
+    models = [word for name in [*names, MINILM] for word in ("--model", folder / name)]
     with tempfile.TemporaryDirectory() as scratch, workspace_in(Path(scratch)) as workspace:
         workspace.gen(*models, "--compute", args.compute, device="--cuda")
-        workspace.bazel("build", "//tf_targets:libtensorflow_gpu_static")
+        workspace.bazel("build", "//tf_targets:libtensorflow_gpu_static", "//tf_targets:libtensorflow")
+        measured(["strip", workspace.outputs / LIBRARY, "-o", folder / LIBRARY])
         flags = ["-O2", "-s", "-Wl,--gc-sections"]
         link(workspace, folder / "timing", TIMING, *flags, archive="libtensorflow_gpu.a")
         source = Path(__file__).with_name("device_memory.cc")

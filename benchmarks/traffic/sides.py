@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.runner import C_API, Job
-from benchmarks.runtimes import Outcome, perform, write_requests
+from benchmarks.runner import Job
+from benchmarks.runtimes import Outcome, job_for, perform, write_requests
 from benchmarks.traffic.works import Work
-from tflibs.model.signatures import read_interface
-from tflibs.sdk.precision import config_for
 
 OURS, WHEEL = "ours", "the wheel"
-_SECONDS, _SIGNATURE = 1.5, "serving_default"
+_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -46,16 +44,9 @@ class Sides:
                 for each in work.requests
             ]
             return Job(runtime, str(work.peers[side]), write_requests(path, requests), seconds)
-        [signature] = [x for x in read_interface(work.model).signatures if x.key == _SIGNATURE]
-        return Job(
-            C_API,
-            str(work.model),
-            write_requests(path, work.requests),
-            seconds,
-            str(self.libraries[runtime]),
-            config_for(precision).hex() if precision else "",
-            {key: tensor.name for key, tensor in signature.inputs.items()},
-            signature.outputs[min(signature.outputs)].name,
+        given = write_requests(path, work.requests)
+        return replace(
+            job_for(self.libraries[runtime], work.model, given, precision), seconds=seconds
         )
 
     def measure(self, work: Work, *sides: str) -> dict[str, Figures]:

@@ -38,9 +38,15 @@ class Work:
     peers: Mapping[str, Path] = field(default_factory=dict)
 
 
-def _text(length: int, random: np.random.Generator) -> Feeds:
-    ids = random.integers(1000, 30000, (1, length), np.int32)
+def text(length: int, random: np.random.Generator, batch: int = 1) -> Feeds:
+    ids = random.integers(1000, 30000, (batch, length), np.int32)
     return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+
+
+def text_traffic(batch: int = 1) -> list[Feeds]:
+    random = np.random.default_rng(0)
+    lengths = np.clip(random.lognormal(np.log(36), 0.8, 600), 4, 384).astype(int)
+    return [text(each, random, batch) for each in lengths]
 
 
 def _made_up(model: Path) -> Work:
@@ -53,23 +59,26 @@ def _made_up(model: Path) -> Work:
     return Work(model, [feeds], {peer: model.with_suffix(end) for peer, end in files.items()})
 
 
+def exporters_python() -> Path:
+    return python_with("transformers-4.49", _EXPORTERS)
+
+
 def prepare(folder: Path) -> dict[str, Work]:
     """Downloads and exports what is not yet in the folder."""
     onnx, int8 = folder / "minilm.onnx", folder / "minilm.int8.onnx"
     if not int8.exists():
-        exporter = python_with("transformers-4.49", _EXPORTERS)
+        exporter = exporters_python()
         measured([exporter, Path(__file__).with_name("export.py"), folder])
         measured([exporter, "-c", _DOWNLOAD, onnx])
         measured([peers_python(), "-c", _QUANTISE, onnx, int8])
     random = np.random.default_rng(0)
     peers = {ONNX: onnx, OPENVINO: onnx, ONNX_INT8: int8}
-    lengths = np.clip(random.lognormal(np.log(36), 0.8, 600), 4, 384).astype(int)
     prompt = np.array([_PROMPT], np.int32)
     files = np.array([path.read_bytes() for path in sorted(folder.glob("jpegs.*.jpg"))])
     return {
         **{name: _made_up(folder / name) for name in MADE_UP},
-        "minilm": Work(folder / "minilm", [_text(128, random)], peers),
-        "text traffic": Work(folder / "minilm", [_text(each, random) for each in lengths], peers),
+        "minilm": Work(folder / "minilm", [text(128, random)], peers),
+        "text traffic": Work(folder / "minilm", text_traffic(), peers),
         "distilgpt2": Work(
             folder / "distilgpt2", [{"input_ids": prompt, "attention_mask": np.ones_like(prompt)}]
         ),

@@ -42,6 +42,7 @@ std::string Runs(CachePolicy policy, const std::string& keys) {
 TEST(ShapesGetAPlanOnceTheyHaveRunOftenEnough) {
   EXPECT_EQ(Runs({8, 0, 1, 0}, "abab"), "CCpp");
   EXPECT_EQ(Runs({8, 1, 1, 0}, "ababab"), "..CCpp");
+  EXPECT_EQ(Runs({8, 0, 1, 0, 1}, "ababc!aa"), ".CCpC!.C");
 }
 
 TEST(AFailureIsRememberedUnlessItMayPass) { EXPECT_EQ(Runs({8, 0, 1, 0}, "xxyy"), "C.CC"); }

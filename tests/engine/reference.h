@@ -53,21 +53,18 @@ inline Numbers Apply(Opcode opcode, const Numbers& a, const Numbers& b, size_t r
 }
 
 inline Numbers RunFused(const FusedKernel& kernel, const std::vector<Numbers>& inputs) {
-  const auto pattern = [](const Access& access) {
-    return Pattern(access.axes, access.axes + access.rank);
-  };
   std::vector<Numbers> results;
   for (int i = 0; i < kernel.instruction_count; ++i) {
     const Instruction& instruction = kernel.instructions[i];
     const auto fetch = [&](Source source) {
       if (source.kind == Source::kResult) return results.at(source.index);
       if (source.kind == Source::kNumber) return Numbers(kernel.elements, instruction.number);
-      return Load(inputs.at(source.index), pattern(kernel.loads[source.index]), kernel.elements);
+      return Load(inputs.at(source.index), PatternOf(kernel.loads[source.index]), kernel.elements);
     };
     results.push_back(
         Apply(instruction.opcode, fetch(instruction.a), fetch(instruction.b), kernel.row));
   }
-  return Store(results.back(), pattern(kernel.store), kernel.one_per_row ? kernel.row : 1);
+  return Store(results.back(), PatternOf(kernel.store), kernel.one_per_row ? kernel.row : 1);
 }
 
 // Calls `visit` with each index of a shape, in order.

@@ -26,6 +26,7 @@ cc_binary(
         "reference.h",
         "regions_test.cc",
         "//tf_targets/private/runtime:cuda/launches.cc",
+        "//tf_targets/private/runtime:cuda/softmax_attention.cc",
     ],
     copts = ["-O0", "-w"],
     deps = ["//tf_targets:cc_api", "//tf_targets/private/runtime:headers"],

@@ -18,13 +18,20 @@ def as_transformers(q, k, v, mask):
     return tf.transpose(weights @ v, [0, 2, 1, 3])
 
 
+def as_gpt2(q, k, v, mask):
+    q, k, v = (tf.transpose(x, [0, 2, 1, 3]) for x in (q, k, v))
+    seen = tf.constant(np.tri(q.shape[2], k.shape[2], k.shape[2] - q.shape[2]), q.dtype)
+    scores = tf.matmul(q, k, transpose_b=True) / 8 * seen - 1e4 * (1 - seen)
+    return tf.transpose(tf.nn.softmax(scores + mask + 1e-9) @ v, [0, 2, 1, 3])
+
+
 def attention():
-    for spelling in (as_keras, as_transformers):
+    for spelling in (as_keras, as_transformers, as_gpt2):
 
         def size(q, k, v, mask, spelling=spelling):
             return spelling(q, k, tf.abs(v), mask)
 
-        for queries, keys, depth in [(1, 40, 64), (9, 9, 20), (70, 130, 32), (3, 700, 8)]:
+        for queries, keys, depth in [(1, 40, 64), (9, 9, 20), (70, 130, 32), (3, 700, 8), (40, 133, 96)]:
             inputs = [normal(2, length, 3, depth) for length in (queries, keys, keys)]
             for kind, shape in {"padding": (2, 1, 1, keys), "pairs": (queries, keys)}.items():
                 mask = np.where(RANDOM.random(shape) < 0.3, -np.inf, 0).astype(np.float32)
@@ -36,6 +43,11 @@ def attention():
         mask = np.zeros((20, 20), np.float32)
         mask[3], mask[5, 7], v[0, 7, 0, 0] = -np.inf, -np.inf, np.inf
         close(f"attention {spelling.__name__} with NaN", spelling, q, k, v, mask, size=size)
+        # The lowest float hides one query's keys alike, and another's first hundred.
+        q, k, v = (normal(1, 128, 2, 16) for _ in range(3))
+        mask = np.zeros((128, 128), np.float32)
+        mask[3], mask[120, :100] = np.finfo(np.float32).min, np.finfo(np.float32).min
+        close(f"attention {spelling.__name__} with the lowest", spelling, q, k, v, mask, size=size)
 
 
 def vectors():
@@ -68,6 +80,18 @@ def lengths():
         tf.reduce_sum(mask * x, 1, name="y")
     runs = [({"x:0": whole(length)}, "y:0") for length in (3, 5, 3, 512, 513, 512)]
     record("a mask for each length", graph, runs)
+    with tf.Graph().as_default() as graph:
+        x, bias = (v1.placeholder(tf.float32, [None] * 3, name) for name in ("x", "bias"))
+        sums = tf.reduce_sum(x * bias, 2, keepdims=True)
+        tf.transpose(x - tf.reduce_max(x + bias, 2, keepdims=True) + sums, [1, 0, 2], name="y")
+    shapes = [(3, 5, size) for size in (8, 1, 3, 16, 31, 100, 256, 257, 1001, 2048, 2049, 8191)]
+    biases = [lambda s: (1, 1, s[2]), lambda s: (s[0], 1, s[2]), lambda s: (*s[:2], 1)]
+    runs = [
+        ({"x:0": whole(*shape), "bias:0": whole(*of(shape))}, "y:0")
+        for shape in shapes
+        for of in biases
+    ]
+    record("rows of each length", graph, runs)
 
 
 def ref_variables():

@@ -1,5 +1,5 @@
 // Runs seeded random graphs through the GPU's lowerings and launches, on the CPU, and compares them
-// with TensorFlow's own kernels. The fused kernel here is the plainest one that could be right.
+// with TensorFlow's own kernels. The engine's kernels here are those of the reference.
 #include <cstdio>
 #include <random>
 
@@ -17,18 +17,17 @@ using namespace tensorflow;
 
 int fused_runs = 0;
 
-StatusOr<Launch> CompilePlainly(const engine::FusedKernel& kernel, const engine::TensorInfo& info) {
-  return Launch([=](const Placement&, DeviceTensors* tensors) {
-    ++fused_runs;
-    std::vector<engine::test::Numbers> inputs;
-    for (const DeviceTensor& input : *tensors) {
-      const float* const first = input.tensor.flat<float>().data();
-      inputs.emplace_back(first, first + input.tensor.NumElements());
+StatusOr<Fill> CompilePlainly(const engine::Graph& graph, const engine::Node& node) {
+  return Fill([=](const Placement&, absl::Span<void*> tensors) {
+    fused_runs += !!node.As<engine::FusedKernel>();
+    std::vector<engine::test::Numbers> values(graph.values.size());
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      const float* const first = static_cast<float*>(tensors[i]);
+      values[node.inputs[i]].assign(first, first + graph[node.inputs[i]].shape.elements());
     }
-    const engine::test::Numbers numbers = engine::test::RunFused(kernel, inputs);
-    *tensors = {{Tensor(DT_FLOAT, ToTensorShape(info.shape))}};
-    CHECK_EQ(numbers.size(), info.shape.elements());
-    absl::c_copy(numbers, tensors->front().tensor.flat<float>().data());
+    node.Visit(engine::test::Reference(graph, node, &values));
+    CHECK_EQ(values[node.outputs[0]].size(), graph[node.outputs[0]].shape.elements());
+    absl::c_copy(values[node.outputs[0]], static_cast<float*>(tensors.back()));
     return OkStatus();
   });
 }
@@ -36,13 +35,14 @@ StatusOr<Launch> CompilePlainly(const engine::FusedKernel& kernel, const engine:
 class PlainBackend : public engine::Backend {
  public:
   PlainBackend()
-      : Backend(kGpuCapabilities, kGpuPolicy, std::make_shared<engine::Budget>(SIZE_MAX)) {}
+      : Backend(GpuCapabilities(engine::Precision::kExact), kGpuPolicy,
+                std::make_shared<engine::Budget>(SIZE_MAX)) {}
 
   std::unique_ptr<engine::Executable> Compile(const engine::Graph& graph,
                                               engine::ExecutionContext& context,
                                               std::string*) override {
     auto launches = ToLaunches(graph, RegionContext::Of(context).placement, CompilePlainly);
-    return std::make_unique<LaunchExecutable>(std::move(launches).value(), graph.inputs.size());
+    return std::make_unique<LaunchExecutable>(std::move(launches).value(), graph);
   }
 };
 

@@ -8,8 +8,8 @@
 int main(int, char** argv) {
   using namespace tflibs::engine;
   for (ElementType type : {ElementType::kFloat, ElementType::kHalf, ElementType::kBfloat16}) {
-    for (std::uint32_t row : {5, 128, 1000}) {
-      FusedKernel kernel{6 * row, row, row == 1000, 0, 2};
+    for (std::uint32_t row : {5, 128, 3000}) {
+      FusedKernel kernel{6 * row, row, row == 3000, 0, 2};
       kernel.store = kernel.loads[0] = {{{6 * row, 1}}, 1, type};
       kernel.loads[1] = {{{row, 0}, {3, 1}, {2, 0}}, 3, type};
       for (std::uint8_t i = 0; i <= static_cast<int>(Opcode::kRowMax); ++i) {
@@ -20,7 +20,7 @@ int main(int, char** argv) {
       }
       std::ofstream(std::string(argv[1]) + "/" + std::to_string(10 * row + static_cast<int>(type)) +
                     ".ptx")
-          << WritePtx(kernel).text;
+          << WritePtx(PtxForm(kernel));
     }
   }
 }

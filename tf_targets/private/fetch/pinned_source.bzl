@@ -8,11 +8,11 @@ load(":registry.bzl", "DOWNLOAD_ATTRS", "REGISTRIES", "file_url", "from_registry
 
 def _extract(repository_ctx, archive):
     attr = repository_ctx.attr
+    top = attr.strip_prefix.split("/") if attr.strip_prefix else []
     for folder in attr.only:
-        repository_ctx.extract(archive, folder, stripPrefix = "%s/%s" % (attr.strip_prefix, folder))
+        repository_ctx.extract(archive, folder, stripPrefix = "/".join(top + [folder]))
     if attr.only:
         return
-    top = attr.strip_prefix.split("/") if attr.strip_prefix else []
 
     # The system's tar is several times quicker than Bazel's, and can skip what would be removed.
     skipped = ["--exclude=" + "/".join(top + [path]) for path in attr.remove]

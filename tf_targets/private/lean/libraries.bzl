@@ -57,7 +57,7 @@ def lean_libraries(name, ops = [], portable = False, cpu_copts = [], compute = [
     on_gpu = place(release, wanted, types, all_used = not all_ops)[0] if compute else {}
     if compute:
         units, host, device = cuda_units(release, on_gpu, types, files)
-        cuda_compiles(name, release, host, device, compute, cpu_copts)
+        cuda_compiles(name, release, on_gpu, host, device, compute, cpu_copts)
 
         # nvcc turns Eigen's vector code off for the host, so its copies of inline functions come last.
         parts = ["_kernels", "_gpu_kernels", "_runtime", "_gpu_runtime", "_device_code"]

@@ -71,6 +71,7 @@ struct CachePolicy {
   int runs_before_eviction;  // New shapes take a plan's place if they run this often while it
                              // idles.
   int runs_to_repay;         // A plan that a variable's change ends any sooner was a loss.
+  int runs_before_first_plan = 0;  // With any shapes.
 };
 
 // It outlives its executables.

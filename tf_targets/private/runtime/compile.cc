@@ -21,6 +21,32 @@ std::vector<Buffer> EvaluateConstants(Graph graph, Backend& backend, ExecutionCo
   return buffers;
 }
 
+Buffer InHalf(const Value& weights, Backend& backend, ExecutionContext& context) {
+  Buffer& kept = weights.constant->narrowed;
+  if (const Buffer known = std::atomic_load(&kept)) return known;
+  struct Copy {
+    explicit Copy(Budget* budget) : memory(budget) {}
+
+    Reservation memory;
+    std::vector<Buffer> outputs;
+  };
+  const auto copy = std::make_shared<Copy>(backend.budget.get());
+  const SourceOp cast;
+  Graph graph;
+  const ValueId from = graph.Add(weights, weights.constant);
+  graph.outputs = {graph.Add({ElementType::kHalf, weights.shape})};
+  graph.nodes = {{MakeOperation(CopyOf(weights)), &cast, {from}, graph.outputs}};
+  if (copy->memory.Grow(graph[graph.outputs[0]].bytes()))
+    copy->outputs = EvaluateConstants(std::move(graph), backend, context);
+  if (copy->outputs.empty()) return nullptr;
+  // Nothing else has it yet.
+  const_cast<Storage&>(*copy->outputs[0]).is_shared = true;
+  const Buffer made(copy, copy->outputs[0].get());
+  // Another thread may have been quicker.
+  Buffer other;
+  return std::atomic_compare_exchange_strong(&kept, &other, made) ? made : other;
+}
+
 // The values that a run reads: the inputs of the nodes, and the outputs of the graph.
 ValueIds ValuesRead(const Graph& graph) {
   const Uses uses(graph);
@@ -39,6 +65,7 @@ Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
   const auto evaluate = [&](Graph part) {
     return EvaluateConstants(std::move(part), backend, context);
   };
+  const auto narrow = [&](const Value& weights) { return InHalf(weights, backend, context); };
   const std::pair<const char*, std::function<void()>> passes[] = {
       {"import", [] {}},
       {"lower_ops", [&] { LowerOps(&graph, capabilities); }},
@@ -46,6 +73,7 @@ Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
       {"fuse_padding", [&] { FusePadding(&graph); }},
       {"fuse_epilogues", [&] { FuseEpilogues(&graph, capabilities); }},
       {"fold_transposes", [&] { FoldTransposes(&graph, capabilities); }},
+      {"narrow_products", [&] { NarrowProducts(&graph, capabilities, narrow); }},
       {"fuse_elementwise", [&] { FuseElementwise(&graph, capabilities); }},
       {"fuse_attention", [&] { FuseAttention(&graph, capabilities); }},
   };

@@ -23,7 +23,8 @@ Compiled PlanCache::Find(const std::string& key, std::unique_lock<std::mutex>& l
   entry.last_run = runs_;
   if (entry.compiled) return *entry.compiled;
   if (entry.is_compiling) return {nullptr, kBeingMade};
-  if (++entry.runs <= policy_.runs_before_plan) return {nullptr, kNewShapes};
+  if (++entry.runs <= policy_.runs_before_plan || runs_ <= policy_.runs_before_first_plan)
+    return {nullptr, kNewShapes};
   if (!MakeRoom(&entry)) return {nullptr, kTooManyShapes};
 
   entry.is_compiling = true;

@@ -4,7 +4,9 @@ load("@tflibs_cc//:rules.bzl", "cc_library")
 load("//tf_targets/private:common.bzl", "INTERNAL")
 load("//tf_targets/private/compile:prelude.bzl", "cc_prelude")
 load("//tf_targets/private/compile:units.bzl", "cc_units")
-load("//tf_targets/private/lean:compiles.bzl", "COPTS", "kernel_unit", "own_files", "own_units", "runtime_unit", "tensorflow_files")
+load("//tf_targets/private/lean:compiles.bzl", "COPTS", "OWN_HEADERS", "kernel_unit", "own_files", "own_units", "runtime_unit", "tensorflow_files")
+
+_BATCHED_PRODUCTS = ["BatchMatMul", "BatchMatMulV2", "Einsum"]
 
 def _capabilities(compute):
     """C++ that says what the build has device code for."""
@@ -17,12 +19,13 @@ def _capabilities(compute):
         min(with_ptx) if with_ptx else 1000,
     )
 
-def cuda_compiles(name, release, host, device, compute, cpu_copts):
+def cuda_compiles(name, release, ops, host, device, compute, cpu_copts):
     """Defines the libraries NAME_gpu_kernels, NAME_gpu_runtime and NAME_device_code.
 
     Args:
       name: The prefix of the targets.
       release: The result of `lean_release`.
+      ops: Those that run on the GPU.
       host: The units that the host's compiler compiles with CUDA.
       device: The units for nvcc.
       compute: The capabilities, such as "sm_80". "compute_90" adds PTX.
@@ -46,12 +49,27 @@ def cuda_compiles(name, release, host, device, compute, cpu_copts):
         deps = [Label("//tf_targets/private/cuda:loader")],
         **INTERNAL
     )
-    files = own_files("tf", "choose_implementations") + own_files("cuda", "backend capture capture_stream fused_launch launches ptx region_op")
+    files = own_files("tf", "choose_implementations") + own_files("cuda", "backend capture capture_stream launches region_op")
+    files += own_files("cuda", "attention_launch fused_launch gemm_launch ptx softmax_attention")
     files += own_files("cuda", "dlpack gpu_run program_stream")
     own_units(name + "_gpu_regions", files, prelude, deps = ["@tflibs_lean//:dlpack"])
+    cc_units(
+        name = name + "_gpu_attention",
+        srcs = own_files("cuda", "attention_kernels.cu"),
+        alwayslink = True,
+        compute = compute,
+        copts = COPTS + ["-fexceptions", "-DNDEBUG"],
+        nvcc = "@tflibs_lean//:nvcc",
+        private_hdrs = OWN_HEADERS,
+        deps = ["@tflibs_lean//:cuda_headers", "@tflibs_lean//:cutlass"],
+        **INTERNAL
+    )
+
+    # CUTLASS takes half a minute for each capability.
+    has_attention = "Softmax" in ops and [op for op in _BATCHED_PRODUCTS if op in ops]
     cc_library(
         name = name + "_gpu_runtime",
-        deps = runtime + [name + "_gpu_device", name + "_gpu_regions", "@tflibs_lean//:cuda_runtime"],
+        deps = runtime + ([name + "_gpu_attention"] if has_attention else []) + [name + "_gpu_device", name + "_gpu_regions", "@tflibs_lean//:cuda_runtime"],
         **INTERNAL
     )
 

@@ -63,6 +63,12 @@ _EQUAL_LENGTHS = """
         data_size, std::vector<int>(batch_size, max_seq_length).data(), nullptr));
 """
 _UNKNOWN_ATTR = "    auto iter = op_attrs.find(attr.first);\n    if (iter == op_attrs.end()) {\n"
+_CUTLASS_ATTENTION = "cutlass_library/source/examples/41_fused_multi_head_attention"
+_ADJUST_SCORES = """
+      ToBatchHookType_::template adjust_scores<typename MM0::AccumLambdaIterator>(
+          accum, MM0::AccumLambdaIterator::get_lane_offset(my_lane_id, my_warp_id, iteratorC_tile_offset),
+          make_int2(query_start, iter_key_start), make_int2(problem_size_0_m, problem_size_0_n));
+"""
 _CUB_VERSIONS = """
 #if CUB_VERSION >= 200700
 #define TFLIBS_CUB_CONST const
@@ -104,6 +110,33 @@ SOURCES = {
             "e08490fc7b6f3beca1925953b0c4fb92df2de5e2a01295e4641e2a3d4e528eeb",
             "a61c03c6f72b61ed95e3434d74a7a69c25911378",
         ),
+    ),
+    "cutlass": dict(
+        registry = "pip",
+        locator = ["nvidia-cutlass==3.5.1.0"],
+        file = "nvidia_cutlass-3.5.1.0-py3-none-any.whl",
+        sha256 = "cb90ec9fec86504c1602175fa8a96756e9502884b6aac62a03f814e6b1bb35f1",
+        only = [_CUTLASS_ATTENTION, "cutlass_library/source/include", "nvidia_cutlass-3.5.1.0.dist-info"],
+        edits = {
+            _CUTLASS_ATTENTION + "/kernel_forward.h": [
+                # Only dropout needs it.
+                "#include <curand_kernel.h>\n",
+                "",
+                # Its own mask is one aligned tensor, which is added, and has the type of the factors.
+                "      // Mask out last if causal\n",
+                _ADJUST_SCORES,
+                # A mask of the lowest float would overflow. So the maximum is taken off first.
+                "frag = cutlass::multiplies<Fragment>()(scaling * kLog2e, frag);",
+                "",
+                "exp2f(m_prime_id - mi_id)",
+                "__expf(m_prime_id - mi_id)",
+                "exp2f(frag[idx] - mi_row)",
+                "__expf(frag[idx] - mi_row)",
+                # It would miss a maximum of -0.
+                "return (value >= 0)",
+                "return !signbit(value)",
+            ],
+        },
     ),
     "dlpack": _debian(
         "d/dlpack",

@@ -1,84 +1,124 @@
 #include "backend.h"
 
 #include "../tf/context.h"
-#include "capture.h"
-#include "fused_launch.h"
-#include "launches.h"
+#include "own_launches.h"
 
 namespace tflibs::tf {
 namespace {
 
-class GpuBackend : public engine::Backend {
- public:
-  explicit GpuBackend(std::shared_ptr<engine::Budget> budget)
-      : Backend(kGpuCapabilities, kGpuPolicy, std::move(budget)) {}
+// Recording takes as long as several runs, and a graph holds up to megabytes of the host's memory.
+constexpr int kMaxRunsBeforeGraph = 64, kMaxRecordedPlans = 64;
+// A region that needs more memory keeps a GPU busy by itself, and each lane would need it again.
+constexpr size_t kMaxBytesOfLane = 128 << 20;
 
-  std::unique_ptr<engine::Executable> Compile(const engine::Graph& graph,
-                                              engine::ExecutionContext& context,
-                                              std::string* failure) override;
+StatusOr<Fill> CompileNode(const engine::Graph& graph, const engine::Node& node) {
+  if (const auto* kernel = node.As<engine::FusedKernel>()) return CompileFused(*kernel);
+  if (const auto* gemm = node.As<engine::Gemm>())
+    return CompileGemm(*gemm, graph[node.outputs[0]].type);
+  return CompileAttention(*engine::AsSoftmaxAttention(graph, node));
+}
 
-  // Held while a graph is recorded or launched.
-  tensorflow::mutex mutex;
-  // The graphs own it, so it is freed with the last.
-  std::weak_ptr<GraphMemory> memory;
-};
-
-// Its first run is a rehearsal, after which it records a CUDA graph for all later ones.
+// One of its runs is a rehearsal, after which it records a CUDA graph for all later ones. The more
+// shapes a region has, the longer each waits for that.
 class GraphExecutable : public LaunchExecutable {
  public:
-  GraphExecutable(Sequence launches, size_t input_count, GpuBackend* backend)
-      : LaunchExecutable(std::move(launches), input_count), backend_(*backend) {}
+  GraphExecutable(Sequence launches, const engine::Graph& graph, GpuBackend* backend)
+      : LaunchExecutable(std::move(launches), graph), backend_(*backend) {
+    ++backend_.plans;
+  }
+  ~GraphExecutable() override {
+    --backend_.plans;
+    backend_.recorded_plans -= is_recorded_;
+  }
 
  private:
   Status LaunchAll(const Placement& placement, DeviceTensors* tensors) const override {
-    tensorflow::mutex_lock lock(backend_.mutex);
-    if (graph_) return graph_->Run(placement, tensors);
-    if (rehearsed_) return launches_.Run(placement, tensors);
+    if (is_recorded_) return Replay(placement, tensors);
+    const bool is_due = ++runs_ >= std::min<int>(backend_.plans, kMaxRunsBeforeGraph) &&
+                        backend_.recorded_plans < kMaxRecordedPlans && !is_rehearsed_.exchange(true);
+    return is_due ? Rehearse(placement, tensors) : launches_.Run(placement, tensors);
+  }
 
+  Status Rehearse(const Placement& placement, DeviceTensors* tensors) const {
     const DeviceTensors inputs = *tensors;
     Recorder recorder(placement.device, placement.device->GetAllocator({}));
     Placement rehearsal = placement;
     rehearsal.device = &recorder;
-    TF_RETURN_IF_ERROR(launches_.Run(rehearsal, tensors));
+    if (const Status status = launches_.Run(rehearsal, tensors); !status.ok())
+      return is_rehearsed_ = false, status;
+    const std::lock_guard lock(backend_.lanes[0].mutex);
     const Status recorded =
         recorder.saw_host_data()
             ? tensorflow::errors::Unimplemented("a kernel prepares data on the host")
-            : Record(placement, inputs);
-    rehearsed_ = !tensorflow::errors::IsCancelled(recorded);
-    if (!recorded.ok()) LOG(INFO) << "A plan has no CUDA graph: " << recorded.message();
+            : Record(0, placement, inputs);
+    if (!recorded.ok()) {
+      is_rehearsed_ = !tensorflow::errors::IsCancelled(recorded);
+      LOG(INFO) << "A plan has no CUDA graph: " << recorded.message();
+      return OkStatus();
+    }
+    may_overlap_ = backend_.lanes[0].memory.lock()->bytes() <= kMaxBytesOfLane;
+    ++backend_.recorded_plans;
+    is_recorded_ = true;
     return OkStatus();
   }
 
-  Status Record(const Placement& placement, const DeviceTensors& inputs) const {
-    std::shared_ptr<GraphMemory> memory = backend_.memory.lock();
+  // It needs the lane's mutex.
+  Status Record(int index, const Placement& placement, const DeviceTensors& inputs) const {
+    GpuBackend::Lane& lane = backend_.lanes[index];
+    if (index && !lane.stream) {
+      TF_ASSIGN_OR_RETURN(lane.stream, SideStream::Make());
+    }
+    std::shared_ptr<GraphMemory> memory = lane.memory.lock();
     if (!memory) {
-      backend_.memory = memory =
+      lane.memory = memory =
           std::make_shared<GraphMemory>(placement.device->GetAllocator({}), backend_.budget.get());
     }
-    TF_ASSIGN_OR_RETURN(graph_, CudaGraph::Record(placement, launches_, inputs, std::move(memory)));
+    TF_ASSIGN_OR_RETURN(graphs_[index],
+                        CudaGraph::Record(placement, launches_, inputs, std::move(memory)));
     return OkStatus();
+  }
+
+  Status Replay(const Placement& placement, DeviceTensors* tensors) const {
+    if (backend_.runs > 1 && may_overlap_) {
+      const auto [index, lock] = TakeSideLane();
+      if (graphs_[index] || Record(index, placement, *tensors).ok())
+        return graphs_[index]->Run(placement, backend_.lanes[index].stream.get(), tensors);
+      may_overlap_ = false;
+    }
+    const std::lock_guard lock(backend_.lanes[0].mutex);
+    return graphs_[0]->Run(placement, nullptr, tensors);
+  }
+
+  // The first that is free, or else each in turn.
+  std::pair<int, std::unique_lock<std::mutex>> TakeSideLane() const {
+    for (int index = 1; index < GpuBackend::kLanes; ++index) {
+      if (std::unique_lock lock(backend_.lanes[index].mutex, std::try_to_lock); lock)
+        return {index, std::move(lock)};
+    }
+    const int index = 1 + ++runs_ % (GpuBackend::kLanes - 1);
+    return {index, std::unique_lock(backend_.lanes[index].mutex)};
   }
 
   GpuBackend& backend_;
-  mutable bool rehearsed_ = false;
-  mutable std::unique_ptr<CudaGraph> graph_;
+  mutable std::atomic<int64_t> runs_{0};
+  mutable std::atomic<bool> is_rehearsed_{false}, is_recorded_{false}, may_overlap_{false};
+  mutable std::array<std::unique_ptr<CudaGraph>, GpuBackend::kLanes> graphs_;
 };
+
+}  // namespace
+
+GpuBackend::GpuBackend(engine::Precision precision, std::shared_ptr<engine::Budget> budget)
+    : Backend(GpuCapabilities(precision), kGpuPolicy, std::move(budget)) {}
 
 std::unique_ptr<engine::Executable> GpuBackend::Compile(const engine::Graph& graph,
                                                         engine::ExecutionContext& context,
                                                         std::string* failure) {
   StatusOr<Sequence> launches =
-      ToLaunches(graph, RegionContext::Of(context).placement, CompileFused);
+      ToLaunches(graph, RegionContext::Of(context).placement, CompileNode);
   if (!launches.ok()) return *failure = std::string(launches.status().message()), nullptr;
   // Without inputs it computes constants, and runs once.
-  if (graph.inputs.empty()) return std::make_unique<LaunchExecutable>(std::move(*launches), 0);
-  return std::make_unique<GraphExecutable>(std::move(*launches), graph.inputs.size(), this);
-}
-
-}  // namespace
-
-std::shared_ptr<engine::Backend> MakeGpuBackend(std::shared_ptr<engine::Budget> budget) {
-  return std::make_shared<GpuBackend>(std::move(budget));
+  if (graph.inputs.empty()) return std::make_unique<LaunchExecutable>(std::move(*launches), graph);
+  return std::make_unique<GraphExecutable>(std::move(*launches), graph, this);
 }
 
 }  // namespace tflibs::tf

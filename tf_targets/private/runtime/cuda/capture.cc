@@ -7,11 +7,6 @@
 namespace tflibs::tf {
 namespace {
 
-Status CopyOnDevice(const Placement& placement, const void* from, void* to, size_t bytes) {
-  return Checked(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice,
-                                 StreamOf(placement.device_context)));
-}
-
 // A graph keeps only the address of what a kernel copied from the host, such as the pointers of a
 // batched product. That memory is gone by the next run.
 Status CheckNeedsNoHost(cudaGraph_t graph) {
@@ -38,6 +33,18 @@ Status CheckNeedsNoHost(cudaGraph_t graph) {
 }
 
 }  // namespace
+
+StatusOr<std::unique_ptr<SideStream>> SideStream::Make() {
+  auto side = std::make_unique<SideStream>();
+  TF_RETURN_IF_ERROR(Checked(cudaStreamCreateWithFlags(&side->handle, cudaStreamNonBlocking)));
+  TF_RETURN_IF_ERROR(Checked(cudaEventCreateWithFlags(&side->event, cudaEventDisableTiming)));
+  return side;
+}
+
+SideStream::~SideStream() {
+  if (event) cudaEventDestroy(event);
+  if (handle) cudaStreamDestroy(handle);
+}
 
 StatusOr<std::unique_ptr<CudaGraph>> CudaGraph::Record(const Placement& placement,
                                                        const Sequence& launches,
@@ -86,18 +93,37 @@ CudaGraph::~CudaGraph() {
   if (executable_) cudaGraphExecDestroy(executable_);
 }
 
-Status CudaGraph::Run(const Placement& placement, DeviceTensors* tensors) const {
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    const Tensor& input = (*tensors)[i].tensor;
-    TF_RETURN_IF_ERROR(CopyOnDevice(placement, input.data(), inputs_[i], input.TotalBytes()));
-  }
-  TF_RETURN_IF_ERROR(Checked(cudaGraphLaunch(executable_, StreamOf(placement.device_context))));
-  tensors->clear();
+Status CudaGraph::Run(const Placement& placement, const SideStream* side,
+                      DeviceTensors* tensors) const {
+  // Their memory may be in use until TensorFlow's stream has come this far.
+  DeviceTensors outputs;
   for (const Output& output : outputs_) {
-    Tensor& tensor = tensors->emplace_back(output.constant.value_or(DeviceTensor())).tensor;
-    if (output.constant) continue;
-    TF_RETURN_IF_ERROR(placement.outer->allocate_temp(output.type, output.shape, &tensor));
-    TF_RETURN_IF_ERROR(CopyOnDevice(placement, output.data, tensor.data(), tensor.TotalBytes()));
+    Tensor& tensor = outputs.emplace_back(output.constant.value_or(DeviceTensor())).tensor;
+    if (!output.constant)
+      TF_RETURN_IF_ERROR(placement.outer->allocate_temp(output.type, output.shape, &tensor));
+  }
+  const cudaStream_t usual = StreamOf(placement.device_context);
+  if (side) {
+    TF_RETURN_IF_ERROR(Checked(cudaEventRecord(side->event, usual)));
+    TF_RETURN_IF_ERROR(Checked(cudaStreamWaitEvent(side->handle, side->event)));
+  }
+  Status status = Enqueue(side ? side->handle : usual, *tensors, outputs);
+  if (side) status.Update(Checked(cudaStreamSynchronize(side->handle)));
+  *tensors = std::move(outputs);
+  return status;
+}
+
+Status CudaGraph::Enqueue(cudaStream_t stream, const DeviceTensors& inputs,
+                          const DeviceTensors& outputs) const {
+  const auto copy = [&](const void* from, void* to, const Tensor& like) {
+    return Checked(cudaMemcpyAsync(to, from, like.TotalBytes(), cudaMemcpyDeviceToDevice, stream));
+  };
+  for (size_t i = 0; i < inputs_.size(); ++i)
+    TF_RETURN_IF_ERROR(copy(inputs[i].tensor.data(), inputs_[i], inputs[i].tensor));
+  TF_RETURN_IF_ERROR(Checked(cudaGraphLaunch(executable_, stream)));
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    const Tensor& tensor = outputs[i].tensor;
+    if (!outputs_[i].constant) TF_RETURN_IF_ERROR(copy(outputs_[i].data, tensor.data(), tensor));
   }
   return OkStatus();
 }

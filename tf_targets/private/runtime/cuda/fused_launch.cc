@@ -1,64 +1,58 @@
-#include "fused_launch.h"
-
 #include <map>
 
+#include "own_launches.h"
 #include "ptx.h"
 #include "streams.h"
 
 namespace tflibs::tf {
 namespace {
 
-// Layers of one shape share a kernel. It stays loaded while a plan has it.
-StatusOr<std::shared_ptr<CUmod_st>> LoadModule(const std::string& text) {
+struct Module {
+  CUmodule handle = nullptr;
+  CUfunction function = nullptr;
+};
+
+// All kernels of one form share their code. It stays loaded while a plan has it.
+StatusOr<std::shared_ptr<const Module>> LoadModule(const engine::PtxForm& form) {
+  using Key = std::pair<CUcontext, engine::PtxForm>;
   static auto* const mutex = new tensorflow::mutex;
-  static auto* const modules = new std::map<std::string, std::weak_ptr<CUmod_st>>;
-  tensorflow::mutex_lock lock(*mutex);
-  CUcontext context;
-  TF_RETURN_IF_ERROR(Checked(cuCtxGetCurrent(&context)));
-  const std::string key = absl::StrCat(absl::Hex(context), text);
-  if (auto known = (*modules)[key].lock()) return known;
-  CUmodule loaded;
-  TF_RETURN_IF_ERROR(Checked(cuModuleLoadData(&loaded, text.c_str())));
-  const std::shared_ptr<CUmod_st> module(loaded, [context, key](CUmodule unused) {
-    tensorflow::mutex_lock lock(*mutex);
-    if ((*modules)[key].expired()) modules->erase(key);
+  static auto* const modules = new std::map<Key, std::weak_ptr<const Module>>;
+  Key key{nullptr, form};
+  TF_RETURN_IF_ERROR(Checked(cuCtxGetCurrent(&key.first)));
+  {
+    const tensorflow::mutex_lock lock(*mutex);
+    if (auto known = (*modules)[key].lock()) return known;
+  }
+  // Meanwhile, other plans may be made of the code that is there.
+  const std::shared_ptr<Module> module(new Module, [key](Module* unused) {
     CUcontext popped;
-    cuCtxPushCurrent(context);
-    cuModuleUnload(unused);
+    cuCtxPushCurrent(key.first);
+    if (unused->handle) cuModuleUnload(unused->handle);
     cuCtxPopCurrent(&popped);
+    delete unused;
+    const tensorflow::mutex_lock lock(*mutex);
+    if ((*modules)[key].expired()) modules->erase(key);
   });
+  TF_RETURN_IF_ERROR(Checked(cuModuleLoadData(&module->handle, engine::WritePtx(form).c_str())));
+  TF_RETURN_IF_ERROR(
+      Checked(cuModuleGetFunction(&module->function, module->handle, engine::kPtxEntry)));
+  const tensorflow::mutex_lock lock(*mutex);
   (*modules)[key] = module;
-  return module;
+  return std::shared_ptr<const Module>(module);
 }
 
 }  // namespace
 
-StatusOr<Launch> CompileFused(const engine::FusedKernel& kernel, const engine::TensorInfo& output) {
-  using engine::PtxKernel;
-  const PtxKernel ptx = engine::WritePtx(kernel);
-  TF_ASSIGN_OR_RETURN(const std::shared_ptr<CUmod_st> module, LoadModule(ptx.text));
-  CUfunction function;
-  TF_RETURN_IF_ERROR(Checked(cuModuleGetFunction(&function, module.get(), PtxKernel::kName)));
-  return Launch(
-      [module, function, blocks = ptx.blocks, threads = ptx.threads, type = ToDataType(output.type),
-       shape = ToTensorShape(output.shape)](const Placement& placement, DeviceTensors* tensors) {
-        tensors->push_back({Tensor(placement.device->GetAllocator({}), type, shape)});
-        if (!tensors->back().tensor.IsInitialized())
-          return tensorflow::errors::ResourceExhausted("no memory for a fused kernel's output");
-        constexpr int kMaxTensors = engine::FusedKernel::kMaxLoads + 1;
-        void *addresses[kMaxTensors], *parameters[kMaxTensors];
-        for (size_t i = 0; i < tensors->size(); ++i) {
-          addresses[i] = (*tensors)[i].tensor.data();
-          parameters[i] = &addresses[i];
-          if (reinterpret_cast<std::uintptr_t>(addresses[i]) % PtxKernel::kAlignment)
-            return tensorflow::errors::Internal("a tensor is not aligned");
-        }
-        const CUresult launched =
-            cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0,
-                           StreamOf(placement.device_context), parameters, nullptr);
-        tensors->erase(tensors->begin(), tensors->end() - 1);
-        return Checked(launched);
-      });
+StatusOr<Fill> CompileFused(const engine::FusedKernel& kernel) {
+  TF_ASSIGN_OR_RETURN(const auto module, LoadModule(engine::PtxForm(kernel)));
+  const auto arguments = std::make_shared<engine::PtxArguments>(kernel);
+  return Fill([module, arguments](const Placement& placement, absl::Span<void*> tensors) {
+    void* parameters[engine::FusedKernel::kMaxLoads + 2] = {arguments.get()};
+    for (size_t i = 0; i < tensors.size(); ++i) parameters[i + 1] = &tensors[i];
+    return Checked(cuLaunchKernel(module->function, arguments->blocks(), 1, 1, arguments->threads(),
+                                  1, 1, 0, StreamOf(placement.device_context), parameters,
+                                  nullptr));
+  });
 }
 
 }  // namespace tflibs::tf

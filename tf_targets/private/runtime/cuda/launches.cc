@@ -2,21 +2,47 @@
 
 #include "../tf/context.h"
 #include "../tf/kernel.h"
-#include "tensorflow/core/public/version.h"
+#include "softmax_attention.h"
 
 namespace tflibs::tf {
 namespace {
 
-// TensorFlow's kernels for copies, windows and plain products are as quick as any of ours would be.
-bool GpuSupports(const engine::Graph&, const engine::Node& node) {
-  return node.As<engine::Primitive>() || node.As<engine::View>() ||
-         (node.As<engine::Gemm>() && node.source->type == "Einsum");
+// TensorFlow's kernels for copies and windows are as quick as any of ours would be.
+bool GpuSupports(const engine::Graph& graph, const engine::Node& node) {
+  if (node.As<engine::Attention>()) {
+    const auto attention = engine::AsSoftmaxAttention(graph, node);
+    if (getenv("NO_ATT")) return false;  // TEMPORARY
+    return attention && engine::attention_kernels && engine::attention_kernels->has(*attention);
+  }
+  if (const auto* gemm = node.As<engine::Gemm>()) {
+    const int64_t longest =
+        std::max({gemm->rows.size, gemm->depth.size, gemm->columns.size, gemm->batch.at(0).size});
+    return engine::InfoOf(graph[node.outputs[0]].type).is_fusable && longest <= INT32_MAX;
+  }
+  return node.As<engine::Primitive>() || node.As<engine::View>();
+}
+
+Launch Filling(const engine::TensorInfo& output, Fill fill) {
+  return [type = ToDataType(output.type), shape = ToTensorShape(output.shape),
+          fill = std::move(fill)](const Placement& placement, DeviceTensors* tensors) {
+    tensors->push_back({Tensor(placement.device->GetAllocator({}), type, shape)});
+    if (!tensors->back().tensor.IsInitialized())
+      return tensorflow::errors::ResourceExhausted("no memory for a kernel's output");
+    absl::InlinedVector<void*, 8> addresses;
+    for (const DeviceTensor& each : *tensors) {
+      if (reinterpret_cast<std::uintptr_t>(addresses.emplace_back(each.tensor.data())) % 16)
+        return tensorflow::errors::Internal("a tensor is not aligned");
+    }
+    const Status status = fill(placement, absl::MakeSpan(addresses));
+    tensors->erase(tensors->begin(), tensors->end() - 1);
+    return status;
+  };
 }
 
 class Launcher {
  public:
-  Launcher(const engine::Graph& graph, const Placement& placement, FusedCompiler compile_fused)
-      : graph_(graph), placement_(placement), compile_fused_(compile_fused) {}
+  Launcher(const engine::Graph& graph, const Placement& placement, NodeCompiler compile)
+      : graph_(graph), placement_(placement), compile_(compile) {}
 
   StatusOr<Sequence> Run() {
     for (size_t i = 0; i < graph_.inputs.size(); ++i) TFLIBS_CHECK(graph_.inputs[i] == i);
@@ -60,57 +86,49 @@ class Launcher {
   }
 
   StatusOr<Launch> LaunchOf(const engine::Node& node) {
-    const Kernel& source = Kernel::Of(node.source);
-    if (node.As<engine::Call>()) return Launch(absl::bind_front(&Kernel::Run, &source));
+    if (node.As<engine::Call>())
+      return Launch(absl::bind_front(&Kernel::Run, &Kernel::Of(node.source)));
     const engine::Value& output = graph_[node.outputs[0]];
-    if (const auto* fused = node.As<engine::FusedKernel>()) return compile_fused_(*fused, output);
-    const tensorflow::TensorShape shape = ToTensorShape(output.shape);
-    if (const auto* gemm = node.As<engine::Gemm>()) return GemmLaunch(*gemm, source, shape);
-    TFLIBS_CHECK(node.As<engine::View>());
-    return Launch([shape](const Placement&, DeviceTensors* tensors) {
-      Reshape(shape, &tensors->front().tensor);
-      return OkStatus();
-    });
-  }
-
-  // An Einsum that transposes nothing by itself. A library need not have any other product's
-  // kernel.
-  StatusOr<Launch> GemmLaunch(const engine::Gemm& gemm, const Kernel& einsum,
-                              const tensorflow::TensorShape& shape) {
-    const int64_t b = gemm.batch.at(0).size, m = gemm.rows.size, k = gemm.depth.size,
-                  n = gemm.columns.size;
-    const bool transposes_a = gemm.depth.a > 1, transposes_b = gemm.columns.b > 1;
-    const tensorflow::TensorShape left{b, transposes_a ? k : m, transposes_a ? m : k};
-    const tensorflow::TensorShape right{b, transposes_b ? n : k, transposes_b ? k : n};
-    tensorflow::NodeDef node = einsum.op_kernel->def();
-    (*node.mutable_attr())["equation"].set_s(
-        absl::StrCat(transposes_a ? "bkm," : "bmk,", transposes_b ? "bnk" : "bkn", "->bmn"));
-    TF_ASSIGN_OR_RETURN(const std::shared_ptr<Kernel> kernel,
-                        Kernel::Make(placement_.device, node, TF_GRAPH_DEF_VERSION));
-    return Launch([=](const Placement& placement, DeviceTensors* tensors) {
-      Reshape(left, &tensors->front().tensor);
-      Reshape(right, &tensors->back().tensor);
-      TF_RETURN_IF_ERROR(kernel->Run(placement, tensors));
-      Reshape(shape, &tensors->front().tensor);
-      return OkStatus();
-    });
+    if (node.As<engine::View>()) {
+      return Launch([shape = ToTensorShape(output.shape)](const Placement&, DeviceTensors* tensors) {
+        Reshape(shape, &tensors->front().tensor);
+        return OkStatus();
+      });
+    }
+    TF_ASSIGN_OR_RETURN(Fill fill, compile_(graph_, node));
+    return Filling(output, std::move(fill));
   }
 
   const engine::Graph& graph_;
   const Placement& placement_;
-  const FusedCompiler compile_fused_;
+  const NodeCompiler compile_;
   std::vector<DeviceTensor> constants_;
 };
 
 }  // namespace
 
-const engine::Capabilities kGpuCapabilities{GpuSupports,
-                                            /*suits_rows=*/[](auto, auto) { return true; },
-                                            /*has_strided_gemm=*/false, /*has_epilogues=*/false};
+engine::Capabilities GpuCapabilities(engine::Precision precision) {
+  return {GpuSupports, /*suits_rows=*/[](auto, auto) { return true; }, /*has_strided_gemm=*/false,
+          /*has_epilogues=*/false, /*narrows_products=*/precision >= engine::Precision::kHalf};
+}
 
 StatusOr<Sequence> ToLaunches(const engine::Graph& graph, const Placement& placement,
-                              FusedCompiler compile_fused) {
-  return Launcher(graph, placement, compile_fused).Run();
+                              NodeCompiler compile) {
+  return Launcher(graph, placement, compile).Run();
+}
+
+LaunchExecutable::LaunchExecutable(Sequence launches, const engine::Graph& graph)
+    : launches_(std::move(launches)), input_count_(graph.inputs.size()) {
+  for (const engine::Node& node : graph.nodes) {
+    attentions_ += !!node.As<engine::Attention>();
+    products_in_half_ +=
+        node.As<engine::Gemm>() && graph[node.outputs[0]].type == engine::ElementType::kHalf;
+  }
+}
+
+std::string LaunchExecutable::Summary() const {
+  return absl::StrCat(launches_.steps().size(), " steps, ", attentions_, " of them attention and ",
+                      products_in_half_, " products in half");
 }
 
 const char* LaunchExecutable::Run(engine::ExecutionContext& context,

@@ -1,5 +1,5 @@
-// Each thread takes eight neighbouring elements through all instructions, in registers. The
-// threads of a row are neighbours too.
+// Each thread takes its elements through all instructions, in registers. It reads and writes them as
+// vectors where it finds that they lie so, and else one by one.
 #include "ptx.h"
 
 #include <algorithm>
@@ -19,9 +19,10 @@ namespace ptx {
 using absl::StrCat;
 using Operand = std::string;
 
-constexpr std::uint32_t kWidth = 8, kWarp = 32, kMinThreads = 256;
+constexpr std::uint32_t kWidth = PtxArguments::kWidth, kWarp = 32;
 
-// The body of a kernel. Each register is written once, so an instruction that repeats is left out.
+// The body of a kernel. `Compute` writes each of its registers once, so it leaves out an
+// instruction that repeats.
 class Code {
  public:
   // The kind is that of the new register: f, r, d, h or p for f32, b32, b64, b16 or a predicate.
@@ -36,6 +37,21 @@ class Code {
   template <class... Parts>
   void Do(const Parts&... parts) {
     absl::StrAppend(&text_, parts..., ";\n");
+  }
+
+  // What either side computes is not known after it.
+  template <class Then, class Else>
+  void If(const Operand& condition, Then then, Else otherwise) {
+    const std::map<std::string, Operand> known = known_;
+    const int label = registers_++;
+    Do("@!", condition, " bra otherwise", label);
+    then();
+    Do("bra joined", label);
+    absl::StrAppend(&text_, "otherwise", label, ":\n");
+    known_ = known;
+    otherwise();
+    absl::StrAppend(&text_, "joined", label, ":\n");
+    known_ = known;
   }
 
   Operand Register(char kind) { return StrCat("%", std::string(1, kind), registers_++); }
@@ -133,100 +149,130 @@ using Chunk = std::array<Float, kWidth>;
 
 class Writer {
  public:
-  explicit Writer(const FusedKernel& kernel)
-      : kernel_(kernel),
-        row_(kernel.row ? kernel.row : kWidth),
-        whole_(row_ % kWidth == 0 && kernel.elements % kWidth == 0) {
-    while (lanes_ * kWidth < row_) lanes_ *= 2;
-    threads_ = std::max(kMinThreads, lanes_);
-  }
+  explicit Writer(const PtxForm& form) : form_(form) {}
 
-  PtxKernel Write() {
+  std::string Write() {
     Code body;
     code = &body;
     FindElements();
     std::vector<Chunk> loaded, results;
-    for (int i = 0; i < kernel_.load_count; ++i) loaded.push_back(Load(i));
-    for (int i = 0; i < kernel_.instruction_count; ++i) {
-      const Instruction& instruction = kernel_.instructions[i];
+    for (int i = 0; i < form_.load_count; ++i) loaded.push_back(Load(i));
+    for (int i = 0; i < form_.step_count; ++i) {
+      const PtxForm::Step& step = form_.steps[i];
       const auto fetch = [&](Source source) {
+        if (source.kind != Source::kNumber)
+          return (source.kind == Source::kLoad ? loaded : results)[source.index];
         Chunk same;
-        same.fill(instruction.number);
-        return source.kind == Source::kNumber
-                   ? same
-                   : (source.kind == Source::kLoad ? loaded : results)[source.index];
+        same.fill(Float(code->Compute('f', "ld.param.f32", At(arguments_.numbers[i]))));
+        return same;
       };
-      results.push_back(Run(instruction.opcode, fetch(instruction.a), fetch(instruction.b), i));
+      results.push_back(Run(step.opcode, fetch(step.a), fetch(step.b), i));
     }
     Store(results.back());
 
-    std::vector<std::string> parameters;
-    for (int i = 0; i <= kernel_.load_count; ++i)
-      parameters.push_back(StrCat(".param .u64 tensor", i));
-    const std::uint64_t rows = (std::uint64_t{kernel_.elements} + row_ - 1) / row_;
-    return {
-        absl::Substitute(
-            ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry $0($1)\n.maxntid $2, 1, 1\n{\n$3ret;\n}\n",
-            PtxKernel::kName, absl::StrJoin(parameters, ", "), threads_, body.Text()),
-        static_cast<std::uint32_t>((rows * lanes_ + threads_ - 1) / threads_), threads_};
+    std::string parameters = StrCat(".param .align 4 .b8 arguments[",
+                                    PlaceOf(arguments_.layouts + form_.load_count + 1), "]");
+    for (int i = 0; i <= form_.load_count; ++i)
+      absl::StrAppend(&parameters, ", .param .u64 tensor", i);
+    return absl::Substitute(
+        ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry $0($1)\n.maxntid $2, 1, 1\n{\n$3ret;\n}\n",
+        kPtxEntry, parameters,
+        form_.has_long_rows ? PtxArguments::kMaxThreads : PtxArguments::kMinThreads, body.Text());
   }
 
  private:
+  size_t PlaceOf(const void* field) const {
+    return static_cast<const char*>(field) - reinterpret_cast<const char*>(&arguments_);
+  }
+  template <class Field>
+  Operand At(const Field& field) const {
+    return StrCat("[arguments+", PlaceOf(&field), "]");
+  }
+  Operand Argument(const std::uint32_t& field) const { return Integer("ld.param", At(field)); }
+
   template <class... Operands>
   static Operand Integer(absl::string_view instruction, const Operands&... operands) {
     return code->Compute('r', StrCat(instruction, ".u32"), operands...);
+  }
+  template <class... Operands>
+  static Operand Bitwise(absl::string_view instruction, const Operands&... operands) {
+    return code->Compute('r', StrCat(instruction, ".b32"), operands...);
   }
 
   // A thread beyond a row's or the tensor's end reads the first elements, and writes nothing.
   void FindElements() {
     thread_ = Integer("mov", "%tid.x");
-    const Operand first_row = Integer("mul.lo", Integer("mov", "%ctaid.x"), threads_ / lanes_);
-    own_row_ = Integer("add", first_row, Integer("div", thread_, lanes_));
-    column_ = Integer("mul.lo", Integer("rem", thread_, lanes_), kWidth);
-    for (int i = 0; i < kWidth; ++i) {
-      const Operand column = Integer("add", column_, whole_ ? 0 : i);
-      const Operand index = Integer("mad.lo", own_row_, row_, column);
-      valid_[i] = code->Compute('p', "setp.lt.and.u32", index, kernel_.elements,
-                                code->Compute('p', "setp.lt.u32", column, row_));
-      index_[i] = Integer("add", Integer("selp", index, 0, valid_[i]), whole_ ? i : 0);
+    own_row_ = Integer("mad.lo", Integer("mov", "%ctaid.x"), Integer("mov", "%ntid.x"), thread_);
+    const Operand row = form_.has_rows ? Argument(arguments_.row) : StrCat(kWidth);
+    column_ = "0";
+    if (form_.has_rows) {
+      lanes_ = Bitwise("shl", 1, Argument(arguments_.lane_bits));
+      own_row_ = Integer("shr", own_row_, Argument(arguments_.lane_bits));
+      column_ = Integer("mul.lo", Bitwise("and", thread_, Integer("sub", lanes_, 1)), kWidth);
     }
+    const Operand first = Integer("mad.lo", own_row_, row, column_);
+    left_ = code->Compute('r', "min.s32", Integer("sub", row, column_),
+                          Integer("sub", Argument(arguments_.elements), first));
+    first_ = Integer("selp", first, 0, IsValid(0));
   }
 
-  Operand Address(int tensor, const Access& access, Operand index) {
-    Operand offset = "0";
-    for (int i = 0; i < access.rank; ++i) {
-      const Axis& axis = access.axes[i];
-      offset = Integer("mad.lo", i + 1 < access.rank ? Integer("rem", index, axis.size) : index,
-                       axis.stride, offset);
-      index = Integer("div", index, axis.size);
+  Operand IsValid(int element) { return code->Compute('p', "setp.gt.s32", left_, element); }
+  Operand Index(int element) {
+    return element ? Integer("selp", Integer("add", first_, element), 0, IsValid(element)) : first_;
+  }
+
+  Operand Divide(const Operand& index, const PtxArguments::Divisor& divisor) const {
+    return Integer("shr", Integer("mad.hi", index, Argument(divisor.factor), index),
+                   Argument(divisor.shift));
+  }
+
+  Operand Address(int tensor, Operand index) {
+    const PtxArguments::Layout& layout = arguments_.layouts[tensor];
+    const PtxForm::Tensor& form = form_.tensors[tensor];
+    Operand offset = form.innermost == PtxForm::kOther
+                         ? Integer("mul.lo", index, Argument(layout.factors[0]))
+                     : form.innermost == PtxForm::kOne ? index
+                                                       : Integer("mov", 0);
+    for (int axis = 1; axis < form.rank; ++axis) {
+      index = Divide(index, layout.sizes[axis - 1]);
+      offset = Integer("mad.lo", index, Argument(layout.factors[axis]), offset);
     }
     const Operand start =
         code->Compute('d', "cvta.to.global.u64",
                       code->Compute('d', "ld.param.u64", StrCat("[tensor", tensor, "]")));
-    return code->Compute('d', "mad.wide.u32", offset, access.type == ElementType::kFloat ? 4 : 2,
-                         start);
+    return code->Compute('d', "mad.wide.u32", offset, InfoOf(form.type).bytes, start);
   }
 
-  // Whether a thread's elements lie within the innermost axis, with that stride.
-  bool RunsAlong(const Access& access, std::uint32_t stride) const {
-    return whole_ && access.axes[0].stride == stride &&
-           (access.rank == 1 || access.axes[0].size % kWidth == 0);
+  // Whether eight elements from the thread's first on lie within the innermost axis, and are either
+  // all the same or fit for a vector instruction.
+  Operand RunsAlong(int tensor) {
+    const PtxArguments::Layout& layout = arguments_.layouts[tensor];
+    const PtxForm::Tensor& form = form_.tensors[tensor];
+    Operand end = Argument(layout.innermost_size);
+    if (form.rank > 1) end = Integer("mad.lo", Divide(first_, layout.sizes[0]), end, end);
+    const Operand room = Integer("sub", end, first_);
+    const Operand fits = code->Compute('p', "setp.ge.u32", room, kWidth);
+    if (form.innermost == PtxForm::kZero) return fits;
+    if (form.innermost == PtxForm::kOther) return code->Compute('p', "setp.eq.u32", room, 0);
+    const Operand low = code->Compute('r', "cvt.u32.u64", Address(tensor, first_));
+    return code->Compute('p', "setp.eq.and.u32", Bitwise("and", low, 15), 0, fits);
   }
 
-  Chunk Load(int tensor) {
-    const Access& access = kernel_.loads[tensor];
-    const bool floats = access.type == ElementType::kFloat;
+  Float LoadOne(int tensor, int element) {
+    const ElementType type = form_.tensors[tensor].type;
+    const Operand address = StrCat("[", Address(tensor, Index(element)), "]");
+    return type == ElementType::kFloat
+               ? Float(code->Compute('f', "ld.global.nc.f32", address))
+               : Widen(type, code->Compute('h', "ld.global.nc.b16", address));
+  }
+
+  Chunk LoadAlong(int tensor) {
+    const ElementType type = form_.tensors[tensor].type;
+    const bool floats = type == ElementType::kFloat;
     Chunk chunk;
-    if (!RunsAlong(access, 1)) {
-      for (int i = 0; i < kWidth; ++i) {
-        const Operand address =
-            StrCat("[", Address(tensor, access, index_[RunsAlong(access, 0) ? 0 : i]), "]");
-        chunk[i] = floats ? Float(code->Compute('f', "ld.global.nc.f32", address))
-                          : Widen(access.type, code->Compute('h', "ld.global.nc.b16", address));
-      }
-      return chunk;
-    }
-    const Operand address = Address(tensor, access, index_[0]);
+    if (form_.tensors[tensor].innermost == PtxForm::kZero)
+      return chunk.fill(LoadOne(tensor, 0)), chunk;
+    const Operand address = Address(tensor, first_);
     for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
       Operand words[4];
       for (Operand& word : words) word = code->Register(floats ? 'f' : 'r');
@@ -239,46 +285,69 @@ class Writer {
         }
         const Operand low = code->Register('h'), high = code->Register('h');
         code->Do("mov.b32 {", low, ", ", high, "}, ", words[i]);
-        chunk[2 * i] = Widen(access.type, low);
-        chunk[2 * i + 1] = Widen(access.type, high);
+        chunk[2 * i] = Widen(type, low);
+        chunk[2 * i + 1] = Widen(type, high);
       }
     }
     return chunk;
   }
 
-  void Store(const Chunk& chunk) {
-    const Access& access = kernel_.store;
-    const bool floats = access.type == ElementType::kFloat;
-    const auto element = [&](int i) {
-      return floats ? Apply("mov", chunk[i]).name : Narrow(access.type, chunk[i]);
+  Chunk Load(int tensor) {
+    const PtxForm::Tensor& form = form_.tensors[tensor];
+    if (form.rank == 1 && form.innermost == PtxForm::kZero) return LoadAlong(tensor);
+    Chunk chunk;
+    for (Float& each : chunk) each = Float(code->Register('f'));
+    const auto set = [&](int i, const Float& x) {
+      code->Do("mov.f32 ", chunk[i].name, ", ", x.name);
     };
-    const auto store = [&](const Operand& condition, const Operand& index, int i) {
-      const Operand address = Address(kernel_.load_count, access, index), value = element(i);
-      code->Do("@", condition, " st.global.b", floats ? 32 : 16, " [", address, "], ", value);
-    };
-    if (kernel_.one_per_row)
-      return store(code->Compute('p', "setp.eq.and.u32", column_, 0, valid_[0]), own_row_, 0);
-    if (!RunsAlong(access, 1)) {
-      for (int i = 0; i < kWidth; ++i) store(valid_[i], index_[i], i);
-      return;
-    }
-    const Operand address = Address(kernel_.load_count, access, index_[0]);
-    for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
-      Operand words[4];
-      for (int i = 0; i < 4; ++i) {
-        words[i] = floats
-                       ? element(first + i)
-                       : code->Compute('r', "mov.b32",
-                                       StrCat("{", element(2 * i), ", ", element(2 * i + 1), "}"));
-      }
-      code->Do("@", valid_[0], " st.global.v4.b32 [", address, "+", 4 * first, "], {",
-               absl::StrJoin(words, ", "), "}");
-    }
+    code->If(
+        RunsAlong(tensor),
+        [&] {
+          const Chunk along = LoadAlong(tensor);
+          for (int i = 0; i < kWidth; ++i) set(i, along[i]);
+        },
+        [&] {
+          for (int i = 0; i < kWidth; ++i) set(i, LoadOne(tensor, i));
+        });
+    return chunk;
   }
 
-  Chunk Run(Opcode opcode, Chunk a, const Chunk& b, int instruction) {
+  void Store(const Chunk& chunk) {
+    const int tensor = form_.load_count;
+    const ElementType type = form_.tensors[tensor].type;
+    const bool floats = type == ElementType::kFloat;
+    Operand elements[kWidth];
+    for (int i = 0; i < kWidth; ++i)
+      elements[i] = floats ? Apply("mov", chunk[i]).name : Narrow(type, chunk[i]);
+    const auto store = [&](const Operand& condition, const Operand& index, int i) {
+      const Operand address = Address(tensor, index);
+      code->Do("@", condition, " st.global.b", floats ? 32 : 16, " [", address, "], ", elements[i]);
+    };
+    const Operand has_any = IsValid(0);
+    code->Do("@!", has_any, " ret");
+    if (form_.one_per_row) return store(code->Compute('p', "setp.eq.u32", column_, 0), own_row_, 0);
+    const auto along = [&] {
+      const Operand address = Address(tensor, first_);
+      for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
+        Operand words[4];
+        for (int i = 0; i < 4; ++i) {
+          words[i] = floats ? elements[first + i]
+                            : Bitwise("mov", StrCat("{", elements[2 * i], ", ",
+                                                    elements[2 * i + 1], "}"));
+        }
+        code->Do("st.global.v4.b32 [", address, "+", 4 * first, "], {", absl::StrJoin(words, ", "),
+                 "}");
+      }
+    };
+    const Operand runs_along = RunsAlong(tensor);
+    code->If(code->Compute('p', "and.pred", runs_along, IsValid(kWidth - 1)), along, [&] {
+      for (int i = 0; i < kWidth; ++i) store(IsValid(i), Index(i), i);
+    });
+  }
+
+  Chunk Run(Opcode opcode, Chunk a, const Chunk& b, int step) {
     if (opcode == Opcode::kRowSum || opcode == Opcode::kRowMax) {
-      a.fill(Reduce(opcode == Opcode::kRowSum, a, instruction));
+      a.fill(Reduce(opcode == Opcode::kRowSum ? Opcode::kAdd : Opcode::kMax, a, step));
       return a;
     }
     for (int i = 0; i < kWidth; ++i) {
@@ -290,45 +359,51 @@ class Writer {
     return a;
   }
 
-  Float Reduce(bool sum, const Chunk& chunk, int instruction) {
-    const Opcode combine = sum ? Opcode::kAdd : Opcode::kMax;
-    const Float neutral = sum ? 0 : -std::numeric_limits<float>::infinity();
-    Float result = Select(valid_[0], chunk[0], neutral);
-    for (int i = 1; i < kWidth; ++i)
-      result = formulas::Evaluate(combine, result, Select(valid_[i], chunk[i], neutral));
-    for (std::uint32_t distance = std::min(lanes_, kWarp) / 2; distance; distance /= 2) {
-      result = formulas::Evaluate(
-          combine, result,
-          Float(code->Compute('f', "shfl.sync.bfly.b32", result.name, distance, kWarp - 1, -1)));
+  // Within each group of that many neighbours in a warp, each gets the result for all.
+  static Float Exchange(Opcode combine, Float own, const Operand& count) {
+    for (std::uint32_t distance = kWarp / 2; distance; distance /= 2) {
+      const Float other(code->Compute('f', "shfl.sync.bfly.b32", own.name, distance, kWarp - 1, -1));
+      const Operand is_near = code->Compute('p', "setp.gt.u32", count, distance);
+      own = Select(is_near, formulas::Evaluate(combine, own, other), own);
     }
-    if (lanes_ <= kWarp) return result;
+    return own;
+  }
 
-    const std::string of_warps = StrCat("of_warps", instruction);
-    code->Do(".shared .f32 ", of_warps, "[", threads_ / kWarp, "]");
-    const Operand start = Integer("mov", of_warps);
-    const Operand own = Integer("mad.lo", Integer("div", thread_, kWarp), 4, start);
-    code->Do("st.shared.f32 [", own, "], ", result.name);
-    code->Do("bar.sync 0");
-    const Operand of_row =
-        Integer("mad.lo", Integer("div", thread_, lanes_), 4 * lanes_ / kWarp, start);
-    result = neutral;
-    for (int warp = 0; warp < lanes_ / kWarp; ++warp) {
-      result = formulas::Evaluate(
-          combine, result,
-          Float(code->Compute('f', "ld.shared.f32", StrCat("[", of_row, "+", 4 * warp, "]"))));
-    }
+  Float Reduce(Opcode combine, const Chunk& chunk, int step) {
+    const Float neutral = combine == Opcode::kAdd ? 0 : -formulas::kInfinity;
+    Float own = Select(IsValid(0), chunk[0], neutral);
+    for (int i = 1; i < kWidth; ++i)
+      own = formulas::Evaluate(combine, own, Select(IsValid(i), chunk[i], neutral));
+    const Float of_warp = Exchange(combine, own, lanes_), result(code->Register('f'));
+    code->Do("mov.f32 ", result.name, ", ", of_warp.name);
+
+    const std::string of_warps = StrCat("of_warps", step);
+    code->Do(".shared .f32 ", of_warps, "[", PtxArguments::kMaxThreads / kWarp, "]");
+    const auto across_warps = [&] {
+      const Operand start = Integer("mov", of_warps), warp = Integer("div", thread_, kWarp);
+      const Operand place = Integer("mad.lo", warp, 4, start);
+      code->Do("st.shared.f32 [", place, "], ", of_warp.name);
+      code->Do("bar.sync 0");
+      // Neighbours take the row's warps in turn.
+      const Operand warps = Integer("div", lanes_, kWarp), last = Integer("sub", warps, 1);
+      const Operand taken = Bitwise("xor", Bitwise("or", warp, last), Bitwise("and", thread_, last));
+      const Float part(
+          code->Compute('f', "ld.shared.f32", StrCat("[", Integer("mad.lo", taken, 4, start), "]")));
+      const Float whole = Exchange(combine, part, warps);
+      code->Do("mov.f32 ", result.name, ", ", whole.name);
+    };
+    code->If(code->Compute('p', "setp.gt.u32", lanes_, kWarp), across_warps, [] {});
     return result;
   }
 
-  const FusedKernel& kernel_;
-  const std::uint32_t row_;  // Where rows play no part, each thread has one of its own.
-  const bool whole_;         // Whether a thread has all of its eight elements, or none.
-  std::uint32_t lanes_ = 1, threads_;
-  Operand thread_, own_row_, column_, index_[kWidth], valid_[kWidth];
+  const PtxForm& form_;
+  const PtxArguments arguments_{FusedKernel{}};  // Only the places of its fields matter.
+  Operand thread_, lanes_, own_row_, column_;
+  Operand first_, left_;  // The index of the thread's first element, and how many it has from there.
 };
 
 }  // namespace ptx
 
-PtxKernel WritePtx(const FusedKernel& kernel) { return ptx::Writer(kernel).Write(); }
+std::string WritePtx(const PtxForm& form) { return ptx::Writer(form).Write(); }
 
 }  // namespace tflibs::engine

@@ -5,20 +5,14 @@
 
 #include <string>
 
-#include "../ir/fused_kernel.h"
+#include "ptx_arguments.h"
 
 namespace tflibs::engine {
 
-// Its parameters are the addresses of the inputs and then of the output.
-struct PtxKernel {
-  static constexpr char kName[] = "tflibs_fused";
-  static constexpr int kAlignment = 16;  // Of those addresses.
+inline constexpr char kPtxEntry[] = "tflibs_fused";
 
-  std::string text;
-  std::uint32_t blocks, threads;
-};
-
-PtxKernel WritePtx(const FusedKernel& kernel);
+// Its parameters are the `PtxArguments`, the addresses of the inputs, and that of the output.
+std::string WritePtx(const PtxForm& form);
 
 }  // namespace tflibs::engine
 

@@ -5,12 +5,13 @@
 #include <map>
 
 #include "../budget.h"
+#include "absl/numeric/bits.h"
 #include "streams.h"
 
 namespace tflibs::tf {
 
 // Memory that a graph's kernels hand on among themselves, and that nothing else may use. All graphs
-// of a region share it, since they run one after another.
+// of a lane share it, since they run one after another.
 class GraphMemory : public tensorflow::Allocator {
  public:
   GraphMemory(tensorflow::Allocator* source, engine::Budget* budget)
@@ -19,12 +20,16 @@ class GraphMemory : public tensorflow::Allocator {
     for (const auto& [block, size] : sizes_) source_->DeallocateRaw(block);
   }
 
+  size_t bytes() const { return reservation_.bytes(); }
+
   std::string Name() override { return "tflibs_graph"; }
 
   void* AllocateRaw(size_t alignment, size_t size) override {
     if (const auto fitting = free_.lower_bound(size); fitting != free_.end()) {
       return free_.extract(fitting).mapped();
     }
+    // With up to an eighth to spare, the graph of a slightly longer input needs no further blocks.
+    size = engine::RoundUp(size, absl::bit_floor(size | 8) / 8);
     if (!reservation_.Grow(size)) return nullptr;
     tensorflow::AllocationAttributes attributes;
     attributes.retry_on_failure = false;

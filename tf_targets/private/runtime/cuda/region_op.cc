@@ -33,11 +33,16 @@ std::shared_ptr<engine::Budget> GpuBudgetOf(tensorflow::OpKernelConstruction* co
 class GpuRegionOp : public RegionOp {
  public:
   explicit GpuRegionOp(tensorflow::OpKernelConstruction* construction)
-      : RegionOp(construction, MakeGpuBackend(GpuBudgetOf(construction))) {}
+      : RegionOp(construction,
+                 std::make_shared<GpuBackend>(EngineOptions(construction->def()).precision,
+                                              GpuBudgetOf(construction))) {}
 
   void Compute(tensorflow::OpKernelContext* context) override {
     tsl::tflibs_thread_allows_tf32 = allows_tf32_;
+    std::atomic<int>& runs = static_cast<GpuBackend&>(backend()).runs;
+    ++runs;
     RegionOp::Compute(context);
+    --runs;
     tsl::tflibs_thread_allows_tf32 = false;
   }
 

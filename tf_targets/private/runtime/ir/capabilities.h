@@ -7,16 +7,17 @@
 namespace tflibs::engine {
 
 struct Capabilities {
-  // Whether it can run a node that a lowering made, and about as quickly as the framework would.
+  // Whether it can run a node that a lowering or a pass made, and about as quickly as the framework would.
   bool (*supports)(const Graph& graph, const Node& node);
   // Whether a fused kernel is quick with `count` rows of that length.
   bool (*suits_rows)(std::uint32_t length, std::uint32_t count);
-  // If so, a `Gemm` has any strides, but for a stride of 1 along A's depth and C's columns, and
-  // there is a kernel for `Attention`. Otherwise it has at most one batch loop over dense matrices,
-  // of which A and B may be transposed.
+  // If so, a `Gemm` has any strides, but for a stride of 1 along A's depth and C's columns.
+  // Otherwise it has one batch loop over dense matrices, of which A and B may be transposed.
   bool has_strided_gemm;
   // Whether a layer with constant weights may have an `Epilogue`.
   bool has_epilogues;
+  // Whether products of floats are to be in half.
+  bool narrows_products = false;
 };
 
 }  // namespace tflibs::engine

@@ -2,19 +2,6 @@
 
 namespace tflibs::engine {
 
-Pattern Simplified(const Pattern& pattern) {
-  Pattern result;
-  for (const Axis& axis : pattern) {
-    if (axis.size == 1) continue;
-    if (!result.empty() && axis.stride == result.back().stride * result.back().size) {
-      result.back().size *= axis.size;
-    } else {
-      result.push_back(axis);
-    }
-  }
-  return result;
-}
-
 void Graph::Remove(const std::vector<bool>& marked) {
   const auto is_marked = [&](const Node& node) { return marked[&node - nodes.data()]; };
   nodes.erase(std::remove_if(nodes.begin(), nodes.end(), is_marked), nodes.end());

@@ -5,6 +5,7 @@
 
 #include <bitset>
 #include <limits>
+#include <optional>
 #include <variant>
 
 #include "fused_kernel.h"
@@ -19,6 +20,8 @@ struct Call {};
 
 // From an index of the result to one of an operand, as in `Access`.
 using Pattern = std::vector<Axis>;
+
+inline Pattern PatternOf(const Access& access) { return {access.axes, access.axes + access.rank}; }
 
 // Drops the axes of size 1, and joins those that follow each other in memory.
 Pattern Simplified(const Pattern& pattern);
@@ -38,6 +41,11 @@ struct Primitive {
   std::uint32_t row = 0;  // For a reduction, whose pattern is over its operand's own indices.
   Pattern store;          // For a transposition: from an index of the operand to one of the result.
 };
+
+// Gives a tensor's elements the type of the node's output.
+inline Primitive CopyOf(const TensorInfo& tensor) {
+  return {Opcode::kCopy, {{0, Simplified({{std::uint32_t(tensor.shape.elements()), 1}})}}};
+}
 
 // The input's elements in another shape. It moves none.
 struct View {};
@@ -101,6 +109,15 @@ inline Loop OffsetsOf(const std::vector<Loop>& batch, int64_t item) {
   return offsets;
 }
 
+// Whether a layer gains more in a narrower type than converting its input costs.
+inline bool IsWorthNarrowing(const Loop& depth, const Loop& columns) {
+  return depth.size >= 64 && columns.size >= 32;
+}
+
+// A loop as it runs once one of its matrices is found through a pattern: a loop for each axis that
+// it crosses, the outermost first. There is none if it is out of step with the axes.
+std::vector<Loop> Through(Loop loop, int64_t Loop::* side, const Pattern& pattern);
+
 // A batch of matrix products C = A B. The columns are the channels.
 struct Gemm {
   Loop rows, depth, columns;
@@ -111,6 +128,10 @@ struct Gemm {
     return std::none_of(batch.begin(), batch.end(), [](const Loop& loop) { return loop.b; });
   }
 };
+
+// The same for each loop of a product. It fails unless the rows, the depth and the columns stay one
+// loop each, and A's depth and C's columns keep their strides.
+std::optional<Gemm> Through(const Gemm& gemm, int64_t Loop::* side, const Pattern& pattern);
 
 // Two products with a kernel between them, whose rows are those of the first's C and of the
 // second's A. Those two are never whole in memory. The inputs are the first's A and B, the second's

@@ -41,7 +41,7 @@ class Contraction {
       if (Has(b_.labels, c_.labels.back())) return op_.GiveUp();
       // The result's innermost axis is to be the columns. But weights that give one column stay on
       // the right, where they can be packed.
-      const bool is_fed = op_.capabilities.has_strided_gemm && !op_.Constant(1);
+      const bool is_fed = !op_.Constant(1);
       if (is_fed || !Filter(b_.labels, a_.labels, false).empty()) std::swap(a_, b_);
     }
     op_.capabilities.has_strided_gemm ? AddStrided() : AddDense();

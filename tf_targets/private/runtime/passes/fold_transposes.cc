@@ -1,6 +1,3 @@
-#include <optional>
-#include <utility>
-
 #include "passes.h"
 
 namespace tflibs::engine {
@@ -17,42 +14,6 @@ Pattern Inverse(const Pattern& pattern) {
   Pattern inverse;
   for (const auto& each : by_stride) inverse.push_back(each.second);
   return inverse;
-}
-
-// A loop as it runs once one of its matrices is found through a pattern: a loop for each axis that
-// it crosses, the outermost first. There is none if it is out of step with the axes.
-std::vector<Loop> Through(Loop loop, int64_t Loop::* side, const Pattern& pattern) {
-  if (loop.size == 1 || !(loop.*side)) return {loop};
-  std::vector<Loop> loops;
-  int64_t start = 1;
-  for (const Axis& axis : pattern) {
-    const int64_t first = std::exchange(start, start * axis.size), stride = loop.*side;
-    if (stride >= start) continue;
-    const int64_t size = std::min(loop.size, start / stride);
-    if (stride % first || start % (stride * size) || loop.size % size) return {};
-    loops.insert(loops.begin(), {size, loop.a, loop.b, loop.c});
-    loops[0].*side = stride / first * axis.stride;
-    if (size == loop.size) return loops;
-    loop = {loop.size / size, loop.a * size, loop.b * size, loop.c * size};
-  }
-  return {};
-}
-
-std::optional<Gemm> Through(const Gemm& old, int64_t Loop::* side, const Pattern& pattern) {
-  Gemm gemm = old;
-  gemm.batch.clear();
-  for (const Loop& loop : old.batch) {
-    const std::vector<Loop> loops = Through(loop, side, pattern);
-    if (loops.empty()) return std::nullopt;
-    gemm.batch.insert(gemm.batch.end(), loops.begin(), loops.end());
-  }
-  for (Loop* loop : {&gemm.rows, &gemm.depth, &gemm.columns}) {
-    const std::vector<Loop> loops = Through(*loop, side, pattern);
-    if (loops.size() != 1) return std::nullopt;
-    *loop = loops[0];
-  }
-  const bool fits = gemm.depth.a == old.depth.a && gemm.columns.c == old.columns.c;
-  return fits ? std::optional(gemm) : std::nullopt;
 }
 
 class TransposeFolder {

@@ -24,13 +24,18 @@ bool IsInOrder(const Gemm& gemm) {
 
 class AttentionFuser {
  public:
-  explicit AttentionFuser(Graph* graph) : graph_(*graph), uses_(*graph) {}
+  AttentionFuser(Graph* graph, const Capabilities& capabilities)
+      : graph_(*graph), capabilities_(capabilities), uses_(*graph) {}
 
   void Run() {
     std::vector<bool> absorbed(graph_.nodes.size());
     for (Node& node : graph_.nodes) {
+      if (!AsProduct(node)) continue;
       std::vector<int> parts;
-      if (!Fuse(&node, &parts)) continue;
+      Node fused = node;
+      if (!Fuse(&fused, &parts) || !capabilities_.supports(graph_, fused)) continue;
+      node = std::move(fused);
+      JoinHeads(&node, &parts);
       for (int part : parts) absorbed[part] = true;
     }
     graph_.Remove(absorbed);
@@ -51,8 +56,8 @@ class AttentionFuser {
   }
 
   bool Fuse(Node* last, std::vector<int>* parts) const {
-    const Gemm* const values = AsProduct(*last);
-    const Node* const middle = values ? MakerOf(last->inputs[0], 1, parts) : nullptr;
+    const Gemm* const values = last->As<Gemm>();
+    const Node* const middle = MakerOf(last->inputs[0], 1, parts);
     const FusedKernel* const kernel = middle ? middle->As<FusedKernel>() : nullptr;
     if (!kernel || kernel->row != values->depth.size || kernel->one_per_row ||
         !kernel->IsDirect(kernel->store) || !HasDenseItems(*values, &Loop::a, kernel->row)) {
@@ -85,14 +90,35 @@ class AttentionFuser {
     return false;
   }
 
+  // Takes in a transposition of the result, which a back end's plain products may not be able to.
+  void JoinHeads(Node* node, std::vector<int>* parts) const {
+    const int reader = uses_.OnlyReader(node->outputs[0]);
+    const FusedKernel* const copy = reader < 0 ? nullptr : graph_.nodes[reader].As<FusedKernel>();
+    const auto copies = [](const Instruction& each) { return each.opcode == Opcode::kCopy; };
+    if (!copy || copy->loads[0].type != copy->store.type || !copy->IsDirect(copy->loads[0]) ||
+        !std::all_of(copy->instructions, copy->instructions + copy->instruction_count, copies)) {
+      return;
+    }
+    Attention attention = *node->As<Attention>();
+    const auto values = Through(attention.values, &Loop::c, PatternOf(copy->store));
+    if (!values) return;
+    attention.values = *values;
+    const Node joined{MakeOperation(std::move(attention)), node->source, node->inputs,
+                      graph_.nodes[reader].outputs};
+    if (!capabilities_.supports(graph_, joined)) return;
+    *node = joined;
+    parts->push_back(reader);
+  }
+
   Graph& graph_;
+  const Capabilities& capabilities_;
   const Uses uses_;
 };
 
 }  // namespace
 
 void FuseAttention(Graph* graph, const Capabilities& capabilities) {
-  if (capabilities.has_strided_gemm) AttentionFuser(graph).Run();
+  AttentionFuser(graph, capabilities).Run();
 }
 
 }  // namespace tflibs::engine

@@ -28,6 +28,13 @@ void FuseEpilogues(Graph* graph, const Capabilities& capabilities);
 // join the heads of attention.
 void FoldTransposes(Graph* graph, const Capabilities& capabilities);
 
+// Gives a constant of floats in half, or null if it cannot.
+using Narrower = std::function<Buffer(const Value&)>;
+
+// Makes the products of floats ones in half, if the graph has a layer that is large enough to gain.
+// The primitives around them then read and write half, so that few conversions need a kernel.
+void NarrowProducts(Graph* graph, const Capabilities& capabilities, const Narrower& narrow);
+
 // Joins all primitives into fused kernels. It looks for no named pattern, so it takes a layer norm,
 // a softmax or an activation however a model spells it.
 void FuseElementwise(Graph* graph, const Capabilities& capabilities);

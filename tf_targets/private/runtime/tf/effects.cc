@@ -82,6 +82,18 @@ bool MayWaitForOthers(const Node* node) {
   });
 }
 
+std::string DeviceTypeOf(const Node* node) {
+  tensorflow::DeviceNameUtils::ParsedName device;
+  tensorflow::DeviceNameUtils::ParseFullName(node->assigned_device_name(), &device);
+  return device.type;
+}
+
+bool IsAllOnCpu(const Graph& graph) {
+  return absl::c_all_of(graph.op_nodes(), [](const Node* node) {
+    return DeviceTypeOf(node) == tensorflow::DEVICE_CPU;
+  });
+}
+
 std::set<const Node*> SteadyRefVariables(const Graph& graph) {
   std::set<const Node*> variables;
   for (const Node* node : graph.op_nodes()) {
@@ -95,6 +107,9 @@ std::set<const Node*> SteadyRefVariables(const Graph& graph) {
 }
 
 const char* WhyNoRegions(const Graph& graph, const tensorflow::FunctionLibraryDefinition& library) {
+  // A GPU's ops share one thread, and in another order one that waits may keep it for ever.
+  if (!IsAllOnCpu(graph) && absl::c_any_of(graph.op_nodes(), MayWaitForOthers))
+    return "an op may wait for another";
   std::set<const Node*> seen;
   for (const Node* node : graph.op_nodes()) {
     // It gets its feeds one by one, and a region would wait for them all.

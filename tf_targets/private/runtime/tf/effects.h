@@ -17,6 +17,10 @@ bool HasEffect(const tensorflow::Node* node);
 // Whether it may wait for another op of the same run, as a queue's reader does for its writer.
 bool MayWaitForOthers(const tensorflow::Node* node);
 
+// Such as "CPU".
+std::string DeviceTypeOf(const tensorflow::Node* node);
+bool IsAllOnCpu(const tensorflow::Graph& graph);
+
 // Why a graph can have no region, or null.
 const char* WhyNoRegions(const tensorflow::Graph& graph,
                          const tensorflow::FunctionLibraryDefinition& library);

@@ -109,13 +109,15 @@ std::string CallKey(const Kernel& kernel, const Refs& inputs) {
 }
 
 // Whether a plan would hold a large constant for its shapes alone, such as a mask.
-bool IsTooLargeToKeep(const engine::Value& value, const Refs& inputs) {
-  const engine::Storage& storage = *value.constant;
+bool IsTooLargeToKeep(const Placement& placement, const engine::Value& value, const Refs& inputs) {
+  const TensorStorage& storage = TensorStorage::Of(value.constant);
   const auto holds = [&](const Ref& input) {
-    const engine::Storage* const whole = input->constant.get();
-    return whole && storage.host >= whole->host && storage.host < whole->host + whole->bytes;
+    return input->constant &&
+           TensorStorage::Of(input->constant).value.tensor.SharesBufferWith(storage.value.tensor);
   };
-  return storage.host && !storage.is_shared && storage.bytes > engine::kMaxOwnConstant &&
+  // A GPU's plan has no kernels that work on the host.
+  const bool could_be_computed = !placement.device_context || !storage.value.on_host;
+  return could_be_computed && !storage.is_shared && storage.bytes > engine::kMaxOwnConstant &&
          absl::c_none_of(inputs, holds);
 }
 
@@ -235,7 +237,8 @@ class Importer {
     std::vector<engine::Value> values;
     for (const Ref& input : inputs) values.push_back(*input);
     TF_ASSIGN_OR_RETURN(values, constants_.Compute(placement_, kernel, values));
-    if (absl::c_any_of(values, [&](const auto& value) { return IsTooLargeToKeep(value, inputs); }))
+    const auto is_large = [&](const auto& each) { return IsTooLargeToKeep(placement_, each, inputs); };
+    if (absl::c_any_of(values, is_large))
       return AddNode(engine::Call(), kernel, inputs, {values.begin(), values.end()});
     Refs outputs;
     for (engine::Value& value : values) outputs.push_back(Trace(std::move(value)));

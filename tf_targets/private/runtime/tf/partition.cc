@@ -83,17 +83,11 @@ class Partitioner {
       : graph_(graph),
         config_(config),
         counts_(*counts),
+        only_cpu_(IsAllOnCpu(*graph)),
         order_(OrderOfOneRound(*graph)),
         traits_(graph->num_node_ids()) {}
 
   Status Run() {
-    only_cpu_ = absl::c_all_of(
-        order_, [](Node* node) { return DeviceTypeOf(node) == tensorflow::DEVICE_CPU; });
-    // A GPU's ops share one thread, and in another order one that waits may keep it for ever.
-    if (!only_cpu_ && absl::c_any_of(order_, MayWaitForOthers)) {
-      counts_.Of(kOpsLeft, "an op may wait for another") += absl::c_count_if(order_, Works);
-      return OkStatus();
-    }
     if (only_cpu_) ref_variables_ = SteadyRefVariables(*graph_);
     const std::vector<ControlContext> contexts = FindControlContexts(*graph_, order_);
     for (Node* node : order_) Describe(node, contexts[node->id()]);
@@ -148,12 +142,6 @@ class Partitioner {
     std::sort(edges.begin(), edges.end(),
               [](const Edge* a, const Edge* b) { return a->dst_input() < b->dst_input(); });
     return edges;
-  }
-
-  static std::string DeviceTypeOf(const Node* node) {
-    tensorflow::DeviceNameUtils::ParsedName device;
-    tensorflow::DeviceNameUtils::ParseFullName(node->assigned_device_name(), &device);
-    return device.type;
   }
 
   void Describe(const Node* node, const ControlContext& context) {
@@ -496,7 +484,7 @@ class Partitioner {
   Graph* graph_;
   const tensorflow::ConfigProto& config_;
   Counts& counts_;
-  bool only_cpu_;                        // Otherwise the regions are on the other device.
+  const bool only_cpu_;                  // Otherwise the regions are on the other device.
   std::set<const Node*> ref_variables_;  // Those that count as constants.
   std::vector<Node*> order_;
   std::vector<Traits> traits_;

@@ -32,6 +32,8 @@ class RegionOp : public tensorflow::OpKernel {
   void Compute(tensorflow::OpKernelContext* outer) override;
 
  protected:
+  engine::Backend& backend() { return *backend_; }
+
   // Brings an input to the device.
   virtual Status Upload(const Placement& placement, DeviceTensor* input) {
     return MoveTensor(placement, false, input);

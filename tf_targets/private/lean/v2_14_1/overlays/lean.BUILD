@@ -208,7 +208,7 @@ cc_library(
         name = name,
         actual = "@tflibs_%s//:%s" % (name, name),
     )
-    for name in LIBRARIES
+    for name in LIBRARIES + ["cutlass"]
 ]
 
 [

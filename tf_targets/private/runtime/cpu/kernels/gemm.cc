@@ -37,10 +37,8 @@ void Im2Col(const Window& window, const float* images, int64_t channels, int64_t
   }
 }
 
-// Converting the rows of A would cost a small layer more than it gains.
 bool MayNarrow(const GemmKernel& gemm) {
-  return gemm.depth.size >= 64 && gemm.depth.size <= Panels::kMaxDepthInInt8 &&
-         gemm.columns.size >= 32;
+  return IsWorthNarrowing(gemm.depth, gemm.columns) && gemm.depth.size <= Panels::kMaxDepthInInt8;
 }
 
 // Whether packing B would take longer than the product.
