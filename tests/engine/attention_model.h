@@ -9,9 +9,10 @@ namespace tflibs::engine::test {
 // `size` bounds the lengths. An odd seed gives the transformers library's spelling.
 class AttentionModel : public Model {
  public:
-  AttentionModel(int seed, int size) : Model(seed) {
-    const int64_t queries = Below(4) ? 2 + Below(size) : 1, keys = 2 + Below(size);
-    const int64_t batch = 1 + Below(2), heads = 1 + Below(3);
+  // `given` may have the batch, and the numbers of queries and of keys.
+  AttentionModel(int seed, int size, Sizes given = {}) : Model(seed) {
+    if (given.empty()) given = {1 + Below(2), Below(4) ? 2 + Below(size) : 1, 2 + Below(size)};
+    const Size batch = given[0], queries = given[1], keys = given[2], heads = 1 + Below(3);
     const int64_t depth = 2 + Below(std::min(size, 40));
     const Shape asked{batch, queries, heads, depth}, known{batch, keys, heads, depth};
     const Shape scores{batch, heads, queries, keys};
@@ -36,8 +37,8 @@ class AttentionModel : public Model {
 
   // The mask has any of the scores' axes.
   ValueId Weigh(ValueId scores) {
-    Integers mask = graph[scores].shape.dimensions();
-    for (int64_t& size : mask) size = Below(2) ? size : 1;
+    Sizes mask = graph[scores].shape.dimensions();
+    for (Size& size : mask) size = Below(2) ? size : Size(1);
     if (Below(2)) scores = Map("RealDiv", {scores, Constant({}, {3})});
     if (Below(4)) scores = Map("AddV2", {scores, Input(Shape(mask))});
     return Map("Softmax", {scores});

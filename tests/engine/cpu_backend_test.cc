@@ -9,6 +9,12 @@
 
 namespace tflibs::engine::test {
 
+Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
+                 const PassObserver& observe = nullptr) {
+  EXPECT_EQ(Optimise(&graph, backend, context, observe), "");
+  return MakePlan(std::move(graph), backend, context, observe);
+}
+
 // A call's result is that of its op's lowering, so here the reference stands in for TensorFlow.
 class Context final : public ExecutionContext {
  public:

@@ -12,7 +12,7 @@ ValueId Shuffle(Model& model, ValueId x, const Shape& wanted) {
   std::shuffle(order.begin(), order.end() - 1, model.random);
   Shape shape;
   for (int axis : order) shape.Append(sizes[axis]);
-  x = model.Op("Reshape", {x, model.Ints({})}, Shape(sizes));
+  x = model.Op("Reshape", {x, model.Ints({})}, Shape(Sizes(sizes.begin(), sizes.end())));
   x = model.Op("Transpose", {x, model.Ints(order)}, shape);
   return model.Op("Reshape", {x, model.Ints({})}, wanted);
 }

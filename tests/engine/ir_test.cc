@@ -2,25 +2,24 @@
 
 namespace tflibs::engine::test {
 
-TEST(PrintsTypesConstantsAndOpenDimensions) {
+TEST(PrintsTypesConstantsAndUnknownDimensions) {
   Model model;
-  const ValueId x = model.Input({Shape::Open(0), 3}, ElementType::kHalf);
-  const ValueIds halves = model.Ops("Unpack", {x}, {{Shape::Open(0)}, {Shape::Open(1)}});
+  const ValueId x = model.Input({Shape::kUnknown, 3}, ElementType::kHalf);
+  const ValueIds halves = model.Ops("Unpack", {x}, {{Shape::kUnknown}, {Shape::kUnknown}});
   model.graph.outputs = {model.Map("Tile", {halves[1], model.Ints({1})}), model.Weights({})};
   EXPECT_EQ(Print(model.graph),
-            "%0 = input half[?0,3]\n"
-            "%1, %2 = call Unpack(%0) half[?0], half[?1]\n"
+            "%0 = input half[?,3]\n"
+            "%1, %2 = call Unpack(%0) half[?], half[?]\n"
             "%3 = constant int32[1]\n"
-            "%4 = call Tile(%2, %3) half[?1]\n"
+            "%4 = call Tile(%2, %3) half[?]\n"
             "%5 = constant float[]\n"
             "return %4, %5\n");
 }
 
-TEST(AShapeKnowsItsSizeOnlyIfItIsFixed) {
-  EXPECT(!Shape({2, Shape::Open(0)}).is_fixed());
-  EXPECT(Shape({Shape::Open(0)}) != Shape({Shape::Open(1)}));
-  EXPECT(Shape({2, 0}).is_fixed());
-  EXPECT(Shape({2, 3, 4}).strides() == Integers({12, 4, 1}));
+TEST(AShapeKnowsItsSizeOnlyIfEachDimensionIsKnown) {
+  EXPECT(!Shape({2, Shape::kUnknown}).is_known());
+  EXPECT(Shape({2, 0}).is_known());
+  EXPECT(Shape({2, 3, 4}).strides() == Sizes({12, 4, 1}));
   EXPECT_EQ(TensorInfo({ElementType::kBfloat16, {2, 3}}).bytes(), 12);
 }
 

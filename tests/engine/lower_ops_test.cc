@@ -17,7 +17,7 @@ TEST(AnOpStaysACallIfItCannotBeLowered) {
   const ValueIds norm = model.Ops("FusedBatchNormV3", {x, x, x, x, x}, {{2, 3}, {3}});
   model.Lowered({
       model.Map("Cos", {x}),
-      model.Map("Abs", {model.Input({Shape::Open(0), 3})}),
+      model.Map("Abs", {model.Input({Shape::kUnknown, 3})}),
       model.Map("Abs", {model.Input({0, 3})}),
       model.Map("Abs", {model.Input({3}, ElementType::kInt32)}),
       model.Map("Pow", {x, model.Constant({}, {2.5})}),
@@ -40,7 +40,7 @@ TEST(TheFirstRuleThatTheBackEndSupportsWins) {
     if (!takes_primitives)
       capabilities.supports = [](const Graph&, const Node& node) { return !node.As<Primitive>(); };
     const Graph& graph = model.Lowered({mean}, capabilities);
-    EXPECT_EQ(model.Nodes(), takes_primitives ? "row_sum; div" : "mean_pool{kernel 1x3}");
+    EXPECT_EQ(model.Nodes(), takes_primitives ? "row_sum; div" : "mean_pool{length 3}");
     EXPECT_EQ(graph.values.size(), values + takes_primitives);
     ExpectClose(Interpret(graph, {{1, 2, 3, 4, 5, 9}}), {{2, 6}});
   }
@@ -146,7 +146,7 @@ TEST(AnyEquationGivesItsSumInBothForms) {
       const auto offset = [&](int i) {
         Integers own;
         for (char label : labels[i]) own.push_back(index[label - 'a']);
-        return Dot(own, shapes[i].strides());
+        return Dot(own, Plain(shapes[i].strides()));
       };
       wanted[offset(2)] += inputs[0][offset(0)] * inputs[1][offset(1)];
     });

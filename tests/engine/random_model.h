@@ -10,8 +10,10 @@ namespace tflibs::engine::test {
 // `size` bounds the height, the width and the channels.
 class RandomModel : public Model {
  public:
-  RandomModel(int seed, int size) : Model(seed), size_(size) {
-    values_.push_back(Input({1 + Below(2), Size(), Size(), Size()}));
+  // `given` may have the batch, the height and the width.
+  RandomModel(int seed, int size, Sizes given = {}) : Model(seed), size_(size) {
+    if (given.empty()) given = {1 + Below(2), Length(), Length()};
+    values_.push_back(Input({given[0], given[1], given[2], Length()}));
     for (int i = 2 + Below(20); i > 0; --i) {
       const ValueId next = Grow(Pick());
       if (graph[next].shape.elements() <= 8 * size * size * size) values_.push_back(next);
@@ -20,7 +22,7 @@ class RandomModel : public Model {
   }
 
  private:
-  int64_t Size() { return Below(4) ? 1 + Below(size_) : size_; }
+  int64_t Length() { return Below(4) ? 1 + Below(size_) : size_; }
 
   // Mostly the last, so that the graph is deep.
   ValueId Pick() { return values_[values_.size() - 1 - (Below(4) ? 0 : Below(values_.size()))]; }
@@ -46,9 +48,9 @@ class RandomModel : public Model {
 
   ValueId Grow(ValueId x) {
     const Shape shape = graph[x].shape;
-    const int64_t n = shape[0], h = shape[1], w = shape[2], c = shape[3];
+    const Size n = shape[0], h = shape[1], w = shape[2], c = shape[3];
     const int axis = Below(4);
-    Integers sizes = shape.dimensions();
+    Sizes sizes = shape.dimensions();
     switch (Below(16)) {
       case 0: return Map(Below(2) ? "Softmax" : "Cos", {x});
       case 1: return Transpose(x);
@@ -64,7 +66,7 @@ class RandomModel : public Model {
       case 4: return Bound(Map("AddV2", {x, Map("Square", {Map("Neg", {x})})}));
       case 5: return sizes[axis] = 1, Map("Mul", {x, Map("Erf", {Input(Shape(sizes))})});
       case 6: {
-        const int64_t columns = Size();
+        const int64_t columns = Length();
         const ValueId weights = Below(4) ? Weights({c, columns}) : Input({c, columns});
         return Layer(Op("BatchMatMulV2", {x, weights}, {n, h, w, columns}));
       }
@@ -74,14 +76,14 @@ class RandomModel : public Model {
             Op("Einsum", {x, Map("Relu", {x})}, {n, w, h, h}, {{"equation", "aecd,abcd->acbe"}}));
       case 8: {
         const int64_t size = 1 + 2 * Below(2);
-        return Layer(Convolve(x, Weights({size, size, c, Size()}), "Conv2D", 1 + Below(4) / 3));
+        return Layer(Convolve(x, Weights({size, size, c, Length()}), "Conv2D", 1 + Below(4) / 3));
       }
       case 9:
         return Layer(Convolve(x, Weights({1 + Below(6), 1 + Below(6), c, 1}),
                               "DepthwiseConv2dNative", 1 + Below(2)));
       case 10: {
         const ValueId padded = Op("Pad", {x, Ints({0, 0, 1, 2, 2, 0, 0, 0})}, {n, h + 3, w + 2, c});
-        return Below(2) ? padded : Layer(Convolve(padded, Weights({2, 2, c, Size()})));
+        return Below(2) ? padded : Layer(Convolve(padded, Weights({2, 2, c, Length()})));
       }
       case 11:
         return Op(Below(2) ? "MaxPool" : "AvgPool", {x}, {n, CeilDiv(h, 2), CeilDiv(w, 2), c},
@@ -101,7 +103,7 @@ class RandomModel : public Model {
         return Op("Slice", {x, Ints(begin), Ints({})}, Shape(sizes));
       }
       case 14: {
-        const int64_t channels = Size();
+        const int64_t channels = Length();
         const ValueId y =
             Op("Conv2DBackpropInput", {Ints({0}), Weights({3, 3, channels, c}), x},
                {n, 2 * h, w, channels},

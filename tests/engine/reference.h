@@ -15,9 +15,10 @@ using Numbers = std::vector<float>;
 
 inline size_t OffsetOf(const Pattern& pattern, size_t index) {
   size_t offset = 0;
-  for (const Axis& axis : pattern) {
-    offset += index % axis.size * axis.stride;
-    index /= axis.size;
+  for (const Dimension& axis : pattern) {
+    const size_t size = axis.size, stride = axis.stride;
+    offset += index % size * stride;
+    index /= size;
   }
   return offset;
 }
@@ -67,14 +68,16 @@ inline Numbers RunFused(const FusedKernel& kernel, const std::vector<Numbers>& i
   return Store(results.back(), PatternOf(kernel.store), kernel.one_per_row ? kernel.row : 1);
 }
 
+inline Integers Plain(const Sizes& sizes) { return {sizes.begin(), sizes.end()}; }
+
 // Calls `visit` with each index of a shape, in order.
 template <class Visit>
 void ForEachIndex(const Shape& shape, Visit visit) {
-  const Integers strides = shape.strides();
+  const Integers sizes = Plain(shape.dimensions()), strides = Plain(shape.strides());
   Integers index(shape.rank());
   for (int64_t flat = 0, count = shape.elements(); flat < count; ++flat) {
     for (int axis = 0; axis < shape.rank(); ++axis)
-      index[axis] = flat / strides[axis] % shape[axis];
+      index[axis] = flat / strides[axis] % sizes[axis];
     visit(index);
   }
 }
@@ -89,8 +92,9 @@ inline Numbers Multiply(const Gemm& gemm, const Numbers& left, const Numbers& ri
   Integers sizes, a, b, c;
   for (const Loop& loop : loops)
     sizes.push_back(loop.size), a.push_back(loop.a), b.push_back(loop.b), c.push_back(loop.c);
-  Numbers result(Shape(sizes).elements() / gemm.depth.size);
-  ForEachIndex(Shape(sizes), [&](const Integers& i) {
+  const Shape all(Sizes(sizes.begin(), sizes.end()));
+  Numbers result(all.elements() / gemm.depth.size);
+  ForEachIndex(all, [&](const Integers& i) {
     result.at(Dot(i, c)) += left.at(Dot(i, a)) * right.at(Dot(i, b));
   });
   return result;
@@ -124,7 +128,7 @@ class Reference {
   }
 
   void operator()(const Primitive& primitive) {
-    const size_t row = std::max(primitive.row, 1u), count = out_.size() * row;
+    const size_t row = std::max<size_t>(primitive.row, 1), count = out_.size() * row;
     const auto fetch = [&](const Primitive::Operand& operand) {
       return operand.input == operand.kNumber ? Numbers(count, primitive.number)
                                               : Load(in_.at(operand.input), operand.pattern, count);
@@ -140,7 +144,7 @@ class Reference {
   void operator()(const StridedCopy& copy) {
     out_.clear();
     ForEachIndex(copy.shape, [&](const Integers& i) {
-      out_.push_back(in_[0].at(copy.start + Dot(i, copy.strides)));
+      out_.push_back(in_[0].at(copy.start + Dot(i, Plain(copy.strides))));
     });
   }
 
@@ -165,10 +169,10 @@ class Reference {
   }
 
   void operator()(const Pad& pad) {
-    const Integers strides = graph_[node_.outputs[0]].shape.strides();
+    const Integers strides = Plain(graph_[node_.outputs[0]].shape.strides());
     size_t next = 0;
     ForEachIndex(graph_[node_.inputs[0]].shape, [&](const Integers& i) {
-      out_.at(Dot(i, strides) + Dot(pad.before, strides)) = in_[0].at(next++);
+      out_.at(Dot(i, strides) + Dot(Plain(pad.before), strides)) = in_[0].at(next++);
     });
   }
 
@@ -228,6 +232,8 @@ class Reference {
                                            : *std::max_element(seen[i].begin(), seen[i].end());
     }
   }
+
+  void operator()(const Reduction& reduction) { (*this)(reduction.AsPool()); }
 
  private:
   void Finish(const Epilogue* epilogue) {

@@ -69,7 +69,7 @@ Buffer BufferOf(const std::vector<T>& numbers) {
 
 // A back end that takes everything.
 inline constexpr Capabilities kEverything{[](const Graph&, const Node&) { return true; },
-                                          [](uint32_t, uint32_t) { return true; },
+                                          [](Size, Size) { return true; },
                                           /*has_strided_gemm=*/true, /*has_epilogues=*/true};
 
 // A graph of calls, as the importer would make it.

@@ -47,6 +47,19 @@ Buffer InHalf(const Value& weights, Backend& backend, ExecutionContext& context)
   return std::atomic_compare_exchange_strong(&kept, &other, made) ? made : other;
 }
 
+using Pass = std::pair<const char*, std::function<void()>>;
+
+// A fault of a pass costs speed, and no result.
+std::string RunPasses(std::initializer_list<Pass> passes, const Graph& graph,
+                      const PassObserver& observe) {
+  for (const auto& [name, run] : passes) {
+    run();
+    if (const char* broken = Verify(graph)) return std::string("a fault in ") + name + ": " + broken;
+    if (observe) observe(name, graph);
+  }
+  return "";
+}
+
 // The values that a run reads: the inputs of the nodes, and the outputs of the graph.
 ValueIds ValuesRead(const Graph& graph) {
   const Uses uses(graph);
@@ -59,37 +72,35 @@ ValueIds ValuesRead(const Graph& graph) {
 
 }  // namespace
 
-Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
-                 const PassObserver& observe) {
+std::string Optimise(Graph* graph, Backend& backend, ExecutionContext& context,
+                     const PassObserver& observe) {
   const Capabilities& capabilities = backend.capabilities;
   const auto evaluate = [&](Graph part) {
     return EvaluateConstants(std::move(part), backend, context);
   };
   const auto narrow = [&](const Value& weights) { return InHalf(weights, backend, context); };
-  const std::pair<const char*, std::function<void()>> passes[] = {
-      {"import", [] {}},
-      {"lower_ops", [&] { LowerOps(&graph, capabilities); }},
-      {"fold_constants", [&] { FoldConstants(&graph, evaluate); }},
-      {"fuse_padding", [&] { FusePadding(&graph); }},
-      {"fuse_epilogues", [&] { FuseEpilogues(&graph, capabilities); }},
-      {"fold_transposes", [&] { FoldTransposes(&graph, capabilities); }},
-      {"narrow_products", [&] { NarrowProducts(&graph, capabilities, narrow); }},
-      {"fuse_elementwise", [&] { FuseElementwise(&graph, capabilities); }},
-      {"fuse_attention", [&] { FuseAttention(&graph, capabilities); }},
-  };
-  for (const auto& [name, run] : passes) {
-    run();
-    // A fault of a pass then costs speed, and no result.
-    if (const char* broken = Verify(graph))
-      return {nullptr, std::string("a fault in ") + name + ": " + broken};
-    if (observe) observe(name, graph);
-  }
+  return RunPasses({{"import", [] {}},
+                    {"lower_ops", [&] { LowerOps(graph, capabilities); }},
+                    {"fold_constants", [&] { FoldConstants(graph, evaluate); }},
+                    {"fuse_padding", [&] { FusePadding(graph); }},
+                    {"fuse_epilogues", [&] { FuseEpilogues(graph, capabilities); }},
+                    {"fold_transposes", [&] { FoldTransposes(graph, capabilities); }},
+                    {"narrow_products", [&] { NarrowProducts(graph, capabilities, narrow); }},
+                    {"fuse_elementwise", [&] { FuseElementwise(graph, capabilities); }}},
+                   *graph, observe);
+}
+
+Compiled MakePlan(Graph graph, Backend& backend, ExecutionContext& context,
+                  const PassObserver& observe) {
+  std::string failure = RunPasses(
+      {{"fuse_attention", [&] { FuseAttention(&graph, backend.capabilities); }}}, graph, observe);
+  if (!failure.empty()) return {nullptr, failure};
 
   const auto plan = std::make_shared<Plan>(backend.budget.get());
   std::set<const Storage*> counted;
   for (ValueId id : ValuesRead(graph)) {
     const Value& value = graph[id];
-    if (!value.shape.is_fixed()) return {nullptr, "a shape is known only at run time"};
+    if (!value.shape.is_known()) return {nullptr, "a shape is known only at run time"};
     const Storage* const constant = value.constant.get();
     if (constant && !constant->is_shared && counted.insert(constant).second &&
         !plan->constants.Grow(constant->bytes)) {
@@ -97,7 +108,6 @@ Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
     }
   }
   for (ValueId output : graph.outputs) plan->outputs.push_back(graph[output]);
-  std::string failure;
   plan->executable = backend.Compile(graph, context, &failure);
   return plan->executable ? Compiled{plan} : Compiled{nullptr, failure};
 }

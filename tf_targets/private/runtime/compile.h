@@ -27,8 +27,13 @@ struct Compiled {
 // Sees the graph after each pass.
 using PassObserver = std::function<void(const char* pass, const Graph&)>;
 
-Compiled Compile(Graph graph, Backend& backend, ExecutionContext& context,
-                 const PassObserver& observe = nullptr);
+// The passes that can leave sizes open. It gives the reason if it fails, and else nothing.
+std::string Optimise(Graph* graph, Backend& backend, ExecutionContext& context,
+                     const PassObserver& observe = nullptr);
+
+// For a graph that has been through those, and has no open sizes.
+Compiled MakePlan(Graph graph, Backend& backend, ExecutionContext& context,
+                  const PassObserver& observe = nullptr);
 
 }  // namespace tflibs::engine
 

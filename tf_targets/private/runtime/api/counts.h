@@ -14,7 +14,8 @@ extern "C" {
  *
  *   "ops taken"      The working ops that are part of a region, for each set of feeds and fetches.
  *   "ops left"       The others, with a reason.
- *   "plans"          The plans that were made.
+ *   "compilations"   The times that a region was compiled. One may serve inputs of many sizes.
+ *   "plans"          The plans that were made of those, each for inputs of certain sizes.
  *   "runs by plan"   The runs of a region that a plan completed.
  *   "runs op by op"  The other runs of a region, with a reason.
  */

@@ -7,7 +7,7 @@ namespace tflibs::engine::cpu {
 namespace {
 
 // A vector has the elements of just one row.
-bool SuitsRows(uint32_t length, uint32_t count) { return length >= 16 || count <= 256; }
+bool SuitsRows(Size length, Size count) { return length >= 16 || count <= 256; }
 
 class Support {
  public:
@@ -23,8 +23,8 @@ class Support {
 
   // Beyond the caches, TensorFlow's blocks are quicker at moving the innermost axis.
   bool operator()(const StridedCopy& copy) const {
-    return node_.source->type != "Transpose" || output().bytes() <= 2 << 20 ||
-           copy.strides.back() == 1;
+    return node_.source->type != "Transpose" || copy.strides.back() == 1 ||
+           output().shape.elements() * InfoOf(output().type).bytes <= 2 << 20;
   }
 
   bool operator()(const FusedKernel&) const { return HasKernelForType(); }
@@ -38,18 +38,18 @@ class Support {
   // TensorFlow has loops of its own for a matrix times a vector.
   bool operator()(const Gemm& gemm) const {
     if (!HasKernelForType()) return false;
-    int64_t rows = gemm.rows.size, columns = gemm.columns.size;
-    for (const Loop& loop : gemm.batch) {
+    Size rows = gemm.rows.size, columns = gemm.columns.size;
+    for (const auto& loop : gemm.batch) {
       if (!loop.b) rows *= loop.size;
       if (!loop.a) columns *= loop.size;
     }
-    // Calling its kernel takes as long as this much work.
-    if (output().shape.elements() * gemm.depth.size <= 4096) return true;
     const bool packs = input(1).constant && gemm.has_one_b();
     if (gemm.rows.size == 1 && !packs && SuitsOneRow(gemm.depth, gemm.columns)) return true;
     const bool packs_for_one_row = rows == 1 && !input(1).constant;
     const bool mostly_padding = columns == 1 || (columns < 16 && gemm.depth.size > 16384);
-    return !packs_for_one_row && !mostly_padding;
+    // Calling its kernel takes as long as this much work.
+    return (!packs_for_one_row && !mostly_padding) ||
+           output().shape.elements() <= 4096 / gemm.depth.size;
   }
 
   bool operator()(const Convolution& convolution) const {
@@ -70,18 +70,21 @@ class Support {
            (col2im.window.images == 1 || input(0).shape.elements() <= 8 << 20);
   }
 
-  // Each pixel costs a call, which few channels do not repay. For a reduction, TensorFlow's kernel
-  // is quicker still.
-  bool operator()(const Pool& pool) const {
-    const int64_t elements = input(0).shape.elements(), channels = pool.window.channels;
-    const bool is_reduction = !node_.source->attributes.count("ksize");
-    return HasKernelForType() && (channels >= 16 || elements <= 1024) &&
-           (!is_reduction || channels >= 64 || elements <= 8192);
+  // Each pixel costs a call, which few channels do not repay.
+  bool operator()(const Pool& pool) const { return SuitsPool(pool.window.channels); }
+
+  // TensorFlow's kernel for these is quicker than its pooling.
+  bool operator()(const Reduction& reduction) const {
+    return SuitsPool(reduction.inner) && (reduction.inner >= 64 || input(0).shape.elements() <= 8192);
   }
 
  private:
   const Value& input(int index) const { return graph_[node_.inputs[index]]; }
   const Value& output() const { return graph_[node_.outputs[0]]; }
+
+  bool SuitsPool(Size channels) const {
+    return HasKernelForType() && (channels >= 16 || input(0).shape.elements() <= 1024);
+  }
 
   // The microkernels compute on float alone.
   bool HasKernelForType() const {

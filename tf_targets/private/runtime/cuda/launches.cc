@@ -15,9 +15,9 @@ bool GpuSupports(const engine::Graph& graph, const engine::Node& node) {
     return attention && engine::attention_kernels && engine::attention_kernels->has(*attention);
   }
   if (const auto* gemm = node.As<engine::Gemm>()) {
-    const int64_t longest =
-        std::max({gemm->rows.size, gemm->depth.size, gemm->columns.size, gemm->batch.at(0).size});
-    return engine::InfoOf(graph[node.outputs[0]].type).is_fusable && longest <= INT32_MAX;
+    const auto loops = {gemm->rows, gemm->depth, gemm->columns, gemm->batch.at(0)};
+    return engine::InfoOf(graph[node.outputs[0]].type).is_fusable &&
+           absl::c_all_of(loops, [](const engine::Loop& loop) { return loop.size <= INT32_MAX; });
   }
   return node.As<engine::Primitive>() || node.As<engine::View>();
 }

@@ -30,16 +30,16 @@ class AttentionMatcher {
 
  private:
   SoftmaxAttention::Matrices Describe(int input, const std::vector<Loop>& batch,
-                                      int64_t Loop::* side, const Loop& rows, const Loop& columns) {
+                                      Size Loop::* side, const Loop& rows, const Loop& columns) {
     const Value& value = graph_[input < 0 ? node_.outputs[0] : node_.inputs[input]];
     SoftmaxAttention::Matrices matrices{input, value.type};
     fits_ &= batch.size() <= SoftmaxAttention::kMaxLoops &&
              value.shape.elements() <= std::numeric_limits<int32_t>::max();
     for (size_t i = 0; i < SoftmaxAttention::kMaxLoops; ++i) {
       const Loop loop = i < batch.size() ? batch.rbegin()[i] : Loop();
-      matrices.sizes[i] = loop.size, matrices.strides[i] = loop.size > 1 ? loop.*side : 0;
+      matrices.sizes[i] = loop.size, matrices.strides[i] = loop.size > 1 ? loop.*side : Size(0);
     }
-    matrices.row = rows.size > 1 ? rows.*side : 0, matrices.column = columns.*side;
+    matrices.row = rows.size > 1 ? rows.*side : Size(0), matrices.column = columns.*side;
     return matrices;
   }
 

@@ -10,7 +10,7 @@ struct Capabilities {
   // Whether it can run a node that a lowering or a pass made, and about as quickly as the framework would.
   bool (*supports)(const Graph& graph, const Node& node);
   // Whether a fused kernel is quick with `count` rows of that length.
-  bool (*suits_rows)(std::uint32_t length, std::uint32_t count);
+  bool (*suits_rows)(Size length, Size count);
   // If so, a `Gemm` has any strides, but for a stride of 1 along A's depth and C's columns.
   // Otherwise it has one batch loop over dense matrices, of which A and B may be transposed.
   bool has_strided_gemm;

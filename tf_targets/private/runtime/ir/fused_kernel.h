@@ -42,7 +42,6 @@ enum class Opcode : std::uint8_t {
 
 struct Axis {
   std::uint32_t size, stride;
-  bool operator==(const Axis& other) const { return size == other.size && stride == other.stride; }
 };
 
 // Where a tensor has the element for each of the kernel's indices.
@@ -83,6 +82,7 @@ struct FusedKernel {
   Instruction instructions[kMaxInstructions];
   Access loads[kMaxLoads];
   Access store;  // Of the last instruction's result.
+  bool is_open;  // If so, it is an `OpenKernel`, and nothing may be decided by its sizes.
 };
 
 }  // namespace tflibs::engine

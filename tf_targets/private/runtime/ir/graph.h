@@ -35,6 +35,8 @@ using ValueIds = std::vector<ValueId>;
 
 struct Value : TensorInfo {
   Buffer constant;  // Null unless it is the same in every run.
+  // The elements of an input that `Close` makes a constant, if they are a few integers.
+  std::shared_ptr<const Sizes> integers = {};
 };
 
 struct Node {
@@ -95,7 +97,12 @@ class Uses {
 // Which rule of the representation a graph breaks, or null.
 const char* Verify(const Graph& graph);
 
-// A line for each input, constant and node. Values are numbered as they appear.
+// A graph whose elementwise nodes are fused, for the binding's sizes. Its last inputs become those
+// constants.
+Graph Close(const Graph& open, Binding& binding, const std::vector<Buffer>& constants);
+
+// A line for each input, constant and node. Values are numbered as they appear, and
+// an open size has a ~.
 std::string Print(const Graph& graph);
 
 }  // namespace tflibs::engine

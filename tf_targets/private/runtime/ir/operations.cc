@@ -4,9 +4,15 @@
 
 namespace tflibs::engine {
 
+Pattern PatternOf(const Access& access) {
+  Pattern pattern;
+  for (int i = 0; i < access.rank; ++i) pattern.push_back({access.axes[i].size, access.axes[i].stride});
+  return pattern;
+}
+
 Pattern Simplified(const Pattern& pattern) {
   Pattern result;
-  for (const Axis& axis : pattern) {
+  for (const Dimension& axis : pattern) {
     if (axis.size == 1) continue;
     if (!result.empty() && axis.stride == result.back().stride * result.back().size) {
       result.back().size *= axis.size;
@@ -17,14 +23,14 @@ Pattern Simplified(const Pattern& pattern) {
   return result;
 }
 
-std::vector<Loop> Through(Loop loop, int64_t Loop::* side, const Pattern& pattern) {
+std::vector<Loop> Through(Loop loop, Size Loop::* side, const Pattern& pattern) {
   if (loop.size == 1 || !(loop.*side)) return {loop};
   std::vector<Loop> loops;
-  int64_t start = 1;
-  for (const Axis& axis : pattern) {
-    const int64_t first = std::exchange(start, start * axis.size), stride = loop.*side;
+  Size start = 1;
+  for (const Dimension& axis : pattern) {
+    const Size first = std::exchange(start, start * axis.size), stride = loop.*side;
     if (stride >= start) continue;
-    const int64_t size = std::min(loop.size, start / stride);
+    const Size size = std::min(loop.size, start / stride);
     if (stride % first || start % (stride * size) || loop.size % size) return {};
     loops.insert(loops.begin(), {size, loop.a, loop.b, loop.c});
     loops[0].*side = stride / first * axis.stride;
@@ -34,7 +40,7 @@ std::vector<Loop> Through(Loop loop, int64_t Loop::* side, const Pattern& patter
   return {};
 }
 
-std::optional<Gemm> Through(const Gemm& old, int64_t Loop::* side, const Pattern& pattern) {
+std::optional<Gemm> Through(const Gemm& old, Size Loop::* side, const Pattern& pattern) {
   Gemm gemm = old;
   gemm.batch.clear();
   for (const Loop& loop : old.batch) {

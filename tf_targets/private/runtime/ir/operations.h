@@ -18,10 +18,16 @@ namespace tflibs::engine {
 // that its back end cannot replace.
 struct Call {};
 
-// From an index of the result to one of an operand, as in `Access`.
-using Pattern = std::vector<Axis>;
+struct Dimension {
+  Size size, stride;
 
-inline Pattern PatternOf(const Access& access) { return {access.axes, access.axes + access.rank}; }
+  bool operator==(const Dimension& other) const { return size == other.size && stride == other.stride; }
+};
+
+// From an index of the result to one of an operand, as in `Access`.
+using Pattern = std::vector<Dimension>;
+
+Pattern PatternOf(const Access& access);
 
 // Drops the axes of size 1, and joins those that follow each other in memory.
 Pattern Simplified(const Pattern& pattern);
@@ -38,14 +44,19 @@ struct Primitive {
   Opcode opcode;
   Operand operands[2];
   float number = 0;
-  std::uint32_t row = 0;  // For a reduction, whose pattern is over its operand's own indices.
+  Size row = 0;  // For a reduction, whose pattern is over its operand's own indices.
   Pattern store;          // For a transposition: from an index of the operand to one of the result.
 };
 
 // Gives a tensor's elements the type of the node's output.
 inline Primitive CopyOf(const TensorInfo& tensor) {
-  return {Opcode::kCopy, {{0, Simplified({{std::uint32_t(tensor.shape.elements()), 1}})}}};
+  return {Opcode::kCopy, {{0, Simplified({{tensor.shape.elements(), 1}})}}};
 }
+
+// Its fields have the samples of its sizes.
+struct OpenKernel : FusedKernel {
+  std::vector<std::pair<size_t, Size>> sizes;  // Each open one, with the byte where its field starts.
+};
 
 // The input's elements in another shape. It moves none.
 struct View {};
@@ -53,23 +64,23 @@ struct View {};
 // Reads the elements of `shape` with these strides, as a slice or a transposition does.
 struct StridedCopy {
   Shape shape;
-  int64_t start;
-  Integers strides;
+  Size start;
+  Sizes strides;
 };
 
 // Each tensor is a matrix of `rows` rows. The inputs stand side by side in the output.
 struct Concat {
-  int64_t rows;
+  Size rows;
 };
 
 // The reverse of `Concat`.
 struct Split {
-  int64_t rows;
+  Size rows;
 };
 
 // Surrounds the input with zeros, up to the output's shape.
 struct Pad {
-  Integers before;  // For each axis.
+  Sizes before;  // For each axis.
 };
 
 // The rows of the first input that the second names. It fails if one is out of range.
@@ -89,34 +100,26 @@ struct Epilogue {
 };
 
 // An axis that a matrix product loops over, with its stride in each matrix.
-struct Loop {
-  int64_t size = 1, a = 0, b = 0, c = 0;
+template <class Number>
+struct LoopOf {
+  Number size = 1, a = 0, b = 0, c = 0;
 };
 
-inline int64_t ItemsOf(const std::vector<Loop>& batch) {
-  int64_t items = 1;
-  for (const Loop& loop : batch) items *= loop.size;
+using Loop = LoopOf<Size>;
+
+template <class Number>
+Number ItemsOf(const std::vector<LoopOf<Number>>& batch) {
+  Number items = 1;
+  for (const auto& loop : batch) items *= loop.size;
   return items;
 }
 
-// Where one item of a batch starts in each matrix.
-inline Loop OffsetsOf(const std::vector<Loop>& batch, int64_t item) {
-  Loop offsets;
-  for (auto loop = batch.rbegin(); loop != batch.rend(); item /= loop++->size) {
-    const int64_t index = item % loop->size;
-    offsets.a += index * loop->a, offsets.b += index * loop->b, offsets.c += index * loop->c;
-  }
-  return offsets;
-}
-
 // Whether a layer gains more in a narrower type than converting its input costs.
-inline bool IsWorthNarrowing(const Loop& depth, const Loop& columns) {
-  return depth.size >= 64 && columns.size >= 32;
-}
+inline bool IsWorthNarrowing(Size depth, Size columns) { return depth >= 64 && columns >= 32; }
 
 // A loop as it runs once one of its matrices is found through a pattern: a loop for each axis that
 // it crosses, the outermost first. There is none if it is out of step with the axes.
-std::vector<Loop> Through(Loop loop, int64_t Loop::* side, const Pattern& pattern);
+std::vector<Loop> Through(Loop loop, Size Loop::* side, const Pattern& pattern);
 
 // A batch of matrix products C = A B. The columns are the channels.
 struct Gemm {
@@ -125,13 +128,13 @@ struct Gemm {
   std::shared_ptr<const Epilogue> epilogue;
 
   bool has_one_b() const {
-    return std::none_of(batch.begin(), batch.end(), [](const Loop& loop) { return loop.b; });
+    return std::none_of(batch.begin(), batch.end(), [](const Loop& loop) { return bool(loop.b); });
   }
 };
 
 // The same for each loop of a product. It fails unless the rows, the depth and the columns stay one
 // loop each, and A's depth and C's columns keep their strides.
-std::optional<Gemm> Through(const Gemm& gemm, int64_t Loop::* side, const Pattern& pattern);
+std::optional<Gemm> Through(const Gemm& gemm, Size Loop::* side, const Pattern& pattern);
 
 // Two products with a kernel between them, whose rows are those of the first's C and of the
 // second's A. Those two are never whole in memory. The inputs are the first's A and B, the second's
@@ -165,11 +168,24 @@ struct Pool {
   Kind kind;
 };
 
+// Over the middle one of three axes.
+struct Reduction {
+  Size outer, length, inner;
+  Pool::Kind kind;
+
+  // That axis is then the width of an image, and the last its channels.
+  Pool AsPool() const {
+    Window window{outer, inner};
+    window.x.input = window.x.kernel_size = length;
+    return {window, kind};
+  }
+};
+
 // Each is behind a pointer, since the rounds of an unrolled loop make many nodes and share some.
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
 using Operation = OneOf<Call, Primitive, FusedKernel, View, StridedCopy, Concat, Split, Pad, Gather,
-                        Gemm, Attention, Convolution, Col2Im, Pool>;
+                        Gemm, Attention, Convolution, Col2Im, Pool, Reduction>;
 
 template <class Kind>
 Operation MakeOperation(Kind operation) {

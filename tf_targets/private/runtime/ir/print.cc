@@ -35,6 +35,10 @@ const char* NameOf(Opcode opcode) {
   return "";
 }
 
+std::ostream& operator<<(std::ostream& out, Size size) {
+  return out << (size.term() ? "~" : "") << size.sample();
+}
+
 class Printer {
  public:
   explicit Printer(const Graph& graph) : graph_(graph) {}
@@ -119,12 +123,17 @@ class Printer {
   }
 
   void operator()(const Pool& pool) {
-    constexpr const char* kNames[] = {"sum_pool", "mean_pool", "max_pool", "max_pool_from_lowest"};
-    Open(kNames[pool.kind], pool.window);
+    Open(kPools[pool.kind], pool.window);
     Close();
   }
 
+  void operator()(const Reduction& reduction) {
+    out_ << kPools[reduction.kind] << "{length " << reduction.length << "}";
+  }
+
  private:
+  static constexpr const char* kPools[] = {"sum_pool", "mean_pool", "max_pool", "max_pool_from_lowest"};
+
   template <class Items, class Each>
   void List(const Items& items, Each each, const char* separator = ", ") {
     for (size_t i = 0; i < items.size(); ++i) {
@@ -133,16 +142,14 @@ class Printer {
     }
   }
 
-  void Numbers(const Integers& numbers) {
-    List(numbers, [&](int64_t number) { out_ << number; }, " ");
+  void Numbers(const Sizes& numbers) {
+    List(numbers, [&](Size number) { out_ << number; }, " ");
   }
 
   void Name(ValueId value) { out_ << "%" << names_.emplace(value, names_.size()).first->second; }
 
   void Type(ValueId value) {
-    const auto print = [&](int64_t dimension) {
-      Shape::IsOpen(dimension) ? out_ << "?" << Shape::SymbolOf(dimension) : out_ << dimension;
-    };
+    const auto print = [&](Size size) { size.sample() == Shape::kUnknown ? out_ << "?" : out_ << size; };
     out_ << InfoOf(graph_[value].type).name << "[";
     List(graph_[value].shape.dimensions(), print, ",");
     out_ << "]";

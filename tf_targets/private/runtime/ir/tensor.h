@@ -8,6 +8,7 @@
 
 #include "check.h"
 #include "element_type.h"
+#include "size.h"
 
 namespace tflibs::engine {
 
@@ -16,47 +17,48 @@ using Integers = std::vector<int64_t>;
 constexpr int64_t CeilDiv(int64_t count, int64_t each) { return (count + each - 1) / each; }
 constexpr int64_t RoundUp(int64_t count, int64_t each) { return CeilDiv(count, each) * each; }
 
-// A dimension is fixed, or else open: known only at run time. Two open dimensions with the same
-// symbol have the same size.
 class Shape {
  public:
-  static constexpr int64_t Open(int symbol) { return ~int64_t{symbol}; }
-  static constexpr bool IsOpen(int64_t dimension) { return dimension < 0; }
-  static constexpr int SymbolOf(int64_t dimension) { return ~dimension; }
+  // A dimension that depends on data. Only an output that nothing reads can have one in a plan.
+  static constexpr int64_t kUnknown = -1;
 
   Shape() = default;
-  Shape(std::initializer_list<int64_t> dimensions) : dimensions_(dimensions) {}
-  explicit Shape(Integers dimensions) : dimensions_(std::move(dimensions)) {}
+  Shape(std::initializer_list<Size> dimensions) : dimensions_(dimensions) {}
+  explicit Shape(Sizes dimensions) : dimensions_(std::move(dimensions)) {}
 
   int rank() const { return dimensions_.size(); }
-  const Integers& dimensions() const { return dimensions_; }
-  bool is_fixed() const { return std::none_of(dimensions_.begin(), dimensions_.end(), IsOpen); }
-  void Append(int64_t dimension) { dimensions_.push_back(dimension); }
+  const Sizes& dimensions() const { return dimensions_; }
+  Sizes& dimensions() { return dimensions_; }
+  bool is_known() const { return std::none_of(dimensions_.begin(), dimensions_.end(), IsUnknown); }
+  void Append(Size dimension) { dimensions_.push_back(dimension); }
   bool operator==(const Shape& other) const { return dimensions_ == other.dimensions_; }
   bool operator!=(const Shape& other) const { return !(*this == other); }
 
-  // The rest is for fixed dimensions, so that no open one is taken for a size.
+  // The rest is for known dimensions.
 
-  int64_t operator[](int axis) const {
-    TFLIBS_CHECK(axis >= 0 && axis < rank() && !IsOpen(dimensions_[axis]));
+  Size operator[](int axis) const {
+    TFLIBS_CHECK(axis >= 0 && axis < rank() && !IsUnknown(dimensions_[axis]));
     return dimensions_[axis];
   }
 
-  int64_t elements() const {
-    int64_t count = 1;
+  Size elements() const {
+    Size count = 1;
     for (int axis = 0; axis < rank(); ++axis) count *= (*this)[axis];
     return count;
   }
 
   // In elements. Every tensor is dense, with its last axis innermost.
-  Integers strides() const {
-    Integers strides(rank(), 1);
+  Sizes strides() const {
+    Sizes strides(rank(), 1);
     for (int axis = rank() - 1; axis > 0; --axis) strides[axis - 1] = strides[axis] * (*this)[axis];
     return strides;
   }
 
  private:
-  Integers dimensions_;
+  // No open one ever is.
+  static bool IsUnknown(Size dimension) { return dimension.sample() == kUnknown; }
+
+  Sizes dimensions_;
 };
 
 struct TensorInfo {

@@ -8,14 +8,14 @@ namespace tflibs::engine::lower {
 namespace {
 
 // The rows of `Concat` or `Split`, for pieces that follow each other along one axis of `whole`.
-int64_t RowsBefore(Lowering& op, const Shape& whole, const Integers& axis, const ValueIds& pieces) {
-  int64_t total = 0;
+Size RowsBefore(Lowering& op, const Shape& whole, const Integers& axis, const ValueIds& pieces) {
+  Size total = 0;
   for (ValueId piece : pieces) total += op.InfoOf(piece).shape.elements();
   const int rank = whole.rank();
   if (axis.size() != 1 || axis[0] < -rank || axis[0] >= rank || total != whole.elements())
     return op.GiveUp(), 1;
   const auto first = whole.dimensions().begin();
-  return Shape(Integers(first, first + (axis[0] + rank) % rank)).elements();
+  return Shape(Sizes(first, first + (axis[0] + rank) % rank)).elements();
 }
 
 void AddConcat(Lowering& op, const Integers& axis, const ValueIds& pieces) {
@@ -57,7 +57,7 @@ void Reshape(Lowering& op) {
 
 void Slice(Lowering& op) {
   const Shape input = op.InputShape(0);
-  const Integers begin = op.ConstantIntegers(1);
+  const Sizes begin = op.ConstantSizes(1);
   StridedCopy copy{op.OutputShape(), 0, input.strides()};
   if (begin.size() != input.rank() || copy.shape.rank() != input.rank()) return op.GiveUp();
   for (int axis = 0; axis < input.rank(); ++axis) {
@@ -70,8 +70,8 @@ void Slice(Lowering& op) {
 // Its inputs and masks spell the items of a subscript in Python, such as [1:, ..., None, ::-2, 0].
 void StridedSlice(Lowering& op) {
   const Shape input = op.InputShape(0);
-  const Integers begins = op.ConstantIntegers(1), ends = op.ConstantIntegers(2),
-                 steps = op.ConstantIntegers(3), strides = input.strides();
+  const Sizes begins = op.ConstantSizes(1), ends = op.ConstantSizes(2), strides = input.strides();
+  const Integers steps = op.ConstantIntegers(3);
   const int count = begins.size();
   if (op.gave_up() || ends.size() != count || steps.size() != count || count > 31)
     return op.GiveUp();
@@ -83,11 +83,11 @@ void StridedSlice(Lowering& op) {
 
   StridedCopy copy{};
   const auto next_length = [&] { return input[copy.shape.rank()]; };
-  const auto take = [&](int64_t first, int64_t size, int64_t step) {
+  const auto take = [&](Size first, Size size, int64_t step) {
     if (first < 0 || first >= next_length() || size < 1) op.GiveUp(), first = 0, size = 1;
-    const int64_t stride = strides[copy.shape.rank()];
+    const Size stride = strides[copy.shape.rank()];
     copy.start += first * stride;
-    copy.strides.push_back(size > 1 ? step * stride : 0);
+    copy.strides.push_back(size > 1 ? step * stride : Size(0));
     copy.shape.Append(size);
   };
   const auto take_unnamed = [&] {
@@ -96,20 +96,21 @@ void StridedSlice(Lowering& op) {
   for (int item = 0; item < count; ++item) {
     if (has("ellipsis_mask", item)) take_unnamed();
     if (has("ellipsis_mask", item) || has("new_axis_mask", item)) continue;
-    const int64_t length = next_length(), step = steps[item];
-    const auto from_start = [&](int64_t index) { return index < 0 ? index + length : index; };
+    const Size length = next_length();
+    const int64_t step = steps[item];
+    const auto from_start = [&](Size index) { return index < 0 ? index + length : index; };
     if (!step) return op.GiveUp();
     if (has("shrink_axis_mask", item)) {
       take(from_start(begins[item]), 1, 1);
       continue;
     }
     // Backwards, the bounds are one lower.
-    const int64_t sign = step > 0 ? 1 : -1, low = step > 0 ? 0 : -1, high = low + length;
-    const int64_t first = has("begin_mask", item) ? (step > 0 ? low : high)
+    const Size sign = step > 0 ? 1 : -1, low = step > 0 ? 0 : -1, high = low + length;
+    const Size first = has("begin_mask", item) ? (step > 0 ? low : high)
                                                   : std::clamp(from_start(begins[item]), low, high);
-    const int64_t end = has("end_mask", item) ? (step > 0 ? high : low)
+    const Size end = has("end_mask", item) ? (step > 0 ? high : low)
                                               : std::clamp(from_start(ends[item]), low, high);
-    take(first, (end - first) * sign > 0 ? (end - first - sign) / step + 1 : 0, step);
+    take(first, (end - first) * sign > 0 ? (end - first - sign) / step + 1 : Size(0), step);
   }
   take_unnamed();
   if (copy.shape.elements() != op.OutputShape().elements()) return op.GiveUp();
@@ -130,8 +131,9 @@ LoweringRule SplitAlong(int input, int axis_input) {
 void Unstack(Lowering& op) { AddSplit(op, 0, {op.Attr<int64_t>("axis")}); }
 
 void PadWithZeros(Lowering& op) {
-  const Integers sides = op.ConstantIntegers(1);
-  if (sides.empty() || *std::min_element(sides.begin(), sides.end()) < 0) return op.GiveUp();
+  const Sizes sides = op.ConstantSizes(1);
+  if (sides.empty() || std::any_of(sides.begin(), sides.end(), [](Size side) { return side < 0; }))
+    return op.GiveUp();
   if (op.InputShape(0) == op.OutputShape()) return Reshape(op);
   Pad pad;
   for (size_t i = 0; i < sides.size(); i += 2) pad.before.push_back(sides[i]);

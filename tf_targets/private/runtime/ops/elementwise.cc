@@ -27,15 +27,15 @@ Term PerChannel(const Lowering& op, int index) {
 }
 
 // The size of an axis, counted from the last. Those that a shape lacks have size 1.
-int64_t FromEnd(const Shape& shape, int axis) {
-  return axis < shape.rank() ? shape[shape.rank() - 1 - axis] : 1;
+Size FromEnd(const Shape& shape, int axis) {
+  return axis < shape.rank() ? shape[shape.rank() - 1 - axis] : Size(1);
 }
 
 Pattern Broadcast(const Shape& from, const Shape& to) {
   Pattern pattern;
-  std::uint32_t stride = 1;
+  Size stride = 1;
   for (int axis = 0; axis < to.rank(); ++axis) {
-    pattern.push_back({std::uint32_t(FromEnd(to, axis)), FromEnd(from, axis) == 1 ? 0 : stride});
+    pattern.push_back({FromEnd(to, axis), FromEnd(from, axis) == 1 ? Size(0) : stride});
     stride *= FromEnd(from, axis);
   }
   return Simplified(pattern);
@@ -74,8 +74,8 @@ Term Apply(Lowering& op, Opcode opcode, const Term& a, const Term& b = 0.f) {
 // Reduces the axes from `first` on, which stay with size 1.
 Term Reduce(Lowering& op, Opcode opcode, const Term& a, int first) {
   Shape shape;
-  for (int axis = 0; axis < a.shape.rank(); ++axis) shape.Append(axis < first ? a.shape[axis] : 1);
-  const int64_t row = a.shape.elements() / shape.elements();
+  for (int axis = 0; axis < a.shape.rank(); ++axis) shape.Append(axis < first ? a.shape[axis] : Size(1));
+  const Size row = a.shape.elements() / shape.elements();
   if (row > FusedKernel::kMaxRow) op.GiveUp();
   Primitive primitive{opcode};
   primitive.row = row;
@@ -206,10 +206,10 @@ void BatchNorm(Lowering& op) {
 ValueId AddFusedTranspose(Lowering& op, ValueId value, const Shape& shape, const Integers& order) {
   TensorInfo result{op.InfoOf(value).type};
   for (int64_t axis : order) result.shape.Append(shape[axis]);
-  const Integers strides = result.shape.strides();
+  const Sizes strides = result.shape.strides();
   Pattern store(order.size());
   for (size_t axis = 0; axis < order.size(); ++axis)
-    store[order.size() - 1 - order[axis]] = {uint32_t(result.shape[axis]), uint32_t(strides[axis])};
+    store[order.size() - 1 - order[axis]] = {result.shape[axis], strides[axis]};
   Primitive copy{Opcode::kCopy};
   if (store = Simplified(store); store.size() > 1) {
     // Neighbours would not be written together.

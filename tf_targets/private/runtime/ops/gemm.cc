@@ -65,7 +65,7 @@ class Contraction {
     // A label that repeats stands for a diagonal.
     if (std::set<char>(labels.begin(), labels.end()).size() != labels.size()) return false;
     for (int axis = 0; axis < shape.rank(); ++axis) {
-      const int64_t size = shape[axis];
+      const Size size = shape[axis];
       if (size == 1) continue;
       if (!size || sizes_.emplace(labels[axis], size).first->second != size) return false;
       matrix->labels += labels[axis];
@@ -98,7 +98,7 @@ class Contraction {
     // The rows are the longest loop that does not move in B.
     const auto rows = std::max_element(
         gemm.batch.begin(), gemm.batch.end(),
-        [](const Loop& x, const Loop& y) { return (x.b ? 0 : x.size) < (y.b ? 0 : y.size); });
+        [](const Loop& x, const Loop& y) { return (x.b ? Size(0) : x.size) < (y.b ? Size(0) : y.size); });
     if (rows != gemm.batch.end() && !rows->b) {
       gemm.rows = *rows;
       gemm.batch.erase(rows);
@@ -142,16 +142,16 @@ class Contraction {
 
   // For axes that follow each other in each matrix that has them.
   Loop LoopOver(const Labels& labels) const {
-    const auto stride = [&](const Matrix& matrix) -> int64_t {
+    const auto stride = [&](const Matrix& matrix) -> Size {
       const size_t axis = labels.empty() ? Labels::npos : matrix.labels.find(labels.back());
-      return axis == Labels::npos ? 0 : ShapeOf(matrix.labels).strides()[axis];
+      return axis == Labels::npos ? Size(0) : ShapeOf(matrix.labels).strides()[axis];
     };
     return {ShapeOf(labels).elements(), stride(a_), stride(b_), stride(c_)};
   }
 
   Lowering& op_;
   Matrix a_, b_, c_;
-  std::map<char, int64_t> sizes_;
+  std::map<char, Size> sizes_;
 };
 
 }  // namespace

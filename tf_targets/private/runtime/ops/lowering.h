@@ -9,7 +9,7 @@
 
 namespace tflibs::engine {
 
-// The call's inputs and first output have fixed shapes, which the op's shape function has accepted.
+// The call's inputs and first output have known shapes, which the op's shape function has accepted.
 // Its first input and output are not empty.
 class Lowering {
  public:
@@ -35,15 +35,21 @@ class Lowering {
   }
 
   // The same for int32 or int64. Without them, it gives up.
+  Sizes ConstantSizes(int index) {
+    const Value& value = graph_[inputs()[index]];
+    if (value.integers) return *value.integers;
+    if (!value.constant) return GiveUp(), Sizes();
+    const int64_t count = value.shape.elements();
+    const auto all = [&](const auto* data) { return Sizes(data, data + count); };
+    if (count && !Constant(index)) return GiveUp(), Sizes();
+    if (value.type == ElementType::kInt32) return all(static_cast<const int32_t*>(Constant(index)));
+    if (value.type == ElementType::kInt64) return all(static_cast<const int64_t*>(Constant(index)));
+    return GiveUp(), Sizes();
+  }
+  // For those that do not change with an input's size, such as axes.
   Integers ConstantIntegers(int index) {
-    const int64_t count = InputShape(index).elements();
-    const auto all = [&](const auto* data) { return Integers(data, data + count); };
-    const ElementType type = graph_[inputs()[index]].type;
-    if (!graph_[inputs()[index]].constant || (count && !Constant(index)))
-      return GiveUp(), Integers();
-    if (type == ElementType::kInt32) return all(static_cast<const int32_t*>(Constant(index)));
-    if (type == ElementType::kInt64) return all(static_cast<const int64_t*>(Constant(index)));
-    return GiveUp(), Integers();
+    const Sizes sizes = ConstantSizes(index);
+    return {sizes.begin(), sizes.end()};
   }
 
   // Adds a node that gives the call's outputs.

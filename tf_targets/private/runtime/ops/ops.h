@@ -22,6 +22,7 @@ struct OpInfo {
     kReadsVariable = 16,   // Its first input is a variable's handle.
     kUsesList = 32,        // It makes or takes a list, which exists only while a loop is unrolled.
     kOnlyInLoops = 64,
+    kReshapes = 128,  // Its output is its first input, in some shape.
   };
 
   // The first of these whose nodes the back end supports replaces a call. Without one, it stays.

@@ -48,7 +48,7 @@ void AddConvolution(Lowering& op, bool is_depthwise) {
   const auto window = WindowOf(op, op.InputShape(0), output, filter[0], filter[1]);
   // TensorFlow's depthwise kernel ignores its dilations.
   if (!window || (is_depthwise && IsDilated(*window))) return op.GiveUp();
-  const int64_t group_channels = is_depthwise ? 1 : filter[2];
+  const int64_t group_channels = is_depthwise ? Size(1) : filter[2];
   const int64_t groups = window->channels / group_channels;
   if (window->channels % group_channels || output[3] % groups) return op.GiveUp();
   op.Finish(Convolution{*window, groups, output[3]}, op.inputs());
@@ -86,7 +86,7 @@ LoweringRule PoolWindows(Pool::Kind kind) {
   };
 }
 
-// Axes that follow each other are the width of an image, and all after them its channels.
+// For axes that follow each other.
 LoweringRule PoolAxes(Pool::Kind kind) {
   return [=](Lowering& op) {
     const Shape shape = op.InputShape(0);
@@ -94,10 +94,8 @@ LoweringRule PoolAxes(Pool::Kind kind) {
     const auto first = std::find(reduced.begin(), reduced.end(), true);
     const auto end = std::find(first, reduced.end(), false);
     if (first == end || std::count(end, reduced.end(), true)) return op.GiveUp();
-    const int64_t channels = shape.strides()[end - reduced.begin() - 1];
-    Window window{op.OutputShape().elements() / channels, channels};
-    window.x.input = window.x.kernel_size = shape.elements() / op.OutputShape().elements();
-    op.Finish(Pool{window, kind}, {op.inputs()[0]});
+    const Size inner = shape.strides()[end - reduced.begin() - 1], kept = op.OutputShape().elements();
+    op.Finish(Reduction{kept / inner, shape.elements() / kept, inner, kind}, {op.inputs()[0]});
   };
 }
 

@@ -18,8 +18,8 @@ void FoldConstants(Graph* graph, const Evaluator& evaluate) {
     }
   };
   const auto is_foldable = [&](const Node& node) {
-    return node.As<Primitive>() && (*graph)[node.outputs[0]].bytes() <= kMaxOwnConstant &&
-           std::all_of(node.inputs.begin(), node.inputs.end(), is_known);
+    return node.As<Primitive>() && std::all_of(node.inputs.begin(), node.inputs.end(), is_known) &&
+           (*graph)[node.outputs[0]].bytes() <= kMaxOwnConstant;
   };
   // Only what the rest of the graph reads becomes a constant.
   ValueIds results;

@@ -5,9 +5,9 @@ namespace {
 
 // The pattern that undoes a transposition's.
 Pattern Inverse(const Pattern& pattern) {
-  std::map<std::uint32_t, Axis> by_stride;
-  std::uint32_t stride = 1;
-  for (const Axis& axis : pattern) {
+  std::map<Size, Dimension> by_stride;
+  Size stride = 1;
+  for (const Dimension& axis : pattern) {
     by_stride[axis.stride] = {axis.size, stride};
     stride *= axis.size;
   }
@@ -41,11 +41,11 @@ class TransposeFolder {
     const Primitive* const primitive = node.As<Primitive>();
     if (!primitive || primitive->opcode != Opcode::kCopy) return nullptr;
     const Value &from = graph_[node.inputs[0]], &to = graph_[node.outputs[0]];
-    return from.type == to.type && from.bytes() == to.bytes() ? primitive : nullptr;
+    return from.type == to.type && from.shape.elements() == to.shape.elements() ? primitive : nullptr;
   }
 
   // Follows the copies from one of a product's matrices, away from the product.
-  void Fold(Node* node, ValueId* matrix, int64_t Loop::* side) {
+  void Fold(Node* node, ValueId* matrix, Size Loop::* side) {
     const bool is_result = side == &Loop::c;
     std::vector<int> copies;
     for (ValueId value = *matrix; uses_.OnlyReader(value) >= 0;) {

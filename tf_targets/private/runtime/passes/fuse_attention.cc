@@ -6,7 +6,7 @@ namespace {
 
 // Whether the product's matrices on one side, which is A or C, lie whole behind each other, in any
 // order. So the items of two such products can be matched by their offsets.
-bool HasDenseItems(const Gemm& gemm, int64_t Loop::* side, int64_t row) {
+bool HasDenseItems(const Gemm& gemm, Size Loop::* side, Size row) {
   std::vector<Loop> loops = gemm.batch;
   std::sort(loops.begin(), loops.end(), [&](auto& x, auto& y) { return x.*side < y.*side; });
   loops.insert(loops.begin(), gemm.rows);

@@ -32,7 +32,7 @@ class ElementwiseFuser {
 
  private:
   struct Group {
-    std::uint32_t row = 0;  // The length of its rows, or 0 while they play no part.
+    Size row = 0;  // The length of its rows, or 0 while they play no part.
     size_t size = 0;
     std::vector<int> nodes = {};
   };
@@ -46,11 +46,11 @@ class ElementwiseFuser {
   // that length. The length is 0 if they take an element for each of the group's.
   struct Demand {
     int group;
-    std::uint32_t row;
+    Size row;
   };
   static constexpr Demand kFromMemory{-1, 0};
 
-  std::uint32_t Count(ValueId value) const { return graph_[value].shape.elements(); }
+  Size Count(ValueId value) const { return graph_[value].shape.elements(); }
 
   void Note(ValueId value, Demand demand) {
     std::optional<Demand>& all = demands_[value];
@@ -90,9 +90,9 @@ class ElementwiseFuser {
 
   Demand DemandOf(const Node& reader, Member member, const Primitive::Operand& operand) const {
     if (reader.As<Primitive>()->row) return {member.group, 0};
-    const std::uint32_t count = Count(reader.inputs[operand.input]);
-    const std::uint32_t repeats = Count(reader.outputs[0]) / count;
-    if (repeats == 1) return {member.group, member.per_row ? groups_[member.group].row : 0};
+    const Size count = Count(reader.inputs[operand.input]);
+    const Size repeats = Count(reader.outputs[0]) / count;
+    if (repeats == 1) return {member.group, member.per_row ? groups_[member.group].row : Size(0)};
     const bool along_rows = operand.pattern == Simplified({{repeats, 0}, {count, 1}});
     const bool fits = along_rows && !member.per_row && repeats <= FusedKernel::kMaxRow &&
                       capabilities_.suits_rows(repeats, count);
@@ -115,24 +115,35 @@ class ElementwiseFuser {
       return fused;
     }
     // Its padding is zero, as its bytes are compared.
-    FusedKernel kernel;
-    std::fill_n(reinterpret_cast<char*>(&kernel), sizeof kernel, 0);
+    OpenKernel kernel;
+    char* const bytes = reinterpret_cast<char*>(static_cast<FusedKernel*>(&kernel));
+    std::fill_n(bytes, sizeof(FusedKernel), 0);
     Assemble(group, &kernel, &fused.inputs);
-    const auto [known, is_new] =
-        known_.try_emplace(std::string(reinterpret_cast<const char*>(&kernel), sizeof kernel));
-    if (is_new) known->second = MakeOperation(kernel);
-    fused.operation = known->second;
+    std::string key(bytes, sizeof(FusedKernel));
+    for (const auto& [place, size] : kernel.sizes)
+      key += std::to_string(place) + "=" + std::to_string(size.term()) + ",";
+    std::shared_ptr<const FusedKernel>& known = known_[key];
+    if (!known) known = std::make_shared<const OpenKernel>(std::move(kernel));
+    fused.operation = known;
     return fused;
   }
 
-  void Assemble(const Group& group, FusedKernel* kernel, ValueIds* inputs) const {
+  static void Set(OpenKernel* kernel, std::uint32_t& field, Size size) {
+    field = size.sample();
+    if (!size.term()) return;
+    const FusedKernel& plain = *kernel;
+    kernel->is_open = true;
+    kernel->sizes.emplace_back(
+        reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&plain), size);
+  }
+
+  void Assemble(const Group& group, OpenKernel* kernel, ValueIds* inputs) const {
     const Node& last = graph_.nodes[group.nodes.back()];
-    kernel->row = group.row;
     kernel->one_per_row = members_[group.nodes.back()].per_row;
-    kernel->elements = Count(last.outputs[0]) * (kernel->one_per_row ? group.row : 1);
+    const Size elements = Count(last.outputs[0]) * (kernel->one_per_row ? group.row : Size(1));
+    Set(kernel, kernel->row, group.row), Set(kernel, kernel->elements, elements);
     const Pattern& store = last.As<Primitive>()->store;
-    Describe(last.outputs[0], store.empty() ? Pattern{{kernel->elements, 1}} : store,
-             &kernel->store);
+    Describe(last.outputs[0], store.empty() ? Pattern{{elements, 1}} : store, kernel, &kernel->store);
 
     std::map<ValueId, std::uint8_t> makers;  // From a value to its instruction.
     for (int index : group.nodes) {
@@ -147,7 +158,7 @@ class ElementwiseFuser {
         if (members_[index].per_row && !primitive.row)
           pattern.insert(pattern.begin(), {group.row, 0});
         TFLIBS_CHECK(kernel->load_count < FusedKernel::kMaxLoads);
-        Describe(value, Simplified(pattern), &kernel->loads[kernel->load_count]);
+        Describe(value, Simplified(pattern), kernel, &kernel->loads[kernel->load_count]);
         inputs->push_back(value);
         return {Source::kLoad, kernel->load_count++};
       };
@@ -160,10 +171,13 @@ class ElementwiseFuser {
     }
   }
 
-  void Describe(ValueId value, const Pattern& pattern, Access* access) const {
+  void Describe(ValueId value, const Pattern& pattern, OpenKernel* kernel, Access* access) const {
     TFLIBS_CHECK(pattern.size() <= Access::kMaxAxes);
     access->axes[0] = {1, 0};
-    std::copy(pattern.begin(), pattern.end(), access->axes);
+    for (size_t i = 0; i < pattern.size(); ++i) {
+      Set(kernel, access->axes[i].size, pattern[i].size);
+      Set(kernel, access->axes[i].stride, pattern[i].stride);
+    }
     access->rank = std::max<int>(pattern.size(), 1);
     access->type = graph_[value].type;
   }
@@ -173,7 +187,8 @@ class ElementwiseFuser {
   std::vector<Member> members_;                 // For each node.
   std::vector<std::optional<Demand>> demands_;  // For each value.
   std::vector<Group> groups_;
-  std::map<std::string, Operation> known_;  // Layers and rounds that are alike share a kernel.
+  // Layers and rounds that are alike share a kernel.
+  std::map<std::string, std::shared_ptr<const FusedKernel>> known_;
 };
 
 }  // namespace

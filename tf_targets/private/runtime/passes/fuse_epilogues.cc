@@ -17,7 +17,7 @@ std::vector<float> PerChannel(const Graph& graph, const Node& node,
   if (!value.constant || !value.constant->host || value.type != ElementType::kFloat) return {};
   const float* const numbers = reinterpret_cast<const float*>(value.constant->host);
   if (value.shape.elements() == 1) return std::vector<float>(channels, *numbers);
-  if (value.shape.elements() != channels || !(operand.pattern[0] == Axis{uint32_t(channels), 1}))
+  if (value.shape.elements() != channels || !(operand.pattern[0] == Dimension{channels, 1}))
     return {};
   return {numbers, numbers + channels};
 }

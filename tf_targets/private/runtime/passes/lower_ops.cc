@@ -8,11 +8,11 @@ namespace {
 
 // A lowering needs sizes. And the framework's kernels know best what empty tensors give.
 bool MayLower(const Graph& graph, const Node& call, const Uses& uses) {
-  const auto is_fixed = [&](ValueId value) { return graph[value].shape.is_fixed(); };
-  const auto is_fixed_or_unused = [&](ValueId id) { return is_fixed(id) || !uses.IsUsed(id); };
-  return !call.inputs.empty() && std::all_of(call.inputs.begin(), call.inputs.end(), is_fixed) &&
-         is_fixed(call.outputs[0]) &&
-         std::all_of(call.outputs.begin(), call.outputs.end(), is_fixed_or_unused) &&
+  const auto is_known = [&](ValueId value) { return graph[value].shape.is_known(); };
+  const auto is_known_or_unused = [&](ValueId id) { return is_known(id) || !uses.IsUsed(id); };
+  return !call.inputs.empty() && std::all_of(call.inputs.begin(), call.inputs.end(), is_known) &&
+         is_known(call.outputs[0]) &&
+         std::all_of(call.outputs.begin(), call.outputs.end(), is_known_or_unused) &&
          graph[call.inputs[0]].shape.elements() && graph[call.outputs[0]].shape.elements();
 }
 

@@ -45,7 +45,7 @@ class ProductNarrower {
       const Value weights = graph_[node.inputs[1]];
       const Gemm& gemm = *node.As<Gemm>();
       if (!weights.constant || !weights.constant->is_shared ||
-          !IsWorthNarrowing(gemm.depth, gemm.columns)) {
+          !IsWorthNarrowing(gemm.depth.size, gemm.columns.size)) {
         continue;
       }
       if (Buffer narrowed = narrow(weights)) {

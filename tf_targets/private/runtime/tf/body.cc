@@ -34,6 +34,7 @@ Status Body::Load(tensorflow::OpKernelConstruction* construction, const std::str
                                                              construction->graph_def_version()));
     if (Kernel& kernel = *kernels.back(); node.input_size() && kernel.type != engine::kLoopOp)
       kernel.like = likes.emplace(OpAndAttributes(node), &kernel).first->second;
+    has_loop |= node.op() == engine::kLoopOp;
     Sequence::Step& step = steps.emplace_back();
     step.launch = absl::bind_front(&Kernel::Run, kernels.back().get());
     for (const std::string& input : node.input()) step.inputs.push_back(values.at(input));

@@ -14,6 +14,7 @@ struct Body {
 
   Sequence sequence;                             // It runs the graph op by op.
   std::vector<std::unique_ptr<Kernel>> kernels;  // One for each of its steps.
+  bool has_loop = false;
 };
 
 }  // namespace tflibs::tf

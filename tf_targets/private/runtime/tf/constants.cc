@@ -17,8 +17,8 @@ bool IsSmall(const engine::Value& value) {
 std::string KeyOf(const Kernel& kernel, const std::vector<engine::Value>& inputs) {
   std::string key = absl::StrCat(absl::Hex(&kernel));
   for (const engine::Value& input : inputs) {
-    const Tensor& tensor = TensorStorage::Of(input.constant).value.tensor;
-    absl::StrAppend(&key, " [", absl::StrJoin(input.shape.dimensions(), ","), "]");
+    const Tensor tensor = ToTensor(input.constant, input).tensor;
+    absl::StrAppend(&key, " [", absl::StrJoin(tensor.shape().dim_sizes(), ","), "]");
     IsSmall(input) ? absl::StrAppend(&key, "=", tensor.tensor_data())
                    : absl::StrAppend(&key, "@", absl::Hex(tensor.data()));
   }

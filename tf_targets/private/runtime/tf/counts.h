@@ -10,6 +10,7 @@
 namespace tflibs::tf {
 
 inline constexpr char kOpsTaken[] = "ops taken", kOpsLeft[] = "ops left", kPlans[] = "plans",
+                      kCompilations[] = "compilations",
                       kRunsByPlan[] = "runs by plan", kRunsOpByOp[] = "runs op by op";
 
 class Counts {

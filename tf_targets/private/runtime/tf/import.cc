@@ -1,15 +1,12 @@
 // It follows the ops with TensorFlow's shape functions. What follows from constants, variables and
 // shapes is computed on the way, since later shapes depend on it. Loops are unrolled.
 //
-// Each new shape of an input pays for an import. So what depends on no shape is taken from the
-// first, and an op like an earlier one, on inputs like its inputs, gets that one's result.
+// What depends on no shape is taken from the first import. An op like an earlier one, on inputs like
+// its inputs, gets that one's result, so a model's further layers add no questions.
 #include "import.h"
 
 #include "absl/container/flat_hash_map.h"
 #include "loops.h"
-#include "tensorflow/core/framework/shape_inference.h"
-#include "tensorflow/core/framework/tensor_util.h"
-#include "tensorflow/core/public/version.h"
 
 namespace tflibs::tf {
 namespace {
@@ -22,7 +19,6 @@ using tensorflow::errors::Unimplemented;
 
 // Of all the rounds of a region's loops together.
 constexpr int kMaxUnrolledOps = 100000;
-constexpr int64_t kMaxElements = int64_t{1} << 40;
 
 // A value as the importer sees it. It joins the graph only once a node reads it, so that the
 // counters and lists of a loop's rounds are soon freed.
@@ -40,38 +36,23 @@ struct TracedList {
   bool written = false, taken = false;
 };
 
-struct Traced : engine::Value {
+struct Traced : OpenValue {
   std::optional<engine::ValueId> id = {};
   std::unique_ptr<TracedList> list = {};
 };
 
-Ref Trace(engine::Value value) { return std::make_shared<Traced>(Traced{std::move(value)}); }
+Ref Trace(OpenValue value) { return std::make_shared<Traced>(Traced{std::move(value)}); }
+Ref Trace(engine::Value value) { return Trace(OpenValue{std::move(value)}); }
 
 Refs TraceList(TracedList list) {
-  const Ref traced = Trace({});
+  const Ref traced = Trace(OpenValue());
   traced->list = std::make_unique<TracedList>(std::move(list));
   return {traced};
 }
 
-// Null unless the host can read it.
-const Tensor* ConstantOf(const Ref& value) {
-  return value->constant ? TensorStorage::Of(value->constant).on_host : nullptr;
-}
-
-// The elements of a constant of int32 or int64. Anything else gives none.
-engine::Integers IntegersOf(const Ref& value) {
-  const Tensor* const tensor = ConstantOf(value);
-  const auto all = [&](auto* data) { return engine::Integers(data, data + tensor->NumElements()); };
-  if (tensor && value->type == ElementType::kInt32)
-    return all(static_cast<int32_t*>(tensor->data()));
-  if (tensor && value->type == ElementType::kInt64)
-    return all(static_cast<int64_t*>(tensor->data()));
-  return {};
-}
-
 // A constant scalar below `end`.
 std::optional<int64_t> IndexOf(const Ref& value, int64_t end) {
-  const engine::Integers index = IntegersOf(value);
+  const engine::Integers index = IntegersOf(*value);
   if (index.empty() || value->shape.rank() || index[0] < 0 || index[0] >= end) return std::nullopt;
   return index[0];
 }
@@ -79,15 +60,10 @@ std::optional<int64_t> IndexOf(const Ref& value, int64_t end) {
 // Whether an item has a shape that a list's `element_shape` allows. -1 stands for any.
 bool FitsList(const Ref& item, const Ref& element_shape) {
   if (!item || item->list || !element_shape->constant) return false;
-  const engine::Integers sizes = IntegersOf(element_shape);
+  const engine::Integers sizes = IntegersOf(*element_shape);
   if (element_shape->shape.rank() != 1) return sizes == engine::Integers{-1};
   return absl::c_equal(sizes, item->shape.dimensions(),
                        [](int64_t wanted, int64_t size) { return wanted == -1 || wanted == size; });
-}
-
-// Only these can decide a shape.
-const Tensor* ParameterOf(const Ref& value) {
-  return IsParameter(*value) ? ConstantOf(value) : nullptr;
 }
 
 // All that decides the shapes of a kernel's outputs, and with parameters alone their values too.
@@ -98,11 +74,15 @@ std::string CallKey(const Kernel& kernel, const Refs& inputs) {
   };
   append(&kernel.like, 1);
   for (const Ref& input : inputs) {
-    const Tensor* const parameter = ParameterOf(input);
+    const Tensor* const parameter = input->open_constant < 0 ? ParameterOf(*input) : nullptr;
     const char kind[] = {char(input->shape.rank()), !!parameter, !!input->constant,
                          input->constant && input->constant->is_shared};
     append(kind, sizeof kind);
-    append(input->shape.dimensions().data(), input->shape.rank());
+    append(&input->open_constant, 1);
+    for (engine::Size size : input->shape.dimensions()) {
+      const int64_t both[] = {size.sample(), size.term()};
+      append(both, 2);
+    }
     if (parameter) append(parameter->tensor_data().data(), parameter->TotalBytes());
   }
   return key;
@@ -117,47 +97,57 @@ bool IsTooLargeToKeep(const Placement& placement, const engine::Value& value, co
   };
   // A GPU's plan has no kernels that work on the host.
   const bool could_be_computed = !placement.device_context || !storage.value.on_host;
-  return could_be_computed && !storage.is_shared && storage.bytes > engine::kMaxOwnConstant &&
-         absl::c_none_of(inputs, holds);
+  return could_be_computed && !storage.is_shared && absl::c_none_of(inputs, holds) &&
+         value.shape.elements() * engine::InfoOf(value.type).bytes > engine::kMaxOwnConstant;
 }
 
 class Importer {
  public:
   Importer(const Placement& placement, const engine::Capabilities& capabilities,
-           SharedConstants* constants)
-      : placement_(placement), capabilities_(capabilities), constants_(*constants) {}
+           SharedConstants* constants, OpenGraph* result)
+      : placement_(placement),
+        capabilities_(capabilities),
+        constants_(*constants),
+        asker_(&result->asked, placement, constants),
+        graph_(result->graph),
+        open_constants_(result->open_constants) {}
 
-  StatusOr<engine::Graph> Run(const Body& body, const DeviceTensors& tensors, InputKinds kinds) {
+  Status Run(const Body& body, const Values& varying, const Values& earlier, const Values& others) {
     Refs inputs;
-    for (const auto& [tensor, on_host] : tensors) {
-      engine::Value value{InfoOf(tensor)};
-      if (value.type == ElementType::kOpaque)
-        return Unimplemented("an input is no tensor of numbers");
-      if (inputs.size() >= kinds.first_constant) {
-        TF_ASSIGN_OR_RETURN(value, MakeConstant(placement_, {tensor, on_host}, /*is_shared=*/true));
-      } else if (inputs.size() >= kinds.first_key) {
-        // The caller may fill a fed tensor again.
-        const DeviceTensor own{tensorflow::tensor::DeepCopy(tensor), on_host};
-        TF_ASSIGN_OR_RETURN(value, MakeConstant(placement_, own, /*is_shared=*/false));
-      }
+    for (const OpenValue& value : asker_.Start(varying, earlier)) {
       inputs.push_back(Trace(value));
       if (!value.constant) graph_.inputs.push_back(IdOf(inputs.back()));
     }
+    for (const engine::Value& value : others) inputs.push_back(Trace(value));
+    const int count = inputs.size();
     const auto fixed = constants_.fixed();
     TF_ASSIGN_OR_RETURN(const Refs outputs, Follow(body, &inputs, fixed.get()));
-    if (!fixed) constants_.set_fixed(FindFixed(body, inputs, kinds.first_constant, tensors.size()));
+    if (!fixed) constants_.set_fixed(FindFixed(body, inputs, varying.size(), count));
     for (const Ref& output : outputs) {
       if (output->type == ElementType::kOpaque)
         return Unimplemented("an output is no tensor of numbers");
       graph_.outputs.push_back(IdOf(output));
     }
-    return std::move(graph_);
+    return OkStatus();
   }
 
  private:
+  // The passes take an open constant for an input.
   engine::ValueId IdOf(const Ref& value) {
-    if (!value->id) value->id = graph_.Add(*value, value->constant);
+    if (value->id) return *value->id;
+    value->id = graph_.Add(*value, value->open_constant < 0 ? value->constant : nullptr);
+    if (value->open_constant >= 0) {
+      graph_.values.back().integers = value->integers;
+      graph_.inputs.push_back(*value->id);
+      open_constants_.push_back(value->open_constant);
+    }
     return *value->id;
+  }
+
+  StatusOr<OpenValues> Ask(const Kernel& kernel, bool computes, const Refs& inputs) {
+    Question question{&kernel, computes};
+    for (const Ref& input : inputs) question.inputs.push_back(*input);
+    return asker_.Ask(std::move(question));
   }
 
   template <class Kind>
@@ -167,7 +157,7 @@ class Importer {
     for (const Ref& input : inputs) node.inputs.push_back(IdOf(input));
     Refs outputs;
     for (const TensorInfo& info : infos)
-      node.outputs.push_back(IdOf(outputs.emplace_back(Trace({info}))));
+      node.outputs.push_back(IdOf(outputs.emplace_back(Trace(engine::Value{info}))));
     graph_.nodes.push_back(std::move(node));
     return outputs;
   }
@@ -182,8 +172,8 @@ class Importer {
       picked.reserve(ids.size());
       for (int id : ids) {
         if (!values[id]) values[id] = Trace(*fixed->at(id));
-        if (!values[id]->shape.is_fixed())
-          return Unimplemented("the shape of ", open_sources_.at(*values[id]->id),
+        if (!values[id]->shape.is_known())
+          return Unimplemented("the shape of ", unknown_sources_.at(*values[id]->id),
                                " depends on data");
         picked.push_back(values[id]);
       }
@@ -230,18 +220,16 @@ class Importer {
   }
 
   StatusOr<Refs> Compute(const Kernel& kernel, const Refs& inputs) {
-    const bool has_key =
-        kernel.Has(OpInfo::kReadsOnlyShapes) || absl::c_all_of(inputs, ParameterOf);
+    const auto is_in_key = [](const Ref& each) { return each->open_constant >= 0 || ParameterOf(*each); };
+    const bool has_key = kernel.Has(OpInfo::kReadsOnlyShapes) || absl::c_all_of(inputs, is_in_key);
     const std::string key = has_key ? CallKey(kernel, inputs) : "";
     if (const auto known = computed_.find(key); known != computed_.end()) return known->second;
-    std::vector<engine::Value> values;
-    for (const Ref& input : inputs) values.push_back(*input);
-    TF_ASSIGN_OR_RETURN(values, constants_.Compute(placement_, kernel, values));
+    TF_ASSIGN_OR_RETURN(OpenValues values, Ask(kernel, /*computes=*/true, inputs));
     const auto is_large = [&](const auto& each) { return IsTooLargeToKeep(placement_, each, inputs); };
     if (absl::c_any_of(values, is_large))
       return AddNode(engine::Call(), kernel, inputs, {values.begin(), values.end()});
     Refs outputs;
-    for (engine::Value& value : values) outputs.push_back(Trace(std::move(value)));
+    for (OpenValue& value : values) outputs.push_back(Trace(std::move(value)));
     if (has_key) computed_[key] = outputs;
     return outputs;
   }
@@ -250,60 +238,20 @@ class Importer {
     std::string key = CallKey(kernel, inputs);
     if (const auto known = inferred_.find(key); known != inferred_.end())
       return AddNode(engine::Call(), kernel, inputs, known->second);
-    TF_ASSIGN_OR_RETURN(std::vector<TensorInfo> infos, InferShapes(kernel, inputs));
+    TF_ASSIGN_OR_RETURN(const OpenValues values, Ask(kernel, /*computes=*/false, inputs));
+    std::vector<TensorInfo> infos(values.begin(), values.end());
     const Refs outputs = AddNode(engine::Call(), kernel, inputs, infos);
-    const size_t open = open_sources_.size();
+    const size_t unknown = unknown_sources_.size();
     for (const Ref& output : outputs) {
-      if (!output->shape.is_fixed()) open_sources_[*output->id] = kernel.name;
+      if (!output->shape.is_known()) unknown_sources_[*output->id] = kernel.name;
     }
-    if (open == open_sources_.size()) inferred_.emplace(std::move(key), std::move(infos));
+    if (unknown == unknown_sources_.size()) inferred_.emplace(std::move(key), std::move(infos));
     return outputs;
-  }
-
-  StatusOr<std::vector<TensorInfo>> InferShapes(const Kernel& kernel, const Refs& inputs) {
-    const tensorflow::OpRegistrationData* op;
-    TF_RETURN_IF_ERROR(tensorflow::OpRegistry::Global()->LookUp(kernel.type, &op));
-    std::vector<tensorflow::PartialTensorShape> shapes;
-    std::vector<const Tensor*> tensors;
-    for (const Ref& input : inputs) {
-      shapes.push_back(ToTensorShape(input->shape));
-      tensors.push_back(ParameterOf(input));
-    }
-    tensorflow::shape_inference::InferenceContext context(
-        TF_GRAPH_DEF_VERSION, kernel.op_kernel->def(), op->op_def, shapes, tensors, {}, {});
-    TF_RETURN_IF_ERROR(context.construction_status());
-    TF_RETURN_IF_ERROR(context.Run(op->shape_inference_fn));
-
-    std::vector<TensorInfo> infos;
-    for (int i = 0; i < context.num_outputs(); ++i) {
-      TensorInfo& info =
-          infos.emplace_back(TensorInfo{ToElementType(kernel.op_kernel->output_type(i))});
-      if (info.type == ElementType::kOpaque)
-        return Unimplemented("the engine lacks a type of ", kernel.type);
-      const tensorflow::shape_inference::ShapeHandle shape = context.output(i);
-      // What has no known rank counts as flat. Nothing reads it.
-      if (!context.RankKnown(shape)) info.shape.Append(Shape::Open(symbols_++));
-      for (int axis = 0; axis < context.Rank(shape); ++axis) {
-        const int64_t size = context.Value(context.Dim(shape, axis));
-        info.shape.Append(size < 0 ? Shape::Open(symbols_++) : size);
-      }
-      TF_RETURN_IF_ERROR(CheckSize(info.shape));
-    }
-    return infos;
-  }
-
-  // No later product of its sizes then overflows, nor is its rank beyond TensorFlow's.
-  static Status CheckSize(const Shape& shape) {
-    double elements = 1;
-    for (int64_t size : shape.dimensions()) elements *= std::max<int64_t>(size, 1);
-    const bool fits =
-        elements <= kMaxElements && shape.rank() < tensorflow::TensorShape::MaxDimensions();
-    return fits ? OkStatus() : Unimplemented("a tensor is too large");
   }
 
   // For a ReadVariableOp, or a ResourceGather.
   StatusOr<Refs> ReadVariable(const Kernel& kernel, const Refs& inputs) {
-    const Tensor* const handle = ConstantOf(inputs[0]);
+    const Tensor* const handle = ConstantOf(*inputs[0]);
     if (!handle) return Unimplemented("a variable's handle is fed");
     TF_ASSIGN_OR_RETURN(
         const Variable variable,
@@ -339,7 +287,7 @@ class Importer {
     while (true) {
       Refs copy = values;
       TF_ASSIGN_OR_RETURN(const Refs more, Follow(loop.condition, &copy));
-      const Tensor* const condition = ConstantOf(more[0]);
+      const Tensor* const condition = ConstantOf(*more[0]);
       if (!condition || condition->dims()) return Unimplemented("a loop's length depends on data");
       if (!condition->scalar<bool>()()) return values;
       unrolled_ += loop.body.kernels.size() + 1;
@@ -380,13 +328,13 @@ class Importer {
 
   Refs Unstack(const Kernel& kernel, const Ref& whole, const Ref& element_shape,
                tensorflow::DataType type) {
-    const engine::Integers& sizes = whole->shape.dimensions();
+    const engine::Sizes& sizes = whole->shape.dimensions();
     if (sizes.empty() || !whole->shape.elements() || sizes[0] >= kMaxUnrolledOps ||
         whole->type == ElementType::kOpaque) {
       return {};
     }
-    const TensorInfo item{whole->type, Shape(engine::Integers(sizes.begin() + 1, sizes.end()))};
-    const Refs items = AddNode(engine::Split{1}, kernel, {whole}, std::vector(sizes[0], item));
+    const TensorInfo item{whole->type, Shape(engine::Sizes(sizes.begin() + 1, sizes.end()))};
+    const Refs items = AddNode(engine::Split{1}, kernel, {whole}, std::vector(size_t(sizes[0]), item));
     return FitsList(items[0], element_shape) ? TraceList({items, element_shape, type}) : Refs();
   }
 
@@ -407,20 +355,22 @@ class Importer {
   const Placement& placement_;
   const engine::Capabilities& capabilities_;
   SharedConstants& constants_;
-  engine::Graph graph_;
-  std::map<engine::ValueId, absl::string_view> open_sources_;  // Who made each open shape.
+  Asker asker_;
+  engine::Graph& graph_;
+  std::vector<int>& open_constants_;
+  std::map<engine::ValueId, absl::string_view> unknown_sources_;  // Who made each unknown shape.
   // Each by its `CallKey`.
   absl::flat_hash_map<std::string, Refs> computed_;
   absl::flat_hash_map<std::string, std::vector<TensorInfo>> inferred_;
-  int symbols_ = 0, unrolled_ = 0;
+  int unrolled_ = 0;
 };
 
 }  // namespace
 
-StatusOr<engine::Graph> Import(const RegionContext& context, const Body& body, InputKinds kinds,
-                               const engine::Capabilities& capabilities,
-                               SharedConstants* constants) {
-  return Importer(context.placement, capabilities, constants).Run(body, context.inputs, kinds);
+Status Import(const Placement& placement, const Body& body, const Values& inputs,
+              const Values& earlier, const Values& fixed, const engine::Capabilities& capabilities,
+              SharedConstants* constants, OpenGraph* result) {
+  return Importer(placement, capabilities, constants, result).Run(body, inputs, earlier, fixed);
 }
 
 }  // namespace tflibs::tf

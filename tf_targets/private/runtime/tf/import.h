@@ -3,21 +3,24 @@
 #define TFLIBS_RUNTIME_TF_IMPORT_H_
 
 #include "body.h"
-#include "constants.h"
-#include "context.h"
+#include "questions.h"
 
 namespace tflibs::tf {
 
-// Where the keys and the constants start among a region's inputs. The graph's inputs come before.
-struct InputKinds {
-  int first_key, first_constant;
+// A region for all inputs whose answers fit its questions.
+struct OpenGraph {
+  Questionnaire asked;
+  engine::Graph graph;
+  std::vector<int> open_constants;  // Those that the graph has as its last inputs.
 };
 
-// For the shapes of the context's inputs, and the values of its keys and constants. An error says
-// only why there is no graph: the ops themselves may run, or fail in other words.
-StatusOr<engine::Graph> Import(const RegionContext& context, const Body& body, InputKinds kinds,
-                               const engine::Capabilities& capabilities,
-                               SharedConstants* constants);
+// `inputs` are the region's first, which vary from run to run, and `fixed` the constants after them.
+// What differs from `earlier` stays open, so this must be within a scope of the result's trace.
+//
+// An error says only why there is no graph: the ops themselves may run, or fail in other words.
+Status Import(const Placement& placement, const Body& body, const Values& inputs,
+              const Values& earlier, const Values& fixed, const engine::Capabilities& capabilities,
+              SharedConstants* constants, OpenGraph* result);
 
 }  // namespace tflibs::tf
 

@@ -258,6 +258,19 @@ class Partitioner {
       traits.level = std::max(traits.level, Of(source).level + Of(source).member);
   }
 
+  // A GPU's kernels reshape int32 on the host. A plan needs no kernel for that, so token numbers or
+  // a mask can be uploaded first.
+  bool PassesToDevice(const Edge* edge) {
+    const auto ends_there = [&](const Edge* next) {
+      const Traits& user = Of(next->dst());
+      return next->IsControlEdge() || PassesToDevice(next) ||
+             (user.able && user.input_memory[next->dst_input()] == tensorflow::DEVICE_MEMORY);
+    };
+    const Node* const node = edge->dst();
+    return !edge->dst_input() && Of(node).able && Is(node, OpInfo::kReshapes) &&
+           absl::c_all_of(node->out_edges(), ends_there);
+  }
+
   void Classify(const Node* node) {
     Traits& traits = Of(node);
     const std::vector<const Edge*> edges = EdgesInto(node);
@@ -275,7 +288,7 @@ class Partitioner {
       traits.known &= known || only_shapes;
       if (node->input_type(edge->dst_input()) == tensorflow::DT_RESOURCE) {
         traits.member &= source.fixed;
-      } else if (traits.able && !only_shapes &&
+      } else if (traits.able && !only_shapes && !PassesToDevice(edge) &&
                  node->input_type(edge->dst_input()) != tensorflow::DT_VARIANT &&
                  (traits.input_memory[edge->dst_input()] == tensorflow::HOST_MEMORY ||
                   (traits.on_cpu && IsShaping(node, edge->dst_input())))) {

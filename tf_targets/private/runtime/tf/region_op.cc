@@ -60,8 +60,7 @@ RegionOp::RegionOp(tensorflow::OpKernelConstruction* construction,
   engine::CachePolicy policy = backend_->policy;
   // Unrolling takes as long as several runs, so it waits until the shapes come again. Its plans are
   // large too.
-  if (absl::c_any_of(body_.kernels,
-                     [](const auto& each) { return each->type == engine::kLoopOp; })) {
+  if (body_.has_loop) {
     policy.runs_before_plan = std::max(policy.runs_before_plan, 1);
     policy.max_plans = std::min<size_t>(policy.max_plans, 64);
   }
@@ -123,13 +122,13 @@ bool RegionOp::NoteRefVariables(RegionContext& context) {
 engine::Compiled RegionOp::FindPlan(RegionContext& context) {
   const std::string key = PlanKey(context.inputs, kinds_);
   std::unique_lock lock(mutex_);
-  if ((ref_writes_ && NoteRefVariables(context)) || constants_->IsStale(context.placement)) {
-    constants_ = std::make_shared<SharedConstants>();
+  if ((ref_writes_ && NoteRefVariables(context)) || graphs_->constants.IsStale(context.placement)) {
+    graphs_ = NewGraphs();
     cache_->Invalidate();
   }
-  const std::shared_ptr<SharedConstants> constants = constants_;
+  const std::shared_ptr<OpenGraphs> graphs = graphs_;
   return cache_->Find(key, lock, [&] {
-    const engine::Compiled compiled = MakePlan(context, constants.get());
+    const engine::Compiled compiled = MakePlan(context, *graphs);
     if (compiled.plan) ++counts_->Of(kPlans);
     if (IsLogged(1)) {
       LOG(INFO) << name()
@@ -140,19 +139,19 @@ engine::Compiled RegionOp::FindPlan(RegionContext& context) {
   });
 }
 
-engine::Compiled RegionOp::MakePlan(RegionContext& context, SharedConstants* constants) {
-  StatusOr<engine::Graph> graph = Import(context, body_, kinds_, backend_->capabilities, constants);
-  if (!graph.ok()) {
-    // A variable that is missing may yet be made.
-    return {nullptr, std::string(graph.status().message()),
-            tensorflow::errors::IsNotFound(graph.status())};
-  }
+std::shared_ptr<OpenGraphs> RegionOp::NewGraphs() {
+  return std::make_shared<OpenGraphs>(body_, kinds_, backend_.get(), counts_.get());
+}
+
+engine::Compiled RegionOp::MakePlan(RegionContext& context, OpenGraphs& graphs) {
   const auto log = [&](const char* pass, const engine::Graph& now) {
     if (IsLogged(2)) LOG(INFO) << name() << " after " << pass << ":\n" << engine::Print(now);
   };
-  const engine::Compiled compiled = engine::Compile(std::move(*graph), *backend_, context, log);
-  // Its constants may then be left to each run.
-  return context.IsCancelled() ? engine::Compiled{nullptr, "the run is cancelled", true} : compiled;
+  StatusOr<engine::Graph> graph = graphs.GraphFor(context, log);
+  if (graph.ok()) return engine::MakePlan(std::move(*graph), *backend_, context, log);
+  // A variable that is missing may yet be made.
+  return {nullptr, std::string(graph.status().message()),
+          tensorflow::errors::IsNotFound(graph.status()) || context.IsCancelled()};
 }
 
 REGISTER_OP(kRegionOp)

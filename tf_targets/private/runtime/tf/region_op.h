@@ -4,8 +4,7 @@
 
 #include "../plan_cache.h"
 #include "../precision.h"
-#include "counts.h"
-#include "import.h"
+#include "open_graphs.h"
 #include "ref_variables.h"
 
 namespace tflibs::tf {
@@ -50,7 +49,8 @@ class RegionOp : public tensorflow::OpKernel {
   // Whether one has changed since the last call. It needs the mutex.
   bool NoteRefVariables(RegionContext& context);
   engine::Compiled FindPlan(RegionContext& context);
-  engine::Compiled MakePlan(RegionContext& context, SharedConstants* constants);
+  engine::Compiled MakePlan(RegionContext& context, OpenGraphs& graphs);
+  std::shared_ptr<OpenGraphs> NewGraphs();
 
   // These outlive the plans.
   const std::shared_ptr<engine::Backend> backend_;
@@ -62,9 +62,9 @@ class RegionOp : public tensorflow::OpKernel {
   const InputKinds kinds_;
   std::shared_ptr<RefWrites> ref_writes_;  // Null without such variables.
 
-  // It keeps those below in step: each plan in the cache was made of these constants.
+  // It keeps those below in step: each plan in the cache was made of these graphs.
   std::mutex mutex_;
-  std::shared_ptr<SharedConstants> constants_ = std::make_shared<SharedConstants>();
+  std::shared_ptr<OpenGraphs> graphs_ = NewGraphs();
   DeviceTensors last_constants_;
   int64_t last_ref_writes_ = 0;
   std::optional<engine::PlanCache> cache_;

@@ -94,17 +94,18 @@ tensorflow::DataType ToDataType(engine::ElementType type) {
 engine::TensorInfo InfoOf(const Tensor& tensor) {
   const auto sizes = tensor.shape().dim_sizes();
   return {ToElementType(tensor.dtype()),
-          engine::Shape(engine::Integers(sizes.begin(), sizes.end()))};
+          engine::Shape(engine::Sizes(sizes.begin(), sizes.end()))};
 }
 
 tensorflow::TensorShape ToTensorShape(const engine::Shape& shape) {
-  return tensorflow::TensorShape(shape.dimensions());
+  const engine::Sizes& sizes = shape.dimensions();
+  return tensorflow::TensorShape(absl::InlinedVector<int64_t, 6>(sizes.begin(), sizes.end()));
 }
 
 bool HasShape(const Tensor& tensor, const engine::Shape& shape) {
   bool same = tensor.dims() == shape.rank();
   for (int axis = 0; same && axis < shape.rank(); ++axis)
-    same = tensor.dim_size(axis) == shape[axis];
+    same = tensor.dim_size(axis) == int64_t{shape[axis]};
   return same;
 }
 

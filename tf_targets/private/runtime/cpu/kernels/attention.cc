@@ -1,8 +1,8 @@
 // Takes a few queries at a time through both products and the kernel between them, so that their
 // scores never leave the cache.
+#include "gemm.h"
 #include "interpreter.h"
 #include "kernels.h"
-#include "panels.h"
 
 namespace tflibs::engine::cpu {
 namespace {
@@ -13,7 +13,7 @@ constexpr int64_t kScoresAtOnce = 4096, kMinTilesOfScores = 2;
 // One of the two products, for one item of the batch.
 class Half {
  public:
-  explicit Half(const Gemm& gemm)
+  explicit Half(const GemmKernel& gemm)
       : gemm_(gemm),
         panels_(BestProduct(ElementType::kFloat), gemm.depth.size),
         packs_(gemm.rows.size > 1 || !SuitsOneRow(gemm.depth, gemm.columns)) {}
@@ -24,13 +24,7 @@ class Half {
   }
 
   void Pack(const float* b, float* packed) const {
-    const Loop& columns = gemm_.columns;
-    for (int64_t first = 0; packs_ && first < columns.size; first += panels_.width()) {
-      panels_.Pack(b + first * columns.b, gemm_.depth.b, columns.b,
-                   std::min(panels_.width(), columns.size - first), nullptr, nullptr, packed,
-                   nullptr);
-      packed += panels_.size();
-    }
+    if (packs_) panels_.PackAll(b, gemm_.depth.b, gemm_.columns.b, gemm_.columns.size, packed);
   }
 
   void Multiply(LeftRows a, const float* b, const float* packed, float* c) const {
@@ -39,15 +33,13 @@ class Half {
   }
 
  private:
-  const Gemm& gemm_;
+  const GemmKernel& gemm_;
   const Panels panels_;
   const bool packs_;
 };
 
-void RunAttention(const Attention& attention, const float* const* inputs, float* output,
-                  ThreadPool& pool) {
-  const Gemm &first = attention.scores, &second = attention.values;
-  const FusedKernel& kernel = *attention.weights;
+void RunAttention(const GemmKernel& first, const FusedKernel& kernel, const GemmKernel& second,
+                  const float* const* inputs, float* output, ThreadPool& pool) {
   const Half scoring(first), weighing(second);
   const int64_t queries = first.rows.size, keys = kernel.row, items = ItemsOf(second.batch);
   const int64_t tiles = std::max(kMinTilesOfScores, kScoresAtOnce / keys / scoring.height());
@@ -92,7 +84,8 @@ void Emit(Builder& builder, const Node& node, const Attention&) {
   std::vector<Address> from;
   for (ValueId input : node.inputs) from.push_back(builder.Read(input));
   const Address to = builder.Write(node.outputs[0]);
-  builder.Add([attention, from, to](const Frame& frame) {
+  const GemmKernel first = GemmKernel::Of(attention->scores), second = GemmKernel::Of(attention->values);
+  builder.Add([=](const Frame& frame) {
     const float* inputs[Attention::kFirstLoad + FusedKernel::kMaxLoads];
     auto next = from.begin();
     for (int i = 0; i < Attention::kFirstLoad + attention->weights->load_count; ++i) {
@@ -100,7 +93,7 @@ void Emit(Builder& builder, const Node& node, const Attention&) {
           i >= Attention::kFirstLoad && attention->loads_scores[i - Attention::kFirstLoad];
       inputs[i] = is_scores ? nullptr : frame.At(*next++);
     }
-    RunAttention(*attention, inputs, frame.At(to), frame.pool);
+    RunAttention(first, *attention->weights, second, inputs, frame.At(to), frame.pool);
     return true;
   });
 }

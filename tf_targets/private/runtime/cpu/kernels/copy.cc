@@ -10,7 +10,7 @@ namespace {
 struct Part {
   ValueId value;
   int64_t start;
-  Integers strides;
+  Sizes strides;
 };
 
 // An axis of a copy, with its strides in bytes.

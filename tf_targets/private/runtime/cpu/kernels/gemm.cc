@@ -38,7 +38,7 @@ void Im2Col(const Window& window, const float* images, int64_t channels, int64_t
 }
 
 bool MayNarrow(const GemmKernel& gemm) {
-  return IsWorthNarrowing(gemm.depth, gemm.columns) && gemm.depth.size <= Panels::kMaxDepthInInt8;
+  return IsWorthNarrowing(gemm.depth.size, gemm.columns.size) && gemm.depth.size <= Panels::kMaxDepthInInt8;
 }
 
 // Whether packing B would take longer than the product.
@@ -75,6 +75,13 @@ const Product& ProductFor(Precision precision) {
   return BestProduct(precision == Precision::kInt8   ? ElementType::kInt8
                      : precision == Precision::kHalf ? ElementType::kBfloat16
                                                      : ElementType::kFloat);
+}
+
+GemmKernel GemmKernel::Of(const Gemm& gemm) {
+  const auto plain = [](const engine::Loop& loop) { return Loop{loop.size, loop.a, loop.b, loop.c}; };
+  GemmKernel kernel{plain(gemm.rows), plain(gemm.depth), plain(gemm.columns)};
+  for (const auto& loop : gemm.batch) kernel.batch.push_back(plain(loop));
+  return kernel;
 }
 
 size_t GemmKernel::PackedSize() const {
@@ -148,10 +155,7 @@ void GemmKernel::Run(const float* a, const float* b, bool is_packed, float* c,
     for (int64_t panel = panels * part / parts, some; panel < end; panel += some) {
       some = std::min(end - panel, panels_at_once);
       const int64_t first = panel * width, last = std::min(columns.size, (panel + some) * width);
-      for (int64_t column = first; !is_packed && column < last; column += width) {
-        format.Pack(right + column * columns.b, depth.b, columns.b, std::min(width, last - column),
-                    nullptr, nullptr, scratch + (column - first) / width * panel_size, nullptr);
-      }
+      if (!is_packed) format.PackAll(right + first * columns.b, depth.b, columns.b, last - first, scratch);
       // The thread's next piece, as a rule.
       const int64_t ahead = std::min(some, (groups.size - group) * panels - panel - some);
       format.Multiply(left, is_packed ? right + panel * panel_size : scratch, last - first,
@@ -187,8 +191,7 @@ void EmitGemm(Builder& builder, const Node& node, GemmKernel gemm, const Epilogu
 }
 
 void Emit(Builder& builder, const Node& node, const Gemm& gemm) {
-  EmitGemm(builder, node, {gemm.rows, gemm.depth, gemm.columns, {}, gemm.batch},
-           gemm.epilogue.get());
+  EmitGemm(builder, node, GemmKernel::Of(gemm), gemm.epilogue.get());
 }
 
 }  // namespace tflibs::engine::cpu

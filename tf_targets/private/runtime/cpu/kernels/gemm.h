@@ -7,6 +7,16 @@
 
 namespace tflibs::engine::cpu {
 
+// Where one item of a batch starts in each matrix.
+inline Loop OffsetsOf(const std::vector<Loop>& batch, int64_t item) {
+  Loop offsets;
+  for (auto loop = batch.rbegin(); loop != batch.rend(); item /= loop++->size) {
+    const int64_t index = item % loop->size;
+    offsets.a += index * loop->a, offsets.b += index * loop->b, offsets.c += index * loop->c;
+  }
+  return offsets;
+}
+
 // As `Gemm`, with what a convolution needs beyond that.
 struct GemmKernel {
   Loop rows, depth, columns;
@@ -16,6 +26,8 @@ struct GemmKernel {
   std::optional<Window> patches = {};
   Bounds bounds = {};
   const Product* product = &BestProduct(ElementType::kFloat);
+
+  static GemmKernel Of(const Gemm& gemm);
 
   size_t PackedSize() const;
   void Pack(const float* b, const Epilogue& epilogue, float* packed, ThreadPool& pool) const;

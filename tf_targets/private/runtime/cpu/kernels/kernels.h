@@ -14,6 +14,10 @@ void Emit(Builder& builder, const Node& node, const Convolution& convolution);
 void Emit(Builder& builder, const Node& node, const Col2Im& col2im);
 void Emit(Builder& builder, const Node& node, const Pool& pooling);
 
+inline void Emit(Builder& builder, const Node& node, const Reduction& reduction) {
+  Emit(builder, node, reduction.AsPool());
+}
+
 // copy.cc
 void Emit(Builder& builder, const Node& node, const View& view);
 void Emit(Builder& builder, const Node& node, const StridedCopy& copy);

@@ -93,6 +93,14 @@ void Panels::Pack(const float* b, int64_t down, int64_t across, int64_t count, c
   }
 }
 
+void Panels::PackAll(const float* b, int64_t down, int64_t across, int64_t count,
+                     float* panels) const {
+  for (int64_t first = 0; first < count; first += width(), panels += size()) {
+    Pack(b + first * across, down, across, std::min(width(), count - first), nullptr, nullptr, panels,
+         nullptr);
+  }
+}
+
 // Each column has its own scale. That is a NaN if the column has one, or an infinity.
 void Panels::Quantise(float* rows, const float* bias, int64_t count, float* panel) const {
   const int64_t depth = 4 * words_, columns = width();

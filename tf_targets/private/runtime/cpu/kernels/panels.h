@@ -6,6 +6,9 @@
 
 namespace tflibs::engine::cpu {
 
+// A kernel computes with plain integers.
+using Loop = LoopOf<int64_t>;
+
 // Rows of the left factor, in the product's type.
 struct LeftRows {
   const float* data;
@@ -30,6 +33,8 @@ class Panels {
   // `bias` may be null, and so may `scratch` for float.
   void Pack(const float* b, int64_t down, int64_t across, int64_t count, const float* scale,
             const float* bias, float* panel, float* scratch) const;
+  // The same for any number of columns of floats, which fill panels that follow each other.
+  void PackAll(const float* b, int64_t down, int64_t across, int64_t count, float* panels) const;
   int64_t ScratchToPack() const { return is_float() ? 0 : 2 * (depth_ + 16) * width(); }
 
   // Writes rows of floats to `scratch` in the product's type, unless that is float.
@@ -58,7 +63,8 @@ class Panels {
 };
 
 // One row times a B that is not packed, if one of its strides is 1.
-inline bool SuitsOneRow(const Loop& depth, const Loop& columns) {
+template <class Number>
+bool SuitsOneRow(const LoopOf<Number>& depth, const LoopOf<Number>& columns) {
   // Many columns would defeat the caches if each is read down the rows, or waste short vectors.
   return columns.size <= 256 ? depth.b == 1 || columns.b == 1 : depth.b == 1 && depth.size >= 16;
 }
