@@ -1,5 +1,7 @@
 #include "body.h"
 
+#include "tensorflow/core/common_runtime/device_mgr.h"
+#include "tensorflow/core/framework/function.h"
 #include "tensorflow/core/framework/graph.pb.h"
 
 namespace tflibs::tf {
@@ -16,6 +18,12 @@ std::string OpAndAttributes(const tensorflow::NodeDef& node) {
   return text;
 }
 
+bool ComputesIntegersOnDevice(const tensorflow::OpKernel& kernel) {
+  return absl::c_all_of(kernel.input_types(), tensorflow::DataTypeIsInteger) &&
+         absl::c_all_of(kernel.output_types(), tensorflow::DataTypeIsInteger) &&
+         absl::c_linear_search(kernel.input_memory_types(), tensorflow::DEVICE_MEMORY);
+}
+
 }  // namespace
 
 Status Body::Load(tensorflow::OpKernelConstruction* construction, const std::string& prefix) {
@@ -27,6 +35,10 @@ Status Body::Load(tensorflow::OpKernelConstruction* construction, const std::str
   int count = 0;
   for (const std::string& input : owner.attr().at(prefix + "inputs").list().s())
     values[input] = count++;
+  // A loop's kernel is made without functions, and only on the CPU.
+  const tensorflow::FunctionLibraryRuntime* const functions = construction->function_library();
+  tensorflow::DeviceBase* const cpu =
+      functions ? functions->device_mgr()->HostCPU() : construction->device();
   std::vector<Sequence::Step> steps;
   std::map<std::string, const Kernel*> likes;
   for (const tensorflow::NodeDef& node : graph.node()) {
@@ -34,6 +46,10 @@ Status Body::Load(tensorflow::OpKernelConstruction* construction, const std::str
                                                              construction->graph_def_version()));
     if (Kernel& kernel = *kernels.back(); node.input_size() && kernel.type != engine::kLoopOp)
       kernel.like = likes.emplace(OpAndAttributes(node), &kernel).first->second;
+    if (Kernel& kernel = *kernels.back(); kernel.like == &kernel && cpu != kernel.device &&
+                                          ComputesIntegersOnDevice(*kernel.op_kernel)) {
+      kernel.on_cpu = Kernel::Make(cpu, node, construction->graph_def_version()).value_or(nullptr);
+    }
     has_loop |= node.op() == engine::kLoopOp;
     Sequence::Step& step = steps.emplace_back();
     step.launch = absl::bind_front(&Kernel::Run, kernels.back().get());

@@ -25,6 +25,22 @@ std::string KeyOf(const Kernel& kernel, const std::vector<engine::Value>& inputs
   return key;
 }
 
+StatusOr<DeviceTensors> RunOnConstants(Placement placement, const Kernel& kernel,
+                                       const std::vector<engine::Value>& inputs) {
+  const Kernel* const on_cpu =
+      absl::c_all_of(inputs, ParameterOf) ? kernel.like->on_cpu.get() : nullptr;
+  DeviceTensors tensors;
+  for (const engine::Value& input : inputs) {
+    tensors.push_back(on_cpu           ? DeviceTensor{*ParameterOf(input)}
+                      : input.constant ? ToTensor(input.constant, input)
+                                       : DeviceTensor{BorrowTensor(input, nullptr)});
+  }
+  if (on_cpu) placement.device = on_cpu->device, placement.device_context = nullptr;
+  TF_RETURN_IF_ERROR((on_cpu ? *on_cpu : kernel).Run(placement, &tensors));
+  for (DeviceTensor& output : tensors) output.on_host |= !!on_cpu;
+  return tensors;
+}
+
 StatusOr<tensorflow::core::RefCountPtr<tensorflow::Var>> LookUp(
     const Placement& placement, const tensorflow::ResourceHandle& handle) {
   tensorflow::core::RefCountPtr<tensorflow::Var> variable;
@@ -60,6 +76,14 @@ bool IsParameter(const engine::TensorInfo& info) {
          (!info.shape.rank() || (is_index && info.shape.elements() <= 1024));
 }
 
+const Tensor* ConstantOf(const engine::Value& value) {
+  return value.constant ? TensorStorage::Of(value.constant).on_host : nullptr;
+}
+
+const Tensor* ParameterOf(const engine::Value& value) {
+  return value.constant && IsParameter(value) ? ConstantOf(value) : nullptr;
+}
+
 StatusOr<Variable> SharedConstants::Read(const Placement& placement,
                                          const tensorflow::ResourceHandle& handle) {
   const std::string name = absl::StrCat(handle.container(), "/", handle.name());
@@ -82,12 +106,7 @@ StatusOr<std::vector<engine::Value>> SharedConstants::Compute(
       return known->second.outputs;
   }
 
-  DeviceTensors tensors;
-  for (const engine::Value& input : inputs) {
-    tensors.push_back(input.constant ? ToTensor(input.constant, input)
-                                     : DeviceTensor{BorrowTensor(input, nullptr)});
-  }
-  TF_RETURN_IF_ERROR(kernel.Run(placement, &tensors));
+  TF_ASSIGN_OR_RETURN(DeviceTensors tensors, RunOnConstants(placement, kernel, inputs));
   std::vector<engine::Value> outputs;
   for (DeviceTensor& tensor : tensors) {
     TF_ASSIGN_OR_RETURN(outputs.emplace_back(),

@@ -18,6 +18,11 @@ StatusOr<engine::Value> MakeConstant(const Placement& placement, DeviceTensor te
 // exponent.
 bool IsParameter(const engine::TensorInfo& info);
 
+// Null unless the host can read it.
+const Tensor* ConstantOf(const engine::Value& value);
+// The same for the constants that can decide a shape.
+const Tensor* ParameterOf(const engine::Value& value);
+
 // A variable whose value a plan takes for a constant.
 struct Variable {
   tensorflow::ResourceHandle handle;

@@ -44,6 +44,7 @@ StatusOr<std::unique_ptr<Kernel>> Kernel::Make(tensorflow::DeviceBase* device,
       graph_version, &op_kernel));
   auto kernel = std::make_unique<Kernel>();
   kernel->op_kernel.reset(op_kernel);
+  kernel->device = static_cast<tensorflow::Device*>(device);
   kernel->name = node.name();
   kernel->type = node.op();
   const engine::OpInfo* const row = engine::FindOp(node.op());

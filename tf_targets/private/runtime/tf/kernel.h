@@ -26,6 +26,10 @@ struct Kernel final : engine::SourceOp {
   int flags;  // Those of its row in the table of ops.
   // The first of its body with the same op and attributes, such as its like in the first layer.
   const Kernel* like = this;
+  // The same on the CPU, for a GPU's kernel of integers. On a shape it saves two copies, each of
+  // which waits for the GPU.
+  std::unique_ptr<Kernel> on_cpu;
+  tensorflow::Device* device;
 };
 
 }  // namespace tflibs::tf

@@ -54,14 +54,6 @@ bool IsOpen(const OpenValue& value) {
 
 }  // namespace
 
-const Tensor* ConstantOf(const engine::Value& value) {
-  return value.constant ? TensorStorage::Of(value.constant).on_host : nullptr;
-}
-
-const Tensor* ParameterOf(const engine::Value& value) {
-  return value.constant && IsParameter(value) ? ConstantOf(value) : nullptr;
-}
-
 engine::Integers IntegersOf(const engine::Value& value) {
   const Tensor* const tensor = ConstantOf(value);
   const auto all = [&](auto* data) { return engine::Integers(data, data + tensor->NumElements()); };

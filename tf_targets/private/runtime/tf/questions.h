@@ -9,10 +9,6 @@ namespace tflibs::tf {
 
 using Values = std::vector<engine::Value>;
 
-// Null unless the host can read it.
-const Tensor* ConstantOf(const engine::Value& value);
-// The same for the constants that can decide a shape.
-const Tensor* ParameterOf(const engine::Value& value);
 // The elements of a constant of int32 or int64 that the host can read. Anything else gives none.
 engine::Integers IntegersOf(const engine::Value& value);
 // No later product of its sizes then overflows, nor is its rank beyond TensorFlow's.
