@@ -8,7 +8,7 @@ constexpr Capabilities kInHalf{kEverything.supports, kEverything.suits_rows,
 
 // The reference knows no types, so the weights keep their floats.
 void Narrow(Graph* graph) {
-  NarrowProducts(graph, kInHalf, [](const Value& weights) { return weights.constant; });
+  NarrowProducts(graph, kInHalf, [](auto, const auto& weights, auto) { return weights[0].constant; });
   FuseElementwise(graph, kInHalf);
 }
 
@@ -62,7 +62,7 @@ TEST(AProductWithoutWeightsFollowsALargeLayerButNotASmallOne) {
 TEST(WeightsThatCannotBeConvertedStayInFloat) {
   Model model;
   model.Lowered({Dense(model, model.Input({2, 64}), 32)}, kInHalf);
-  NarrowProducts(&model.graph, kInHalf, [](const Value&) { return nullptr; });
+  NarrowProducts(&model.graph, kInHalf, [](auto...) { return nullptr; });
   EXPECT_EQ(Types(model.graph), "f>f f*f ");
 }
 

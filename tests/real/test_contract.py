@@ -91,7 +91,7 @@ def test_any_budget_gives_the_same_result(replay, name):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("power 3", {("ops taken", ""): 3, ("plans", ""): 1, BY_PLAN: 3}),
+        ("power 3", {("ops taken", ""): 3, ("compilations", ""): 1, ("plans", ""): 1, BY_PLAN: 3}),
         ("a write through IdentityN", {("ops left", "the run may write a variable"): 3}),
     ],
 )
@@ -150,3 +150,8 @@ def test_no_plan_holds_the_mask_of_its_length(replay):
     """The budget has room for two masks, which an arena needs, but not for three."""
     breaches, counts = replay("a mask for each length", options("engine_memory", 5 << 19))
     assert (breaches, counts["plans", ""], counts[BY_PLAN]) == ([], 4, 6)
+
+
+def test_the_second_compilation_serves_each_further_length(replay):
+    breaches, counts = replay("open sizes: an encoder")
+    assert (breaches, counts["compilations", ""], counts["plans", ""]) == ([], 2, 10)

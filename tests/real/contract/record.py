@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 
-from tests.real.contract import control_flow, traffic
+from tests.real.contract import control_flow, open_sizes, traffic
 from tests.real.contract.recorder import (
     CASES,
     RANDOM,
@@ -308,6 +308,7 @@ if __name__ == "__main__":
         checks,
         *control_flow.FAMILIES,
         *traffic.FAMILIES,
+        *open_sizes.FAMILIES,
     ):
         family()
     Path(sys.argv[1]).write_bytes(pickle.dumps(CASES))

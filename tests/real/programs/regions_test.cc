@@ -250,14 +250,14 @@ std::unique_ptr<Session> SessionOf(const GraphDef& graph, RewriterConfig::Toggle
   return session;
 }
 
-// Two sizes of batch take turns, and the variable changes after both have a plan.
+// Five sizes of batch take turns, and the variable changes after each has a plan.
 void Compare(int seed) {
   RandomGraph made(seed);
   const std::unique_ptr<Session> sessions[] = {SessionOf(made.graph, RewriterConfig::OFF),
                                                SessionOf(made.graph, RewriterConfig::ON)};
   TF_CHECK_OK(sessions[1]->Run({}, {}, {"nothing"}, nullptr));
   for (int run = 0; run < 16; ++run) {
-    const Tensor x = made.Values({1 + run % 2 * 3, RandomGraph::kRows, RandomGraph::kColumns});
+    const Tensor x = made.Values({1 + (2 * run + seed) % 5, RandomGraph::kRows, RandomGraph::kColumns});
     const Tensor weights = made.Values({1, 1, RandomGraph::kColumns});
     std::vector<Tensor> outputs[2];
     for (int side : {0, 1}) {

@@ -40,7 +40,7 @@ def lean_regions(name, prelude, cold_prelude):
       cold_prelude: That for code which makes plans.
     """
     compiler = own_files("", "compile plan_cache") + own_files("ir", "close graph operations print size") + own_files("ops", "copies elementwise gemm ops windows")
-    passes = own_files("passes", "fold_constants fold_transposes fuse_attention fuse_elementwise fuse_epilogues fuse_padding lower_ops narrow_products")
+    passes = own_files("passes", "fold_constants fold_transposes fuse_attention fuse_elementwise fuse_epilogues fuse_padding lower_ops merge_products narrow_products")
     _plain_unit(name + "_compiler", compiler + passes, copts = COPTS, optimise = "size")
     own_units(name + "_running", own_files("tf", "constants context kernel region_op sequence tensors"), prelude, deps = [name + "_compiler"])
     own_units(name, own_files("tf", "body control_flow counts effects import open_graphs partition questions"), cold_prelude, deps = [name + "_running"])

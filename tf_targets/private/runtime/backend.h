@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "budget.h"
+#include "derived_weights.h"
 #include "ir/capabilities.h"
 
 namespace tflibs::engine {
@@ -88,6 +88,7 @@ class Backend {
   const Capabilities capabilities;
   const CachePolicy policy;
   const std::shared_ptr<Budget> budget;
+  DerivedWeights derived_weights;
 };
 
 }  // namespace tflibs::engine

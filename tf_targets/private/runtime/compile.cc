@@ -21,30 +21,16 @@ std::vector<Buffer> EvaluateConstants(Graph graph, Backend& backend, ExecutionCo
   return buffers;
 }
 
-Buffer InHalf(const Value& weights, Backend& backend, ExecutionContext& context) {
-  Buffer& kept = weights.constant->narrowed;
-  if (const Buffer known = std::atomic_load(&kept)) return known;
-  struct Copy {
-    explicit Copy(Budget* budget) : memory(budget) {}
-
-    Reservation memory;
-    std::vector<Buffer> outputs;
-  };
-  const auto copy = std::make_shared<Copy>(backend.budget.get());
-  const SourceOp cast;
+Buffer EvaluateOne(Operation operation, const std::vector<Value>& inputs, const TensorInfo& output,
+                   Backend& backend, ExecutionContext& context) {
+  const SourceOp source;
   Graph graph;
-  const ValueId from = graph.Add(weights, weights.constant);
-  graph.outputs = {graph.Add({ElementType::kHalf, weights.shape})};
-  graph.nodes = {{MakeOperation(CopyOf(weights)), &cast, {from}, graph.outputs}};
-  if (copy->memory.Grow(graph[graph.outputs[0]].bytes()))
-    copy->outputs = EvaluateConstants(std::move(graph), backend, context);
-  if (copy->outputs.empty()) return nullptr;
-  // Nothing else has it yet.
-  const_cast<Storage&>(*copy->outputs[0]).is_shared = true;
-  const Buffer made(copy, copy->outputs[0].get());
-  // Another thread may have been quicker.
-  Buffer other;
-  return std::atomic_compare_exchange_strong(&kept, &other, made) ? made : other;
+  Node node{std::move(operation), &source};
+  for (const Value& input : inputs) node.inputs.push_back(graph.Add(input, input.constant));
+  graph.outputs = node.outputs = {graph.Add(output)};
+  graph.nodes = {node};
+  const std::vector<Buffer> outputs = EvaluateConstants(std::move(graph), backend, context);
+  return outputs.empty() ? nullptr : outputs[0];
 }
 
 using Pass = std::pair<const char*, std::function<void()>>;
@@ -78,15 +64,20 @@ std::string Optimise(Graph* graph, Backend& backend, ExecutionContext& context,
   const auto evaluate = [&](Graph part) {
     return EvaluateConstants(std::move(part), backend, context);
   };
-  const auto narrow = [&](const Value& weights) { return InHalf(weights, backend, context); };
+  const Deriver derive = [&](Operation operation, const auto& weights, const TensorInfo& form) {
+    return backend.derived_weights.Find(weights, form, backend.budget.get(), [&] {
+      return EvaluateOne(operation, weights, form, backend, context);
+    });
+  };
   return RunPasses({{"import", [] {}},
                     {"lower_ops", [&] { LowerOps(graph, capabilities); }},
                     {"fold_constants", [&] { FoldConstants(graph, evaluate); }},
                     {"fuse_padding", [&] { FusePadding(graph); }},
                     {"fuse_epilogues", [&] { FuseEpilogues(graph, capabilities); }},
                     {"fold_transposes", [&] { FoldTransposes(graph, capabilities); }},
-                    {"narrow_products", [&] { NarrowProducts(graph, capabilities, narrow); }},
-                    {"fuse_elementwise", [&] { FuseElementwise(graph, capabilities); }}},
+                    {"narrow_products", [&] { NarrowProducts(graph, capabilities, derive); }},
+                    {"fuse_elementwise", [&] { FuseElementwise(graph, capabilities); }},
+ {"merge_products", [&] { MergeProducts(graph, capabilities, derive); }}},
                    *graph, observe);
 }
 

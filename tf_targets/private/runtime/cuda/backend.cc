@@ -11,10 +11,22 @@ constexpr int kMaxRunsBeforeGraph = 64, kMaxRecordedPlans = 64;
 // A region that needs more memory keeps a GPU busy by itself, and each lane would need it again.
 constexpr size_t kMaxBytesOfLane = 128 << 20;
 
+Fill CompileStack(size_t bytes_of_each) {
+  return [=](const Placement& placement, absl::Span<void*> tensors) {
+    for (size_t i = 0; i + 1 < tensors.size(); ++i) {
+      TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(static_cast<char*>(tensors.back()) + i * bytes_of_each,
+                                                 tensors[i], bytes_of_each, cudaMemcpyDeviceToDevice,
+                                                 StreamOf(placement.device_context))));
+    }
+    return OkStatus();
+  };
+}
+
 StatusOr<Fill> CompileNode(const engine::Graph& graph, const engine::Node& node) {
   if (const auto* kernel = node.As<engine::FusedKernel>()) return CompileFused(*kernel);
   if (const auto* gemm = node.As<engine::Gemm>())
     return CompileGemm(*gemm, graph[node.outputs[0]].type);
+  if (node.As<engine::Concat>()) return CompileStack(graph[node.inputs[0]].bytes());
   return CompileAttention(*engine::AsSoftmaxAttention(graph, node));
 }
 

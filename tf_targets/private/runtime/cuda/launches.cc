@@ -11,7 +11,6 @@ namespace {
 bool GpuSupports(const engine::Graph& graph, const engine::Node& node) {
   if (node.As<engine::Attention>()) {
     const auto attention = engine::AsSoftmaxAttention(graph, node);
-    if (getenv("NO_ATT")) return false;  // TEMPORARY
     return attention && engine::attention_kernels && engine::attention_kernels->has(*attention);
   }
   if (const auto* gemm = node.As<engine::Gemm>()) {
@@ -36,6 +35,19 @@ Launch Filling(const engine::TensorInfo& output, Fill fill) {
     const Status status = fill(placement, absl::MakeSpan(addresses));
     tensors->erase(tensors->begin(), tensors->end() - 1);
     return status;
+  };
+}
+
+// Gives the input's elements, or its rows, in these shapes.
+Launch Viewing(std::vector<tensorflow::TensorShape> shapes) {
+  return [shapes = std::move(shapes)](const Placement&, DeviceTensors* tensors) {
+    const Tensor whole = std::move(tensors->front().tensor);
+    tensors->resize(shapes.size());
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      const bool is_all = shapes.size() == 1;
+      TFLIBS_CHECK((*tensors)[i].tensor.CopyFrom(is_all ? whole : whole.SubSlice(i), shapes[i]));
+    }
+    return OkStatus();
   };
 }
 
@@ -89,11 +101,10 @@ class Launcher {
     if (node.As<engine::Call>())
       return Launch(absl::bind_front(&Kernel::Run, &Kernel::Of(node.source)));
     const engine::Value& output = graph_[node.outputs[0]];
-    if (node.As<engine::View>()) {
-      return Launch([shape = ToTensorShape(output.shape)](const Placement&, DeviceTensors* tensors) {
-        Reshape(shape, &tensors->front().tensor);
-        return OkStatus();
-      });
+    if (node.As<engine::View>() || node.As<engine::Split>()) {
+      std::vector<tensorflow::TensorShape> shapes;
+      for (engine::ValueId piece : node.outputs) shapes.push_back(ToTensorShape(graph_[piece].shape));
+      return Viewing(std::move(shapes));
     }
     TF_ASSIGN_OR_RETURN(Fill fill, compile_(graph_, node));
     return Filling(output, std::move(fill));
@@ -109,7 +120,8 @@ class Launcher {
 
 engine::Capabilities GpuCapabilities(engine::Precision precision) {
   return {GpuSupports, /*suits_rows=*/[](auto, auto) { return true; }, /*has_strided_gemm=*/false,
-          /*has_epilogues=*/false, /*narrows_products=*/precision >= engine::Precision::kHalf};
+          /*has_epilogues=*/false, /*narrows_products=*/precision >= engine::Precision::kHalf,
+          /*merges_products=*/true};
 }
 
 StatusOr<Sequence> ToLaunches(const engine::Graph& graph, const Placement& placement,

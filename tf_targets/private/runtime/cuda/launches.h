@@ -20,7 +20,7 @@ inline constexpr engine::CachePolicy kGpuPolicy{/*max_plans=*/512, /*runs_before
 // Has the device write a node's one output. It gets the addresses of the inputs and then of that,
 // which are all aligned for a vector.
 using Fill = std::function<Status(const Placement&, absl::Span<void*> tensors)>;
-// For a node that is neither a call nor a view.
+// For a node that is no call, and that moves elements.
 using NodeCompiler = StatusOr<Fill> (*)(const engine::Graph&, const engine::Node&);
 
 // It fails if the host would have to wait for the device in the middle.

@@ -18,6 +18,9 @@ struct Capabilities {
   bool has_epilogues;
   // Whether products of floats are to be in half.
   bool narrows_products = false;
+  // Whether one batch of products is quicker than its items. It then runs `Concat` and `Split` of
+  // one row.
+  bool merges_products = false;
 };
 
 }  // namespace tflibs::engine

@@ -78,8 +78,6 @@ struct Storage {
   char* host = nullptr;  // Null if only a device can read it.
   size_t bytes = 0;
   bool is_shared = false;  // Whether all plans have this constant, as they have a weight.
-  // A weight's copy in half, once a plan has needed one. Threads use the atomic functions for it.
-  mutable std::shared_ptr<const Storage> narrowed;
 };
 
 // In bytes. Each run computes a larger constant again, unless all plans share it.

@@ -10,8 +10,8 @@ class ProductNarrower {
   explicit ProductNarrower(Graph* graph)
       : graph_(*graph), uses_(*graph), chosen_(graph->nodes.size()) {}
 
-  void Run(const Narrower& narrow) {
-    if (!ChooseLayers(narrow)) return;
+  void Run(const Deriver& derive) {
+    if (!ChooseLayers(derive)) return;
     for (size_t i = 0; i < chosen_.size(); ++i) {
       const Node& node = graph_.nodes[i];
       chosen_[i] = chosen_[i] || (IsCandidate(node) && !graph_[node.inputs[1]].constant);
@@ -38,7 +38,7 @@ class ProductNarrower {
   }
 
   // Gives them their weights in half. A constant of one plan alone, such as a mask, is no weight.
-  bool ChooseLayers(const Narrower& narrow) {
+  bool ChooseLayers(const Deriver& derive) {
     for (size_t i = 0; i < chosen_.size(); ++i) {
       Node& node = graph_.nodes[i];
       if (!IsCandidate(node)) continue;
@@ -48,8 +48,9 @@ class ProductNarrower {
           !IsWorthNarrowing(gemm.depth.size, gemm.columns.size)) {
         continue;
       }
-      if (Buffer narrowed = narrow(weights)) {
-        node.inputs[1] = graph_.Add({ElementType::kHalf, weights.shape}, std::move(narrowed));
+      const TensorInfo in_half{ElementType::kHalf, weights.shape};
+      if (Buffer narrowed = derive(MakeOperation(CopyOf(weights)), {weights}, in_half)) {
+        node.inputs[1] = graph_.Add(in_half, std::move(narrowed));
         chosen_[i] = true;
       }
     }
@@ -105,8 +106,8 @@ class ProductNarrower {
 
 }  // namespace
 
-void NarrowProducts(Graph* graph, const Capabilities& capabilities, const Narrower& narrow) {
-  if (capabilities.narrows_products) ProductNarrower(graph).Run(narrow);
+void NarrowProducts(Graph* graph, const Capabilities& capabilities, const Deriver& derive) {
+  if (capabilities.narrows_products) ProductNarrower(graph).Run(derive);
 }
 
 }  // namespace tflibs::engine

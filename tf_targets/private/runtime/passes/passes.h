@@ -28,16 +28,19 @@ void FuseEpilogues(Graph* graph, const Capabilities& capabilities);
 // join the heads of attention.
 void FoldTransposes(Graph* graph, const Capabilities& capabilities);
 
-// Gives a constant of floats in half, or null if it cannot.
-using Narrower = std::function<Buffer(const Value&)>;
+// Gives the result of an operation on weights, or null if it cannot.
+using Deriver = std::function<Buffer(Operation, const std::vector<Value>&, const TensorInfo&)>;
 
 // Makes the products of floats ones in half, if the graph has a layer that is large enough to gain.
 // The primitives around them then read and write half, so that few conversions need a kernel.
-void NarrowProducts(Graph* graph, const Capabilities& capabilities, const Narrower& narrow);
+void NarrowProducts(Graph* graph, const Capabilities& capabilities, const Deriver& derive);
 
 // Joins all primitives into fused kernels. It looks for no named pattern, so it takes a layer norm,
 // a softmax or an activation however a model spells it.
 void FuseElementwise(Graph* graph, const Capabilities& capabilities);
+
+// Makes one batch of the layers that have one shape and one input, as attention's three do.
+void MergeProducts(Graph* graph, const Capabilities& capabilities, const Deriver& derive);
 
 // Joins two products with the fused kernel between them.
 void FuseAttention(Graph* graph, const Capabilities& capabilities);
