@@ -28,11 +28,15 @@ def main() -> None:
     names = [name + suffix for name in args.networks for suffix in ("", "_half")]
     folder = export_models(args.folder.absolute(), *names)
     if not (folder / MINILM).exists():
-        measured([exporters_python(), Path(__file__).with_name("export_minilm.py"), folder / MINILM])
+        measured(
+            [exporters_python(), Path(__file__).with_name("export_minilm.py"), folder / MINILM]
+        )
     models = [word for name in [*names, MINILM] for word in ("--model", folder / name)]
     with tempfile.TemporaryDirectory() as scratch, workspace_in(Path(scratch)) as workspace:
         workspace.gen(*models, "--compute", args.compute, device="--cuda")
-        workspace.bazel("build", "//tf_targets:libtensorflow_gpu_static", "//tf_targets:libtensorflow")
+        workspace.bazel(
+            "build", "//tf_targets:libtensorflow_gpu_static", "//tf_targets:libtensorflow"
+        )
         measured(["strip", workspace.outputs / LIBRARY, "-o", folder / LIBRARY])
         flags = ["-O2", "-s", "-Wl,--gc-sections"]
         link(workspace, folder / "timing", TIMING, *flags, archive="libtensorflow_gpu.a")

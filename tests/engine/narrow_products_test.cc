@@ -8,7 +8,8 @@ constexpr Capabilities kInHalf{kEverything.supports, kEverything.suits_rows,
 
 // The reference knows no types, so the weights keep their floats.
 void Narrow(Graph* graph) {
-  NarrowProducts(graph, kInHalf, [](auto, const auto& weights, auto) { return weights[0].constant; });
+  NarrowProducts(graph, kInHalf,
+                 [](auto, const auto& weights, auto) { return weights[0].constant; });
   FuseElementwise(graph, kInHalf);
 }
 
@@ -43,7 +44,8 @@ TEST(OnlyWhatIsFedAndFetchedNeedsAConversion) {
 TEST(ACallKeepsItsTypes) {
   Model model;
   const ValueId hidden = model.Map("Relu", {model.Input({2, 64})});
-  model.Lowered({model.Map("Cos", {Dense(model, hidden, 32)}), model.Map("Cos", {hidden})}, kInHalf);
+  model.Lowered({model.Map("Cos", {Dense(model, hidden, 32)}), model.Map("Cos", {hidden})},
+                kInHalf);
   model.After(Narrow);
   EXPECT_EQ(Types(model.graph), "f>f f>h h*h h>f f>f f>f ");
 }

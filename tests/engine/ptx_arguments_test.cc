@@ -53,9 +53,12 @@ TEST(ANewLengthHasTheFormsOfTheFirst) {
   for (int64_t length = 2; length < 400; length += 7) {
     Model model;
     const ValueId x = model.Input({2, 3, length, length});
-    const ValueId weights = model.Map("Softmax", {model.Map("AddV2", {x, model.Input({2, 1, 1, length})})});
-    const ValueId turned = model.Op("Transpose", {x, model.Ints({0, 2, 1, 3})}, {2, length, 3, length});
-    Graph& graph = model.Lowered({weights, model.Op("Mean", {turned, model.Ints({3})}, {2, length, 3})});
+    const ValueId weights =
+        model.Map("Softmax", {model.Map("AddV2", {x, model.Input({2, 1, 1, length})})});
+    const ValueId turned =
+        model.Op("Transpose", {x, model.Ints({0, 2, 1, 3})}, {2, length, 3, length});
+    Graph& graph =
+        model.Lowered({weights, model.Op("Mean", {turned, model.Ints({3})}, {2, length, 3})});
     FuseElementwise(&graph, kEverything);
     for (const Node& node : graph.nodes) forms.emplace(*node.As<FusedKernel>());
     EXPECT_EQ(forms.size(), 4u);

@@ -18,7 +18,8 @@ void Optimise(Model& model, const Capabilities& capabilities) {
 // for each the results of a model that was made for them.
 template <class Kind>
 int CountServed(int seed, const Integers& samples, const std::vector<Integers>& others) {
-  const Capabilities& capabilities = std::is_same_v<Kind, AttentionModel> && seed % 3 ? kDense : kEverything;
+  const Capabilities& capabilities =
+      std::is_same_v<Kind, AttentionModel> && seed % 3 ? kDense : kEverything;
   Trace trace;
   Sizes symbols;
   for (int64_t sample : samples) symbols.push_back(trace.AddSymbol(sample));
@@ -54,8 +55,11 @@ TEST(ADecisionHoldsOnItsOwnSideAndAPlainIntegerForItsOwnValue) {
   }
   const auto value = [&](int64_t a, int64_t b, int64_t c) {
     Binding binding(trace);
-    EXPECT(binding.Match(x, a) && !binding.Match(x, a + 1) && binding.MayHold() && !binding.Holds());
-    return binding.Match(y, b) && binding.Match(z, c) && binding.Holds() ? *binding.ValueOf(quotient) : -1;
+    EXPECT(binding.Match(x, a) && !binding.Match(x, a + 1) && binding.MayHold() &&
+           !binding.Holds());
+    return binding.Match(y, b) && binding.Match(z, c) && binding.Holds()
+               ? *binding.ValueOf(quotient)
+               : -1;
   };
   EXPECT_EQ(value(7, 8, 5), 6);
   EXPECT_EQ(value(6, 8, 5), -1);

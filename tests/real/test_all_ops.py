@@ -11,6 +11,7 @@ from maintain.survey.workspace import QUICK_FLAGS
 from tests.generator.support import CHECKOUT, checkout_env
 from tests.lean_rules import data
 from tests.real.all_ops.cases import cases_file
+from tests.real.all_ops.front_ends import check_units
 from tests.real.cuda_support import ARCHIVE, STATIC, capabilities_in, needs_gpu
 from tests.real.support import PROGRAMS, link
 from tests.sdk.go_client import BINDING, go_environment
@@ -21,13 +22,14 @@ pytestmark = pytest.mark.long
 ACCEPTED = {op for op, entry in data("OPS").items() if "refused" not in entry}
 ON_GPU = {op for op, entry in data("GPU_OPS").items() if entry.get("kernels")}
 SHARED = "//tf_targets:libtensorflow"
+SIX_TYPES = ' types = ["half"],'
 
 
 def gen_with_six_types(workspace, *flags, device):
     workspace.gen("--all-ops", *flags, device=device)
     build = workspace.root / "tf_targets/BUILD.bazel"
     choice = "all_ops = True,"
-    build.write_text(build.read_text().replace(choice, f'{choice} types = ["half"],'))
+    build.write_text(build.read_text().replace(choice, choice + SIX_TYPES))
 
 
 def checked_ops(workspace):
@@ -93,6 +95,18 @@ def test_the_cpu_links_with_every_type(tmp_path):
 def test_the_cuda_archive_has_every_gpu_op(cuda):
     assert checked_ops(cuda) >= ACCEPTED | {f"GPU:{op}" for op in ON_GPU}
     assert capabilities_in(cuda.outputs / ARCHIVE) == {"sm_90"}
+
+
+def test_with_cuda_every_type_passes_the_front_ends_of_gcc_and_nvcc(cuda, tmp_path):
+    build = cuda.root / "tf_targets/BUILD.bazel"
+    with_six = build.read_text()
+    build.write_text(with_six.replace(SIX_TYPES, ""))
+    try:
+        units = dict(check_units(cuda.bazel, tmp_path))
+    finally:
+        build.write_text(with_six)
+    assert {name.partition("/")[0] for name in units} == {"tflibs", "tflibs_device", "tflibs_host"}
+    assert {name: errors for name, errors in units.items() if errors is not None} == {}
 
 
 @needs_gpu

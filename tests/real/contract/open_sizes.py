@@ -13,9 +13,7 @@ def case(name, function, shapes):
     with tf.Graph().as_default() as graph:
         fed = [v1.placeholder(tf.float32, None, f"x{i}") for i in range(len(shapes[0]))]
         tf.negative(-function(*fed), "y")
-    runs = [
-        ({f"x{i}:0": whole(*shape) for i, shape in enumerate(each)}, "y:0") for each in shapes
-    ]
+    runs = [({f"x{i}:0": whole(*shape) for i, shape in enumerate(each)}, "y:0") for each in shapes]
     record(f"open sizes: {name}", graph, runs)
 
 

@@ -31,7 +31,13 @@ def attention():
         def size(q, k, v, mask, spelling=spelling):
             return spelling(q, k, tf.abs(v), mask)
 
-        for queries, keys, depth in [(1, 40, 64), (9, 9, 20), (70, 130, 32), (3, 700, 8), (40, 133, 96)]:
+        for queries, keys, depth in [
+            (1, 40, 64),
+            (9, 9, 20),
+            (70, 130, 32),
+            (3, 700, 8),
+            (40, 133, 96),
+        ]:
             inputs = [normal(2, length, 3, depth) for length in (queries, keys, keys)]
             for kind, shape in {"padding": (2, 1, 1, keys), "pairs": (queries, keys)}.items():
                 mask = np.where(RANDOM.random(shape) < 0.3, -np.inf, 0).astype(np.float32)

@@ -257,7 +257,8 @@ void Compare(int seed) {
                                                SessionOf(made.graph, RewriterConfig::ON)};
   TF_CHECK_OK(sessions[1]->Run({}, {}, {"nothing"}, nullptr));
   for (int run = 0; run < 16; ++run) {
-    const Tensor x = made.Values({1 + (2 * run + seed) % 5, RandomGraph::kRows, RandomGraph::kColumns});
+    const Tensor x =
+        made.Values({1 + (2 * run + seed) % 5, RandomGraph::kRows, RandomGraph::kColumns});
     const Tensor weights = made.Values({1, 1, RandomGraph::kColumns});
     std::vector<Tensor> outputs[2];
     for (int side : {0, 1}) {

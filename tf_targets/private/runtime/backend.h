@@ -67,10 +67,10 @@ class Executable {
 // When a plan is worth its making, which takes milliseconds on one device and seconds on another.
 struct CachePolicy {
   size_t max_plans;
-  int runs_before_plan;      // Shapes run op by op this often before they get a plan.
-  int runs_before_eviction;  // New shapes take a plan's place if they run this often while it
-                             // idles.
-  int runs_to_repay;         // A plan that a variable's change ends any sooner was a loss.
+  int runs_before_plan;            // Shapes run op by op this often before they get a plan.
+  int runs_before_eviction;        // New shapes take a plan's place if they run this often while it
+                                   // idles.
+  int runs_to_repay;               // A plan that a variable's change ends any sooner was a loss.
   int runs_before_first_plan = 0;  // With any shapes.
 };
 

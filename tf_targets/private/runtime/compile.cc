@@ -40,7 +40,8 @@ std::string RunPasses(std::initializer_list<Pass> passes, const Graph& graph,
                       const PassObserver& observe) {
   for (const auto& [name, run] : passes) {
     run();
-    if (const char* broken = Verify(graph)) return std::string("a fault in ") + name + ": " + broken;
+    if (const char* broken = Verify(graph))
+      return std::string("a fault in ") + name + ": " + broken;
     if (observe) observe(name, graph);
   }
   return "";
@@ -77,7 +78,7 @@ std::string Optimise(Graph* graph, Backend& backend, ExecutionContext& context,
                     {"fold_transposes", [&] { FoldTransposes(graph, capabilities); }},
                     {"narrow_products", [&] { NarrowProducts(graph, capabilities, derive); }},
                     {"fuse_elementwise", [&] { FuseElementwise(graph, capabilities); }},
- {"merge_products", [&] { MergeProducts(graph, capabilities, derive); }}},
+                    {"merge_products", [&] { MergeProducts(graph, capabilities, derive); }}},
                    *graph, observe);
 }
 

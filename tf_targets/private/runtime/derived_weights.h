@@ -12,8 +12,8 @@ namespace tflibs::engine {
 
 class DerivedWeights {
  public:
-  // The sources and the type tell all forms apart. It gives null if the budget has too little, or if
-  // `compute` does.
+  // The sources and the type tell all forms apart. It gives null if the budget has too little, or
+  // if `compute` does.
   Buffer Find(const std::vector<Value>& sources, const TensorInfo& form, Budget* budget,
               const std::function<Buffer()>& compute) {
     const auto copy = std::make_shared<Copy>(budget);

@@ -75,7 +75,8 @@ class Support {
 
   // TensorFlow's kernel for these is quicker than its pooling.
   bool operator()(const Reduction& reduction) const {
-    return SuitsPool(reduction.inner) && (reduction.inner >= 64 || input(0).shape.elements() <= 8192);
+    return SuitsPool(reduction.inner) &&
+           (reduction.inner >= 64 || input(0).shape.elements() <= 8192);
   }
 
  private:

@@ -46,9 +46,9 @@ __device__ void FindSteps(const Arguments& arguments, int item) {
     if (i >= block.count) break;
     const SoftmaxAttention::Step& given = arguments.attention.steps[i];
     const SoftmaxAttention::Matrices& matrices = given.operand;
-    BlockSteps::Step step{given.opcode,    matrices.type == ElementType::kHalf,
-                          matrices.row,    matrices.column,
-                          nullptr,         given.number};
+    BlockSteps::Step step{given.opcode, matrices.type == ElementType::kHalf,
+                          matrices.row, matrices.column,
+                          nullptr,      given.number};
     if (!given.is_number) {
       const char* const start = static_cast<const char*>(arguments.operands[i]) +
                                 size_t(matrices.OffsetOf(item)) * (step.is_half ? 2 : 4);
@@ -74,7 +74,9 @@ struct Hooks {
   // For a thread's part of a tile, which starts at `first` and has `size` scores along each axis.
   template <class Iterator, class Scores, class Place>
   __device__ static void adjust_scores(Scores& scores, Place lane, int2 first, int2 size) {
-    const auto for_each = [&](auto visit) { Iterator::iterateRows(lane, [](int) {}, visit, [](int) {}); };
+    const auto for_each = [&](auto visit) {
+      Iterator::iterateRows(lane, [](int) {}, visit, [](int) {});
+    };
     for (int i = 0; i < block.count; ++i) {
       const BlockSteps::Step step = block.steps[i];
       const bool multiplies = step.opcode == Opcode::kMul;
@@ -131,11 +133,11 @@ struct Variant {
       lengths |= each->row | each->strides[0] | each->strides[1] | each->strides[2];
     const auto function = Run<Kernel, kCapability>;
     cudaFuncAttributes code;
-    const bool has = lengths % Kernel::kAlignmentQ == 0 &&
-                     cudaFuncGetAttributes(&code, function) == cudaSuccess &&
-                     code.ptxVersion >= kCapability &&
-                     cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                          kSharedBytes) == cudaSuccess;
+    const bool has =
+        lengths % Kernel::kAlignmentQ == 0 &&
+        cudaFuncGetAttributes(&code, function) == cudaSuccess && code.ptxVersion >= kCapability &&
+        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes) ==
+            cudaSuccess;
     // The next kernel would report a refusal.
     if (!has) cudaGetLastError();
     return has;

@@ -14,9 +14,9 @@ constexpr size_t kMaxBytesOfLane = 128 << 20;
 Fill CompileStack(size_t bytes_of_each) {
   return [=](const Placement& placement, absl::Span<void*> tensors) {
     for (size_t i = 0; i + 1 < tensors.size(); ++i) {
-      TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(static_cast<char*>(tensors.back()) + i * bytes_of_each,
-                                                 tensors[i], bytes_of_each, cudaMemcpyDeviceToDevice,
-                                                 StreamOf(placement.device_context))));
+      TF_RETURN_IF_ERROR(Checked(cudaMemcpyAsync(
+          static_cast<char*>(tensors.back()) + i * bytes_of_each, tensors[i], bytes_of_each,
+          cudaMemcpyDeviceToDevice, StreamOf(placement.device_context))));
     }
     return OkStatus();
   };
@@ -47,7 +47,8 @@ class GraphExecutable : public LaunchExecutable {
   Status LaunchAll(const Placement& placement, DeviceTensors* tensors) const override {
     if (is_recorded_) return Replay(placement, tensors);
     const bool is_due = ++runs_ >= std::min<int>(backend_.plans, kMaxRunsBeforeGraph) &&
-                        backend_.recorded_plans < kMaxRecordedPlans && !is_rehearsed_.exchange(true);
+                        backend_.recorded_plans < kMaxRecordedPlans &&
+                        !is_rehearsed_.exchange(true);
     return is_due ? Rehearse(placement, tensors) : launches_.Run(placement, tensors);
   }
 

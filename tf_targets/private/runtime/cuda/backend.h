@@ -12,8 +12,8 @@ namespace tflibs::tf {
 
 class GpuBackend : public engine::Backend {
  public:
-  // The first lane is on TensorFlow's stream, for a run that is alone. One graph seldom fills a GPU,
-  // so runs that meet take the others, and overlap.
+  // The first lane is on TensorFlow's stream, for a run that is alone. One graph seldom fills a
+  // GPU, so runs that meet take the others, and overlap.
   static constexpr int kLanes = 5;
 
   // What one CUDA graph at a time runs on.

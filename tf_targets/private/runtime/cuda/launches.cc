@@ -103,7 +103,8 @@ class Launcher {
     const engine::Value& output = graph_[node.outputs[0]];
     if (node.As<engine::View>() || node.As<engine::Split>()) {
       std::vector<tensorflow::TensorShape> shapes;
-      for (engine::ValueId piece : node.outputs) shapes.push_back(ToTensorShape(graph_[piece].shape));
+      for (engine::ValueId piece : node.outputs)
+        shapes.push_back(ToTensorShape(graph_[piece].shape));
       return Viewing(std::move(shapes));
     }
     TF_ASSIGN_OR_RETURN(Fill fill, compile_(graph_, node));
@@ -119,8 +120,11 @@ class Launcher {
 }  // namespace
 
 engine::Capabilities GpuCapabilities(engine::Precision precision) {
-  return {GpuSupports, /*suits_rows=*/[](auto, auto) { return true; }, /*has_strided_gemm=*/false,
-          /*has_epilogues=*/false, /*narrows_products=*/precision >= engine::Precision::kHalf,
+  return {GpuSupports,
+          /*suits_rows=*/[](auto, auto) { return true; },
+          /*has_strided_gemm=*/false,
+          /*has_epilogues=*/false,
+          /*narrows_products=*/precision >= engine::Precision::kHalf,
           /*merges_products=*/true};
 }
 

@@ -1,5 +1,5 @@
-// Each thread takes its elements through all instructions, in registers. It reads and writes them as
-// vectors where it finds that they lie so, and else one by one.
+// Each thread takes its elements through all instructions, in registers. It reads and writes them
+// as vectors where it finds that they lie so, and else one by one.
 #include "ptx.h"
 
 #include <algorithm>
@@ -331,9 +331,9 @@ class Writer {
       for (int first = 0; first < kWidth; first += floats ? 4 : 8) {
         Operand words[4];
         for (int i = 0; i < 4; ++i) {
-          words[i] = floats ? elements[first + i]
-                            : Bitwise("mov", StrCat("{", elements[2 * i], ", ",
-                                                    elements[2 * i + 1], "}"));
+          words[i] =
+              floats ? elements[first + i]
+                     : Bitwise("mov", StrCat("{", elements[2 * i], ", ", elements[2 * i + 1], "}"));
         }
         code->Do("st.global.v4.b32 [", address, "+", 4 * first, "], {", absl::StrJoin(words, ", "),
                  "}");
@@ -362,7 +362,8 @@ class Writer {
   // Within each group of that many neighbours in a warp, each gets the result for all.
   static Float Exchange(Opcode combine, Float own, const Operand& count) {
     for (std::uint32_t distance = kWarp / 2; distance; distance /= 2) {
-      const Float other(code->Compute('f', "shfl.sync.bfly.b32", own.name, distance, kWarp - 1, -1));
+      const Float other(
+          code->Compute('f', "shfl.sync.bfly.b32", own.name, distance, kWarp - 1, -1));
       const Operand is_near = code->Compute('p', "setp.gt.u32", count, distance);
       own = Select(is_near, formulas::Evaluate(combine, own, other), own);
     }
@@ -386,9 +387,10 @@ class Writer {
       code->Do("bar.sync 0");
       // Neighbours take the row's warps in turn.
       const Operand warps = Integer("div", lanes_, kWarp), last = Integer("sub", warps, 1);
-      const Operand taken = Bitwise("xor", Bitwise("or", warp, last), Bitwise("and", thread_, last));
-      const Float part(
-          code->Compute('f', "ld.shared.f32", StrCat("[", Integer("mad.lo", taken, 4, start), "]")));
+      const Operand taken =
+          Bitwise("xor", Bitwise("or", warp, last), Bitwise("and", thread_, last));
+      const Float part(code->Compute('f', "ld.shared.f32",
+                                     StrCat("[", Integer("mad.lo", taken, 4, start), "]")));
       const Float whole = Exchange(combine, part, warps);
       code->Do("mov.f32 ", result.name, ", ", whole.name);
     };
@@ -399,7 +401,8 @@ class Writer {
   const PtxForm& form_;
   const PtxArguments arguments_{FusedKernel{}};  // Only the places of its fields matter.
   Operand thread_, lanes_, own_row_, column_;
-  Operand first_, left_;  // The index of the thread's first element, and how many it has from there.
+  Operand first_,
+      left_;  // The index of the thread's first element, and how many it has from there.
 };
 
 }  // namespace ptx

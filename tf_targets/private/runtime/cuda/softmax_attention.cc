@@ -6,7 +6,10 @@ namespace {
 class AttentionMatcher {
  public:
   AttentionMatcher(const Graph& graph, const Node& node)
-      : graph_(graph), node_(node), attention_(*node.As<Attention>()), kernel_(*attention_.weights) {}
+      : graph_(graph),
+        node_(node),
+        attention_(*node.As<Attention>()),
+        kernel_(*attention_.weights) {}
 
   std::optional<SoftmaxAttention> Match() {
     const Gemm &first = attention_.scores, &second = attention_.values;
@@ -29,8 +32,8 @@ class AttentionMatcher {
   }
 
  private:
-  SoftmaxAttention::Matrices Describe(int input, const std::vector<Loop>& batch,
-                                      Size Loop::* side, const Loop& rows, const Loop& columns) {
+  SoftmaxAttention::Matrices Describe(int input, const std::vector<Loop>& batch, Size Loop::* side,
+                                      const Loop& rows, const Loop& columns) {
     const Value& value = graph_[input < 0 ? node_.outputs[0] : node_.inputs[input]];
     SoftmaxAttention::Matrices matrices{input, value.type};
     fits_ &= batch.size() <= SoftmaxAttention::kMaxLoops &&
@@ -57,8 +60,8 @@ class AttentionMatcher {
     if (next_ == kernel_.instruction_count) return false;
     const Instruction& instruction = kernel_.instructions[next_];
     const bool in_half = found_.result.type == ElementType::kHalf;
-    return IsScores(instruction.a, next_) &&
-           (instruction.opcode == Opcode::kCopy || (instruction.opcode == Opcode::kToHalf && in_half));
+    return IsScores(instruction.a, next_) && (instruction.opcode == Opcode::kCopy ||
+                                              (instruction.opcode == Opcode::kToHalf && in_half));
   }
 
   bool TakeStep() {
@@ -98,10 +101,10 @@ class AttentionMatcher {
     const int at = next_;
     if ((next_ += 6) > kernel_.instruction_count) return next_ = at, false;
     const Instruction* const i = kernel_.instructions + at;
-    return i[0].opcode == O::kRowMax && IsScores(i[0].a, at) &&                       //
-           i[1].opcode == O::kSub && IsScores(i[1].a, at) && Is(i[1].b, at) &&        //
-           i[2].opcode == O::kExp && Is(i[2].a, at + 1) &&                            //
-           i[3].opcode == O::kRowSum && Is(i[3].a, at + 2) &&                         //
+    return i[0].opcode == O::kRowMax && IsScores(i[0].a, at) &&                 //
+           i[1].opcode == O::kSub && IsScores(i[1].a, at) && Is(i[1].b, at) &&  //
+           i[2].opcode == O::kExp && Is(i[2].a, at + 1) &&                      //
+           i[3].opcode == O::kRowSum && Is(i[3].a, at + 2) &&                   //
            i[4].opcode == O::kDiv && i[4].a.kind == Source::kNumber && i[4].number == 1 &&
            Is(i[4].b, at + 3) &&  //
            i[5].opcode == O::kMul && Is(i[5].a, at + 2) && Is(i[5].b, at + 4);

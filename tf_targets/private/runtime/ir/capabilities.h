@@ -7,7 +7,8 @@
 namespace tflibs::engine {
 
 struct Capabilities {
-  // Whether it can run a node that a lowering or a pass made, and about as quickly as the framework would.
+  // Whether it can run a node that a lowering or a pass made, and about as quickly as the framework
+  // would.
   bool (*supports)(const Graph& graph, const Node& node);
   // Whether a fused kernel is quick with `count` rows of that length.
   bool (*suits_rows)(Size length, Size count);

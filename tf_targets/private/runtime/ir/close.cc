@@ -30,7 +30,8 @@ class Closer {
     FusedKernel closed = *open;
     closed.is_open = false;
     for (const auto& [place, size] : static_cast<const OpenKernel&>(*open).sizes)
-      reinterpret_cast<std::uint32_t&>(reinterpret_cast<char*>(&closed)[place]) = *binding_.ValueOf(size);
+      reinterpret_cast<std::uint32_t&>(reinterpret_cast<char*>(&closed)[place]) =
+          *binding_.ValueOf(size);
     return known->second = MakeOperation(closed);
   }
 

@@ -6,7 +6,8 @@ namespace tflibs::engine {
 
 Pattern PatternOf(const Access& access) {
   Pattern pattern;
-  for (int i = 0; i < access.rank; ++i) pattern.push_back({access.axes[i].size, access.axes[i].stride});
+  for (int i = 0; i < access.rank; ++i)
+    pattern.push_back({access.axes[i].size, access.axes[i].stride});
   return pattern;
 }
 

@@ -21,7 +21,9 @@ struct Call {};
 struct Dimension {
   Size size, stride;
 
-  bool operator==(const Dimension& other) const { return size == other.size && stride == other.stride; }
+  bool operator==(const Dimension& other) const {
+    return size == other.size && stride == other.stride;
+  }
 };
 
 // From an index of the result to one of an operand, as in `Access`.
@@ -44,8 +46,8 @@ struct Primitive {
   Opcode opcode;
   Operand operands[2];
   float number = 0;
-  Size row = 0;  // For a reduction, whose pattern is over its operand's own indices.
-  Pattern store;          // For a transposition: from an index of the operand to one of the result.
+  Size row = 0;   // For a reduction, whose pattern is over its operand's own indices.
+  Pattern store;  // For a transposition: from an index of the operand to one of the result.
 };
 
 // Gives a tensor's elements the type of the node's output.
@@ -55,7 +57,8 @@ inline Primitive CopyOf(const TensorInfo& tensor) {
 
 // Its fields have the samples of its sizes.
 struct OpenKernel : FusedKernel {
-  std::vector<std::pair<size_t, Size>> sizes;  // Each open one, with the byte where its field starts.
+  std::vector<std::pair<size_t, Size>>
+      sizes;  // Each open one, with the byte where its field starts.
 };
 
 // The input's elements in another shape. It moves none.

@@ -132,7 +132,8 @@ class Printer {
   }
 
  private:
-  static constexpr const char* kPools[] = {"sum_pool", "mean_pool", "max_pool", "max_pool_from_lowest"};
+  static constexpr const char* kPools[] = {"sum_pool", "mean_pool", "max_pool",
+                                           "max_pool_from_lowest"};
 
   template <class Items, class Each>
   void List(const Items& items, Each each, const char* separator = ", ") {
@@ -149,7 +150,9 @@ class Printer {
   void Name(ValueId value) { out_ << "%" << names_.emplace(value, names_.size()).first->second; }
 
   void Type(ValueId value) {
-    const auto print = [&](Size size) { size.sample() == Shape::kUnknown ? out_ << "?" : out_ << size; };
+    const auto print = [&](Size size) {
+      size.sample() == Shape::kUnknown ? out_ << "?" : out_ << size;
+    };
     out_ << InfoOf(graph_[value].type).name << "[";
     List(graph_[value].shape.dimensions(), print, ",");
     out_ << "]";

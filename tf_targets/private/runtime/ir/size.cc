@@ -73,7 +73,8 @@ std::optional<int64_t> Binding::Find(int index) {
 }
 
 bool Binding::Match(Size size, int64_t value) {
-  if (!ValueOf(size) && trace_.terms_[size.term()].op == Size::kSymbol) values_[size.term()] = value;
+  if (!ValueOf(size) && trace_.terms_[size.term()].op == Size::kSymbol)
+    values_[size.term()] = value;
   return ValueOf(size) == value;
 }
 

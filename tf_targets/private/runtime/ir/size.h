@@ -1,8 +1,9 @@
 // Sizes that may be open, so that one compilation serves inputs of many shapes.
 //
-// An open size has a value, that of the shapes at hand, and the passes compute and decide with it as
-// with any integer. Meanwhile a `Trace` notes how each size follows from the symbols, and what each
-// decision relied on. The result holds for all values of the symbols that lead to the same decisions.
+// An open size has a value, that of the shapes at hand, and the passes compute and decide with it
+// as with any integer. Meanwhile a `Trace` notes how each size follows from the symbols, and what
+// each decision relied on. The result holds for all values of the symbols that lead to the same
+// decisions.
 #ifndef TFLIBS_RUNTIME_IR_SIZE_H_
 #define TFLIBS_RUNTIME_IR_SIZE_H_
 
@@ -69,12 +70,12 @@ using IfSizes = std::enable_if_t<(std::is_same_v<A, Size> && std::is_integral_v<
                                       std::is_same_v<B, Size>),
                                  Result>;
 
-#define TFLIBS_ARITHMETIC(sign, op)                     \
-  template <class A, class B>                           \
-  IfSizes<A, B, Size> operator sign(A a, B b) {         \
-    return Size::Apply(Size::op, a, b);                 \
-  }                                                     \
-  inline Size& operator sign##=(Size& a, Size b) { return a = a sign b; }
+#define TFLIBS_ARITHMETIC(sign, op)             \
+  template <class A, class B>                   \
+  IfSizes<A, B, Size> operator sign(A a, B b) { \
+    return Size::Apply(Size::op, a, b);         \
+  }                                             \
+  inline Size& operator sign##=(Size & a, Size b) { return a = a sign b; }
 TFLIBS_ARITHMETIC(+, kAdd)
 TFLIBS_ARITHMETIC(-, kSub)
 TFLIBS_ARITHMETIC(*, kMul)
@@ -82,10 +83,10 @@ TFLIBS_ARITHMETIC(/, kDiv)
 TFLIBS_ARITHMETIC(%, kMod)
 #undef TFLIBS_ARITHMETIC
 
-#define TFLIBS_COMPARISON(sign, op, first, second, outcome)           \
-  template <class A, class B>                                         \
-  IfSizes<A, B, bool> operator sign(A a, B b) {                       \
-    return Size::Apply(Size::op, first, second).sample() == outcome;  \
+#define TFLIBS_COMPARISON(sign, op, first, second, outcome)          \
+  template <class A, class B>                                        \
+  IfSizes<A, B, bool> operator sign(A a, B b) {                      \
+    return Size::Apply(Size::op, first, second).sample() == outcome; \
   }
 TFLIBS_COMPARISON(==, kEqual, a, b, 1)
 TFLIBS_COMPARISON(!=, kEqual, a, b, 0)
@@ -134,7 +135,9 @@ class Binding {
   // Whether the size has that value. A symbol that had none has it from now on.
   bool Match(Size size, int64_t value);
   // It gives nothing if a symbol lacks its value, or if the arithmetic fails.
-  std::optional<int64_t> ValueOf(Size size) { return size.term() ? Find(size.term()) : size.sample(); }
+  std::optional<int64_t> ValueOf(Size size) {
+    return size.term() ? Find(size.term()) : size.sample();
+  }
   // Whether each decision would be the same, as far as the symbols have their values.
   bool MayHold();
   // The same, and every size has a value.

@@ -107,9 +107,9 @@ void StridedSlice(Lowering& op) {
     // Backwards, the bounds are one lower.
     const Size sign = step > 0 ? 1 : -1, low = step > 0 ? 0 : -1, high = low + length;
     const Size first = has("begin_mask", item) ? (step > 0 ? low : high)
-                                                  : std::clamp(from_start(begins[item]), low, high);
+                                               : std::clamp(from_start(begins[item]), low, high);
     const Size end = has("end_mask", item) ? (step > 0 ? high : low)
-                                              : std::clamp(from_start(ends[item]), low, high);
+                                           : std::clamp(from_start(ends[item]), low, high);
     take(first, (end - first) * sign > 0 ? (end - first - sign) / step + 1 : Size(0), step);
   }
   take_unnamed();

@@ -74,7 +74,8 @@ Term Apply(Lowering& op, Opcode opcode, const Term& a, const Term& b = 0.f) {
 // Reduces the axes from `first` on, which stay with size 1.
 Term Reduce(Lowering& op, Opcode opcode, const Term& a, int first) {
   Shape shape;
-  for (int axis = 0; axis < a.shape.rank(); ++axis) shape.Append(axis < first ? a.shape[axis] : Size(1));
+  for (int axis = 0; axis < a.shape.rank(); ++axis)
+    shape.Append(axis < first ? a.shape[axis] : Size(1));
   const Size row = a.shape.elements() / shape.elements();
   if (row > FusedKernel::kMaxRow) op.GiveUp();
   Primitive primitive{opcode};

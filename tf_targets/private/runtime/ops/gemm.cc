@@ -96,9 +96,10 @@ class Contraction {
       }
     }
     // The rows are the longest loop that does not move in B.
-    const auto rows = std::max_element(
-        gemm.batch.begin(), gemm.batch.end(),
-        [](const Loop& x, const Loop& y) { return (x.b ? Size(0) : x.size) < (y.b ? Size(0) : y.size); });
+    const auto rows =
+        std::max_element(gemm.batch.begin(), gemm.batch.end(), [](const Loop& x, const Loop& y) {
+          return (x.b ? Size(0) : x.size) < (y.b ? Size(0) : y.size);
+        });
     if (rows != gemm.batch.end() && !rows->b) {
       gemm.rows = *rows;
       gemm.batch.erase(rows);

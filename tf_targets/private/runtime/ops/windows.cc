@@ -94,7 +94,8 @@ LoweringRule PoolAxes(Pool::Kind kind) {
     const auto first = std::find(reduced.begin(), reduced.end(), true);
     const auto end = std::find(first, reduced.end(), false);
     if (first == end || std::count(end, reduced.end(), true)) return op.GiveUp();
-    const Size inner = shape.strides()[end - reduced.begin() - 1], kept = op.OutputShape().elements();
+    const Size inner = shape.strides()[end - reduced.begin() - 1],
+               kept = op.OutputShape().elements();
     op.Finish(Reduction{kept / inner, shape.elements() / kept, inner, kind}, {op.inputs()[0]});
   };
 }

@@ -41,7 +41,8 @@ class TransposeFolder {
     const Primitive* const primitive = node.As<Primitive>();
     if (!primitive || primitive->opcode != Opcode::kCopy) return nullptr;
     const Value &from = graph_[node.inputs[0]], &to = graph_[node.outputs[0]];
-    return from.type == to.type && from.shape.elements() == to.shape.elements() ? primitive : nullptr;
+    return from.type == to.type && from.shape.elements() == to.shape.elements() ? primitive
+                                                                                : nullptr;
   }
 
   // Follows the copies from one of a product's matrices, away from the product.

@@ -143,7 +143,8 @@ class ElementwiseFuser {
     const Size elements = Count(last.outputs[0]) * (kernel->one_per_row ? group.row : Size(1));
     Set(kernel, kernel->row, group.row), Set(kernel, kernel->elements, elements);
     const Pattern& store = last.As<Primitive>()->store;
-    Describe(last.outputs[0], store.empty() ? Pattern{{elements, 1}} : store, kernel, &kernel->store);
+    Describe(last.outputs[0], store.empty() ? Pattern{{elements, 1}} : store, kernel,
+             &kernel->store);
 
     std::map<ValueId, std::uint8_t> makers;  // From a value to its instruction.
     for (int index : group.nodes) {

@@ -7,7 +7,8 @@ namespace {
 
 class ProductMerger {
  public:
-  explicit ProductMerger(Graph* graph) : graph_(*graph), uses_(*graph), groups_(graph->nodes.size()) {}
+  explicit ProductMerger(Graph* graph)
+      : graph_(*graph), uses_(*graph), groups_(graph->nodes.size()) {}
 
   void Run(const Deriver& derive) {
     std::multimap<ValueId, int> firsts;  // Of each group, by what it reads.
@@ -17,8 +18,9 @@ class ProductMerger {
       if (!IsLayer(node)) continue;
       const ValueId input = BehindViews(node.inputs[0]);
       const auto [begin, end] = firsts.equal_range(input);
-      const auto like = std::find_if(
-          begin, end, [&](const auto& first) { return AreAlike(graph_.nodes[first.second], node); });
+      const auto like = std::find_if(begin, end, [&](const auto& first) {
+        return AreAlike(graph_.nodes[first.second], node);
+      });
       groups_[(like == end ? firsts.emplace(input, index) : like)->second].push_back(index);
     }
     const std::vector<Node> old = std::exchange(graph_.nodes, {});

@@ -10,8 +10,8 @@
 namespace tflibs::tf {
 
 inline constexpr char kOpsTaken[] = "ops taken", kOpsLeft[] = "ops left", kPlans[] = "plans",
-                      kCompilations[] = "compilations",
-                      kRunsByPlan[] = "runs by plan", kRunsOpByOp[] = "runs op by op";
+                      kCompilations[] = "compilations", kRunsByPlan[] = "runs by plan",
+                      kRunsOpByOp[] = "runs op by op";
 
 class Counts {
  public:

@@ -1,8 +1,8 @@
 // It follows the ops with TensorFlow's shape functions. What follows from constants, variables and
 // shapes is computed on the way, since later shapes depend on it. Loops are unrolled.
 //
-// What depends on no shape is taken from the first import. An op like an earlier one, on inputs like
-// its inputs, gets that one's result, so a model's further layers add no questions.
+// What depends on no shape is taken from the first import. An op like an earlier one, on inputs
+// like its inputs, gets that one's result, so a model's further layers add no questions.
 #include "import.h"
 
 #include "absl/container/flat_hash_map.h"
@@ -220,12 +220,16 @@ class Importer {
   }
 
   StatusOr<Refs> Compute(const Kernel& kernel, const Refs& inputs) {
-    const auto is_in_key = [](const Ref& each) { return each->open_constant >= 0 || ParameterOf(*each); };
+    const auto is_in_key = [](const Ref& each) {
+      return each->open_constant >= 0 || ParameterOf(*each);
+    };
     const bool has_key = kernel.Has(OpInfo::kReadsOnlyShapes) || absl::c_all_of(inputs, is_in_key);
     const std::string key = has_key ? CallKey(kernel, inputs) : "";
     if (const auto known = computed_.find(key); known != computed_.end()) return known->second;
     TF_ASSIGN_OR_RETURN(OpenValues values, Ask(kernel, /*computes=*/true, inputs));
-    const auto is_large = [&](const auto& each) { return IsTooLargeToKeep(placement_, each, inputs); };
+    const auto is_large = [&](const auto& each) {
+      return IsTooLargeToKeep(placement_, each, inputs);
+    };
     if (absl::c_any_of(values, is_large))
       return AddNode(engine::Call(), kernel, inputs, {values.begin(), values.end()});
     Refs outputs;
@@ -334,7 +338,8 @@ class Importer {
       return {};
     }
     const TensorInfo item{whole->type, Shape(engine::Sizes(sizes.begin() + 1, sizes.end()))};
-    const Refs items = AddNode(engine::Split{1}, kernel, {whole}, std::vector(size_t(sizes[0]), item));
+    const Refs items =
+        AddNode(engine::Split{1}, kernel, {whole}, std::vector(size_t(sizes[0]), item));
     return FitsList(items[0], element_shape) ? TraceList({items, element_shape, type}) : Refs();
   }
 

@@ -14,8 +14,9 @@ struct OpenGraph {
   std::vector<int> open_constants;  // Those that the graph has as its last inputs.
 };
 
-// `inputs` are the region's first, which vary from run to run, and `fixed` the constants after them.
-// What differs from `earlier` stays open, so this must be within a scope of the result's trace.
+// `inputs` are the region's first, which vary from run to run, and `fixed` the constants after
+// them. What differs from `earlier` stays open, so this must be within a scope of the result's
+// trace.
 //
 // An error says only why there is no graph: the ops themselves may run, or fail in other words.
 Status Import(const Placement& placement, const Body& body, const Values& inputs,

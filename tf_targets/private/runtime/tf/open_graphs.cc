@@ -44,7 +44,8 @@ StatusOr<engine::Graph> OpenGraphs::GraphFor(RegionContext& context,
   int most = 0;
   lock.lock();
   for (const Values& each : earlier_inputs_) {
-    if (const int changes = CountChanges(inputs, each); changes > most) most = changes, earlier = each;
+    if (const int changes = CountChanges(inputs, each); changes > most)
+      most = changes, earlier = each;
   }
   lock.unlock();
   return Compile(context, inputs, most ? earlier : inputs, observe);

@@ -34,7 +34,8 @@ StatusOr<Values> InferShapes(const Kernel& kernel, const Values& inputs) {
     // What has no known rank counts as flat. Nothing reads it.
     if (!context.RankKnown(shape)) output.shape.Append(engine::Shape::kUnknown);
     for (int axis = 0; axis < context.Rank(shape); ++axis)
-      output.shape.Append(std::max(context.Value(context.Dim(shape, axis)), engine::Shape::kUnknown));
+      output.shape.Append(
+          std::max(context.Value(context.Dim(shape, axis)), engine::Shape::kUnknown));
     TF_RETURN_IF_ERROR(CheckSize(output.shape));
   }
   return outputs;
@@ -72,7 +73,9 @@ Status CheckSize(const engine::Shape& shape) {
 }
 
 bool Answers::Match(const OpenValues& expected, const Values& actual) {
-  const auto match_size = [&](engine::Size size, int64_t value) { return sizes.Match(size, value); };
+  const auto match_size = [&](engine::Size size, int64_t value) {
+    return sizes.Match(size, value);
+  };
   const auto match = [&](const OpenValue& open, const engine::Value& value) {
     if (open.type != value.type || !open.constant != !value.constant ||
         open.shape.is_known() != value.shape.is_known() ||

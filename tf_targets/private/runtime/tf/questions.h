@@ -58,7 +58,9 @@ class Answers {
 class Asker {
  public:
   Asker(Questionnaire* asked, const Placement& placement, SharedConstants* constants)
-      : asked_(*asked), now_(*asked, placement, constants), earlier_(*asked, placement, constants) {}
+      : asked_(*asked),
+        now_(*asked, placement, constants),
+        earlier_(*asked, placement, constants) {}
 
   // This comes first. If `earlier` are the same, nothing is open.
   const OpenValues& Start(const Values& inputs, const Values& earlier);

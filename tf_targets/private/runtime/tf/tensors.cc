@@ -93,8 +93,7 @@ tensorflow::DataType ToDataType(engine::ElementType type) {
 
 engine::TensorInfo InfoOf(const Tensor& tensor) {
   const auto sizes = tensor.shape().dim_sizes();
-  return {ToElementType(tensor.dtype()),
-          engine::Shape(engine::Sizes(sizes.begin(), sizes.end()))};
+  return {ToElementType(tensor.dtype()), engine::Shape(engine::Sizes(sizes.begin(), sizes.end()))};
 }
 
 tensorflow::TensorShape ToTensorShape(const engine::Shape& shape) {

@@ -84,7 +84,8 @@ void Emit(Builder& builder, const Node& node, const Attention&) {
   std::vector<Address> from;
   for (ValueId input : node.inputs) from.push_back(builder.Read(input));
   const Address to = builder.Write(node.outputs[0]);
-  const GemmKernel first = GemmKernel::Of(attention->scores), second = GemmKernel::Of(attention->values);
+  const GemmKernel first = GemmKernel::Of(attention->scores),
+                   second = GemmKernel::Of(attention->values);
   builder.Add([=](const Frame& frame) {
     const float* inputs[Attention::kFirstLoad + FusedKernel::kMaxLoads];
     auto next = from.begin();

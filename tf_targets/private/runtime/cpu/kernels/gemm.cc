@@ -38,7 +38,8 @@ void Im2Col(const Window& window, const float* images, int64_t channels, int64_t
 }
 
 bool MayNarrow(const GemmKernel& gemm) {
-  return IsWorthNarrowing(gemm.depth.size, gemm.columns.size) && gemm.depth.size <= Panels::kMaxDepthInInt8;
+  return IsWorthNarrowing(gemm.depth.size, gemm.columns.size) &&
+         gemm.depth.size <= Panels::kMaxDepthInInt8;
 }
 
 // Whether packing B would take longer than the product.
@@ -78,7 +79,9 @@ const Product& ProductFor(Precision precision) {
 }
 
 GemmKernel GemmKernel::Of(const Gemm& gemm) {
-  const auto plain = [](const engine::Loop& loop) { return Loop{loop.size, loop.a, loop.b, loop.c}; };
+  const auto plain = [](const engine::Loop& loop) {
+    return Loop{loop.size, loop.a, loop.b, loop.c};
+  };
   GemmKernel kernel{plain(gemm.rows), plain(gemm.depth), plain(gemm.columns)};
   for (const auto& loop : gemm.batch) kernel.batch.push_back(plain(loop));
   return kernel;
@@ -155,7 +158,8 @@ void GemmKernel::Run(const float* a, const float* b, bool is_packed, float* c,
     for (int64_t panel = panels * part / parts, some; panel < end; panel += some) {
       some = std::min(end - panel, panels_at_once);
       const int64_t first = panel * width, last = std::min(columns.size, (panel + some) * width);
-      if (!is_packed) format.PackAll(right + first * columns.b, depth.b, columns.b, last - first, scratch);
+      if (!is_packed)
+        format.PackAll(right + first * columns.b, depth.b, columns.b, last - first, scratch);
       // The thread's next piece, as a rule.
       const int64_t ahead = std::min(some, (groups.size - group) * panels - panel - some);
       format.Multiply(left, is_packed ? right + panel * panel_size : scratch, last - first,

@@ -96,8 +96,8 @@ void Panels::Pack(const float* b, int64_t down, int64_t across, int64_t count, c
 void Panels::PackAll(const float* b, int64_t down, int64_t across, int64_t count,
                      float* panels) const {
   for (int64_t first = 0; first < count; first += width(), panels += size()) {
-    Pack(b + first * across, down, across, std::min(width(), count - first), nullptr, nullptr, panels,
-         nullptr);
+    Pack(b + first * across, down, across, std::min(width(), count - first), nullptr, nullptr,
+         panels, nullptr);
   }
 }
 
