@@ -11,8 +11,8 @@ from maintain.survey.workspace import QUICK_FLAGS
 from tests.generator.support import CHECKOUT, checkout_env
 from tests.lean_rules import data
 from tests.real.all_ops.cases import cases_file
-from tests.real.all_ops.front_ends import check_units
 from tests.real.cuda_support import ARCHIVE, STATIC, capabilities_in, needs_gpu
+from tests.real.front_ends import check_units
 from tests.real.support import PROGRAMS, link
 from tests.sdk.go_client import BINDING, go_environment
 from tests.workspaces import run, workspace_in

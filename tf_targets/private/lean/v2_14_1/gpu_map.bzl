@@ -1186,7 +1186,7 @@ GPU_FILES = {
     "core/kernels/scan_ops_gpu_float.cu.cc": {"words": "LogSumExpReducer ProdReducer SumReducer"},
     "core/kernels/scan_ops_gpu_half.cu.cc": {"words": "LogSumExpReducer ProdReducer SumReducer half"},
     "core/kernels/scan_ops_gpu_int.cu.cc": {"words": "ProdReducer SumReducer int32 int64"},
-    "core/kernels/scatter_nd_op.cc": {"needs": {"": {"core/kernels/fill_functor.cc": "", "core/kernels/fill_functor.cu.cc": "SetZeroFunctor complex128 complex64 double float", "core/kernels/scatter_nd_op_gpu.cu.cc": "complex128 complex64 double float int64", "core/kernels/scatter_nd_util.cc": ""}}},
+    "core/kernels/scatter_nd_op.cc": {},
     "core/kernels/scatter_nd_op_gpu.cu.cc": {"words": "bfloat16 complex128 complex64 double float half int32 int64"},
     "core/kernels/scatter_op.cc": {},
     "core/kernels/scatter_op_gpu.cu.cc": {"words": "ScatterFunctor ScatterScalarFunctor bfloat16 double float half int32 int64"},

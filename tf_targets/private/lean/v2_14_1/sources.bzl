@@ -376,6 +376,11 @@ SOURCES = {
                 "ResourceGatherNdOp(OpKernelConstruction* c) : OpKernel(c) {}" + _LOOK_UP + _MARK,
                 "ResourceGatherNdOp(OpKernelConstruction* c) : OpKernel(c) {}" + _LOOK_UP,
             ],
+            # These are for a kernel that needs cuSPARSE. They would call code for types that the build may lack.
+            "tensorflow/core/kernels/scatter_nd_op.cc": [
+                "".join(["REGISTER_SCATTER_ND_ASSIGN_FUNCTION_GPU(%s)\n" % each for each in ["float", "double", "complex64", "complex128"]]),
+                "",
+            ],
             # The compiler drops a pointer that nothing reads, and a leak checker then reports its block.
             "tensorflow/core/kernels/logging_ops.cc": ["static mutex* file_mutex", "__attribute__((used)) static mutex* file_mutex"],
             "tensorflow/tsl/lib/monitoring/sampler.h": ["return new Sampler<NumLabels>(std::move(buckets));", "return new Sampler<NumLabels>(nullptr);"],
