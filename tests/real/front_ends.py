@@ -11,15 +11,15 @@ from pathlib import Path
 
 _ONLY_SYNTAX = {
     "TflibsCompile": ["-fsyntax-only"],
-    "TflibsNvcc": ["--fdevice-syntax-only", "-Xcompiler=-fsyntax-only"],
+    "TflibsNvcc": ["-Xcicc=-O0"],
 }
-_KERNELS = r'filter(":tflibs(_host|_device)?/", //tf_targets:all)'
+_GROUPS = " + ".join(f"//tf_targets:tflibs_{x}" for x in ("kernels", "gpu_kernels", "device_code"))
 
 
 def _actions(bazel):
     """The text of each unit, by its path, and the compiles."""
     flags = ["--output=jsonproto", "--include_file_write_contents"]
-    inputs = f'outputs(".*[.](cc|o)", {_KERNELS})'
+    inputs = f'outputs(".*[.](cc|o)", deps({_GROUPS}, 1))'
     actions = json.loads(bazel("aquery", *flags, inputs))["actions"]
     texts = {each["targetId"]: each["fileContents"] for each in actions if "fileContents" in each}
     return [(each, texts[each["targetId"]]) for each in actions if each["mnemonic"] in _ONLY_SYNTAX]
@@ -32,6 +32,9 @@ def _check(action, text, root, stem):
     for option, ending in {"-c": ".cc", "-o": ".o", "-MF": ".d"}.items():
         if option in words:
             words[words.index(option) + 1] = stem.with_suffix(ending)
+    # The pass for the device parses the host's code too. CUDA 12.2 cannot stop it before PTX.
+    if action["mnemonic"] == "TflibsNvcc":
+        words[words.index("-c")] = "--ptx"
     env = {each["key"]: each["value"] for each in action["environmentVariables"]}
     done = subprocess.run(words, cwd=root, env=env, capture_output=True, text=True)
     return name, done.stderr if done.returncode else None

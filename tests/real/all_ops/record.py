@@ -102,12 +102,12 @@ class Transcript:
         }
         self.runs.append(run)
 
-    def variants(self):
+    def variants(self, *, keeps_devices=False):
         """As it was, and in `float` if it has `double`, since most tests take NumPy's default."""
         graph = self.graph.as_graph_def()
         names = [op.name for op in self.ops]
         graph.CopyFrom(tf.compat.v1.graph_util.extract_sub_graph(graph, names))
-        for node in graph.node:
+        for node in [] if keeps_devices else graph.node:
             node.ClearField("device")
         texts = [graph.SerializeToString(deterministic=True)]
         _narrow(graph)

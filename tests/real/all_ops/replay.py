@@ -34,6 +34,7 @@ LACKING = re.compile(
     "Op type not registered|No OpKernel was registered|No registered '.*' OpKernel"
     # Kernels that choose the type as they run.
     "|Unhandled data type|Unsupported data type|data type is not supported"
+    r"|Cast \w+ to \w+ is not supported|does not have registered OpKernel support for _Arg"
     # Grappler rewrites the wheel's pipelines of tf.data, and so also what their checkpoints hold.
     "|Asserted transformation matching|Failed to restore dataset iterator"
 )
@@ -48,6 +49,23 @@ UNSETTLED = re.compile(
     r"|RNNGradTest.testLSTMBlockCell\b"
     # The wheel's StatefulRandomBinomial writes its state into the constant that it came from.
     r"|generators 5\b"
+    # They read folders that the recording left.
+    "|CheckpointInputPipelineHook|MatchingFilesDatasetCheckpoint"
+)
+# What TensorFlow's own build refuses on a GPU too.
+NOT_ON_A_GPU = re.compile(
+    "Weights are not yet supported|Variant type_name: '?int'? for|type_index: tensorflow::TensorMap"
+    # Each run is placed alone, so an earlier one may have put a variable where this op cannot run.
+    "|colocated with a group of nodes that required incompatible device"
+)
+# By the names of cases whose right result on a GPU is not that of the wheel's CPU.
+OTHER_ON_A_GPU = re.compile(
+    # It draws other random numbers, and writes repeated indices in any order.
+    "MultinomialTest|ParameterizedTruncatedNormalTest|UpdateRepeatedIndices|testVariableRankUpdate"
+    # The result names the device, or is a constant's memory, which a GPU copies.
+    "|SessionOpsTest|ExecuteFnForDeviceTest|InplaceOpsTest.testAlias"
+    # Terms cancel, or a size overflows.
+    "|ConjugateGradientTest|EigTest.testConcurrent|SparseSliceOpTest.testLargeSize"
 )
 MAX_BYTES = 1 << 18
 # A case is kept only if the wheel is quick. A GPU's first run loads its libraries.
@@ -146,7 +164,7 @@ def check(device, library, case):
         for run, (result, ops) in zip(
             case["runs"], perform(library, case, SECONDS, engine=engine), strict=False
         ):
-            if isinstance(result, str) and LACKING.search(result):
+            if isinstance(result, str) and (LACKING.search(result) or NOT_ON_A_GPU.search(result)):
                 counts["skipped"] += 1
                 if run["has state"]:
                     break
@@ -173,9 +191,14 @@ def write_cases(library, output, *files):
     Path(output).write_bytes(lzma.compress(pickle.dumps(cases), preset=1))
 
 
+def is_judged(case, device):
+    patterns = [UNSETTLED, OTHER_ON_A_GPU] if device == "GPU" else [UNSETTLED]
+    return not any(pattern.search(case["name"]) for pattern in patterns)
+
+
 def report(device, library, file):
     cases = pickle.loads(lzma.decompress(Path(file).read_bytes()))
-    cases = [case for case in cases if not UNSETTLED.search(case["name"])]
+    cases = [case for case in cases if is_judged(case, device)]
     ops, runs, breaches = set(), Counter(), {}
     function = partial(check, device, Path(library).absolute())
     for case, result in in_children(function, cases, 2 * SECONDS):

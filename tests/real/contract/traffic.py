@@ -36,9 +36,11 @@ def attention():
             (9, 9, 20),
             (70, 130, 32),
             (3, 700, 8),
-            (40, 133, 96),
+            (2, 33, 72),
         ]:
-            inputs = [normal(2, length, 3, depth) for length in (queries, keys, keys)]
+            # A GPU fuses deep heads only if they are many.
+            heads = 64 if depth > 64 else 3
+            inputs = [normal(2, length, heads, depth) for length in (queries, keys, keys)]
             for kind, shape in {"padding": (2, 1, 1, keys), "pairs": (queries, keys)}.items():
                 mask = np.where(RANDOM.random(shape) < 0.3, -np.inf, 0).astype(np.float32)
                 mask[..., 0] = 0

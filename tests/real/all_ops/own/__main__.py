@@ -14,7 +14,7 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from tests.real.all_ops.own import arithmetic, datasets, state, text
+from tests.real.all_ops.own import arithmetic, datasets, on_a_gpu, state, text
 from tests.real.all_ops.own.graphs import around, old_graph
 from tests.real.all_ops.record import Transcript
 
@@ -25,13 +25,13 @@ def transcript_of(case):
         parts = tf.nest.flatten(run)
         targets = [x for x in parts if isinstance(x, tf.Operation)]
         transcript.add(targets, [x for x in parts if x not in targets], {}, {})
-    return next(transcript.variants())
+    return next(transcript.variants(keeps_devices=True))
 
 
 def main(output):
     tf.compat.v1.disable_v2_behavior()
     with Path(output).open("wb") as file:
-        for module in (arithmetic, datasets, state, text):
+        for module in (arithmetic, datasets, on_a_gpu, state, text):
             for name, cases in getmembers(module, isgeneratorfunction):
                 with old_graph().as_default():
                     for index, case in enumerate(cases()):

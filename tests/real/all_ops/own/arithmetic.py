@@ -135,10 +135,14 @@ def networks():
 
 
 def recurrent():
-    gru = X, Y, values(8, 8), values(8, 4), values(8), ROW
+    # Small weights keep the gates from 1, where their gradients would cancel.
+    gru = X, Y, values(8, 8) / 9, values(8, 4) / 9, values(8), ROW
     *gates, state = op.GRUBlockCell(*gru)
     yield state, op.GRUBlockCellGrad(*gru, *gates, X)
     lstm = 2, values(2, 3, 4), X, Y, values(8, 16), ROW, ROW, ROW, values(16)
+    cell = X, X, Y, values(8, 16) / 9, ROW, ROW, ROW, values(16)
+    gates = op.LSTMBlockCell(*cell, use_peephole=True)
+    yield gates, op.LSTMBlockCellGrad(*cell, *gates[:6], X, Y, use_peephole=True)
     states = op.BlockLSTMV2(*lstm, use_peephole=True)
     yield op.BlockLSTMGradV2(*lstm, *states, *states[:2], use_peephole=True)
 
@@ -153,6 +157,8 @@ def images():
     yield op.SampleDistortedBoundingBox([40, 40, 3], [boxes], **SEEDS)
     yield op.SampleDistortedBoundingBoxV2([40, 40, 3], [boxes], 0.2, **SEEDS)
     yield op.RandomCrop(IMAGES[0], [3, 3], **SEEDS)
+    yield op.AdjustHue(values(2, 2, 3), 0.25)
+    yield op.MirrorPadGrad(values(5, 6), [[1, 1], [2, 0]], mode="REFLECT")
 
 
 def random():

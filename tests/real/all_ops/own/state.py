@@ -89,7 +89,8 @@ def tensor_arrays():
         yield call("Close", array)
     array = op.TensorArray(3, **FLOATS)
     yield op.TensorArrayPack(array, op.TensorArrayUnpack(array, X, 0.0), **FLOATS)
-    yield op.TensorArrayGradWithShape(*op.TensorArrayV3(3, **FLOATS), [2], source="x")
+    # Nothing sets the value of a flow.
+    yield op.TensorArrayGradWithShape(*op.TensorArrayV3(3, **FLOATS), [2], source="x")[0].op
 
 
 def tables():

@@ -96,6 +96,9 @@ def cuda_units(release, on_gpu, types, files):
     # Only CUDA's prelude can hold back the variables' kernels for the default device.
     for path in [row[0] for op in gpu["variable_ops"] for row in gpu["ops"][op]["kernels"] if row[0] in files]:
         _add(needed, path, [])
+    for companion, start in gpu["companions"].items():
+        if [path for path in list(files) + list(needed) if path.startswith(start)]:
+            _add(needed, companion, [])
     _close(gpu["files"], needed, types)
 
     with_cuda = sorted([path for path in needed if path in gpu["files"]])

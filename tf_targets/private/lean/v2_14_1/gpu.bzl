@@ -82,6 +82,13 @@ GPU_LIBRARIES = {_EXECUTOR + "/cuda/cuda_dnn.cc": ["rnn_weights"]} | {
     )
 }
 
+# Files that only register what a GPU needs for a kind of variant, so that no survey finds them. Each
+# goes with the files whose paths start so.
+GPU_COMPANIONS = {
+    "core/kernels/data/optional_ops.cu.cc": "core/kernels/data/optional_ops.cc",
+    "core/kernels/sparse/sparse_matrix.cc": "core/kernels/sparse/",
+}
+
 # These add to FAMILIES in runtime.bzl, whose element-wise one has files for nvcc too.
 GPU_FAMILIES = {
     "autotuning": (8, (

@@ -3,7 +3,7 @@
 load(":apis.bzl", "ABSENT_HEADERS", "APIS", "CC_OP_GENERATOR", "CC_OP_HEADERS", "GRADIENTS")
 load(":components.bzl", "COMPONENTS")
 load(":file_map.bzl", "FILES")
-load(":gpu.bzl", "GPU_DEVICE", "GPU_FAMILIES", "GPU_LIBRARIES", "GPU_RUNTIME", "HOST_OPS", "VARIABLE_OPS", "VARIABLE_TYPE_ATTRS", "VARIABLE_WORDS")
+load(":gpu.bzl", "GPU_COMPANIONS", "GPU_DEVICE", "GPU_FAMILIES", "GPU_LIBRARIES", "GPU_RUNTIME", "HOST_OPS", "VARIABLE_OPS", "VARIABLE_TYPE_ATTRS", "VARIABLE_WORDS")
 load(":gpu_map.bzl", "GPU_FILES", "GPU_OPS")
 load(":gpu_preambles.bzl", "GPU_PREAMBLES")
 load(":op_map.bzl", "OPS")
@@ -23,9 +23,10 @@ RELEASE = {
     "families": FAMILIES,
     "files": FILES,
     "gpu": {
+        "companions": GPU_COMPANIONS,
         "device": GPU_DEVICE,
         "families": GPU_FAMILIES,
-        "files": GPU_FILES,
+        "files": GPU_FILES | {path: {} for path in GPU_COMPANIONS},
         "host_ops": HOST_OPS,
         "libraries": GPU_LIBRARIES,
         "ops": GPU_OPS,

@@ -69,6 +69,12 @@ _ADJUST_SCORES = """
           accum, MM0::AccumLambdaIterator::get_lane_offset(my_lane_id, my_warp_id, iteratorC_tile_offset),
           make_int2(query_start, iter_key_start), make_int2(problem_size_0_m, problem_size_0_n));
 """
+_FROM_ATTRS = "static_cast<T>(input_max_);\n"
+_RANGE_ON_DEVICE = """
+    for (Tensor* end : {&input_min_tensor, &input_max_tensor}) {
+      if (!range_given_) OP_REQUIRES_OK(ctx, ctx->allocate_temp(input.dtype(), {}, end));
+    }
+"""
 _CUB_VERSIONS = """
 #if CUB_VERSION >= 200700
 #define TFLIBS_CUB_CONST const
@@ -381,6 +387,14 @@ SOURCES = {
                 "".join(["REGISTER_SCATTER_ND_ASSIGN_FUNCTION_GPU(%s)\n" % each for each in ["float", "double", "complex64", "complex128"]]),
                 "",
             ],
+            # On a GPU, the first would write to the host's memory, and the second read the GPU's from the host.
+            "tensorflow/core/kernels/quantize_and_dequantize_op.cc": [_FROM_ATTRS, _FROM_ATTRS + _RANGE_ON_DEVICE],
+            "tensorflow/core/kernels/stochastic_cast_op.cc": [
+                '.HostMemory("alg")',
+                "".join(['.HostMemory("%s")' % name for name in ["input", "key", "counter", "alg", "output"]]),
+            ],
+            # A map on a GPU would hash its keys there, from the host. Without this, moving it is an error.
+            "tensorflow/core/kernels/tensor_map.cc": ["REGISTER_LIST_COPY(VariantDeviceCopyDirection::HOST_TO_DEVICE);", ""],
             # The compiler drops a pointer that nothing reads, and a leak checker then reports its block.
             "tensorflow/core/kernels/logging_ops.cc": ["static mutex* file_mutex", "__attribute__((used)) static mutex* file_mutex"],
             "tensorflow/tsl/lib/monitoring/sampler.h": ["return new Sampler<NumLabels>(std::move(buckets));", "return new Sampler<NumLabels>(nullptr);"],

@@ -183,7 +183,12 @@ const AttentionKernels& For(const SoftmaxAttention& attention) {
 }
 
 bool HasAny(const SoftmaxAttention& attention) {
-  return attention.result.type != ElementType::kBfloat16 && For(attention).has(attention);
+  // In float, a block of deep heads takes long. If they are too few to fill a GPU, cuBLAS is
+  // quicker.
+  const bool is_slow = attention.result.type == ElementType::kFloat && attention.depth > 32 &&
+                       attention.items * CeilDiv(attention.queries, 64) < 128;
+  return attention.result.type != ElementType::kBfloat16 && !is_slow &&
+         For(attention).has(attention);
 }
 
 int LaunchAny(const SoftmaxAttention& attention, void* const* inputs, void* output, void* stream) {
