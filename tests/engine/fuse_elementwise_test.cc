@@ -21,7 +21,7 @@ TEST(RowsThatDoNotSuitComeFromMemory) {
   Model model;
   AddLayerNorm(model);
   Capabilities capabilities = kEverything;
-  capabilities.suits_rows = [](uint32_t, uint32_t) { return false; };
+  capabilities.suits_rows = [](Size, Size) { return false; };
   EXPECT_EQ(
       model.After([&](Graph* graph) { FuseElementwise(graph, capabilities); }),
       "fused{row_sum, row 8}; fused{div}; fused{sub}; fused{squared_difference row_sum, row 8}; "
