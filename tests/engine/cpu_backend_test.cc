@@ -216,14 +216,14 @@ TEST(TooLittleMemoryFailsCleanlyAndPlansShareTheirWeights) {
   EXPECT(runs && failures);
 }
 
-TEST(ACancelledRunEndsAndAnOpenShapeGetsNoPlan) {
+TEST(ACancelledRunEndsAndAnUnknownShapeGetsNoPlan) {
   Device device;
   Model model = Layer();
   Context context(model.RandomInputs());
   const Compiled compiled = Compile(model.graph, device.backend, context);
   context.is_cancelled = true;
   EXPECT(Run(*compiled.plan, context).empty());
-  model.graph.outputs = {model.Map("Abs", {model.Input({Shape::Open(0)})})};
+  model.graph.outputs = {model.Map("Abs", {model.Input({Shape::kUnknown})})};
   EXPECT_EQ(Compile(model.graph, device.backend, context).failure,
             "a shape is known only at run time");
 }

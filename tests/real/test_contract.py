@@ -68,7 +68,7 @@ def test_each_op_with_a_lowering_has_a_case_that_the_engine_computes_itself(libr
         lowered |= set(re.findall(r"call (\w+)", before)) - set(re.findall(r"call (\w+)", after))
     assert lowered == {op for op, has_lowering in engine_ops().items() if has_lowering}
     cases = [name for name in pickle.loads(recorded.read_bytes()) if name.startswith("attention")]
-    assert log.count("= attention{") == len(cases) > 0
+    assert len(re.findall("= attention{.* exp ", log)) == len(cases) > 0
 
 
 def test_only_the_precision_fast_allows_winograd(replay):

@@ -75,6 +75,11 @@ _RANGE_ON_DEVICE = """
       if (!range_given_) OP_REQUIRES_OK(ctx, ctx->allocate_temp(input.dtype(), {}, end));
     }
 """
+_IS_CLOSED = 'Name("QueueIsClosedV2").Device(DEVICE_DEFAULT)'
+_PEEPHOLES_AGAIN = """    cs_prev_grad.device(d) =
+        cs_prev_grad + di * wci.reshape(p_shape).broadcast(p_broadcast_shape) +
+        df * wcf.reshape(p_shape).broadcast(p_broadcast_shape);
+"""
 _CUB_VERSIONS = """
 #if CUB_VERSION >= 200700
 #define TFLIBS_CUB_CONST const
@@ -387,12 +392,15 @@ SOURCES = {
                 "".join(["REGISTER_SCATTER_ND_ASSIGN_FUNCTION_GPU(%s)\n" % each for each in ["float", "double", "complex64", "complex128"]]),
                 "",
             ],
-            # On a GPU, the first would write to the host's memory, and the second read the GPU's from the host.
+            # On a GPU, the first would write to the host's memory, and the next two use the GPU's from the host.
             "tensorflow/core/kernels/quantize_and_dequantize_op.cc": [_FROM_ATTRS, _FROM_ATTRS + _RANGE_ON_DEVICE],
             "tensorflow/core/kernels/stochastic_cast_op.cc": [
                 '.HostMemory("alg")',
                 "".join(['.HostMemory("%s")' % name for name in ["input", "key", "counter", "alg", "output"]]),
             ],
+            "tensorflow/core/kernels/queue_ops.cc": [_IS_CLOSED, _IS_CLOSED + '.HostMemory("is_closed")'],
+            # The kernel before this has added the peepholes' part of the gradient already.
+            "tensorflow/core/kernels/rnn/lstm_ops_gpu.cu.cc": [_PEEPHOLES_AGAIN, ""],
             # A map on a GPU would hash its keys there, from the host. Without this, moving it is an error.
             "tensorflow/core/kernels/tensor_map.cc": ["REGISTER_LIST_COPY(VariantDeviceCopyDirection::HOST_TO_DEVICE);", ""],
             # The compiler drops a pointer that nothing reads, and a leak checker then reports its block.
