@@ -70,7 +70,7 @@ def main() -> None:
         ]
         (ms, peak), (its_ms, its_peak) = np.min(turns, axis=0)
         # The graph's file is nearly all weights, of which one packed copy is allowed.
-        peak -= graph.stat().st_size / 1e6
+        peak -= graph.stat().st_size / 2**20
         ratios += [
             Ratio(f"{name}: time", "ms", ms, its_ms, "op by op", 1 / MOST_TIME),
             Ratio(f"{name}: peak", "MiB", peak, its_peak, "op by op", 1 / MOST_MEMORY),

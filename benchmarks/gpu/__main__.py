@@ -28,7 +28,7 @@ def _ratios(
         cost, error = case.run([folder / "timing"], config_for(precision), SECONDS)
         measure, ours = f"{name}, {precision}, batch {batch}", float(cost.stdout) * 1e3
         print(f"{measure}: off by {error:.1e}; {cost.seconds:.1f} s in all", flush=True)
-        if not error <= tolerance_of(f"{name}_half" if precision == "half" else name):
+        if not error <= tolerance_of(name, precision):
             raise SystemExit(f"{name} is wrong")
         yield Ratio(measure, "ms", ours, eager * 1e3, "PyTorch", target)
         yield Ratio(measure, "ms", ours, graph * 1e3, "its CUDA graph")

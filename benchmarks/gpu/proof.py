@@ -13,9 +13,9 @@ _LOG_PLACEMENT = config({8: 1})
 _HOST_OPS = {"Const", "Identity", "NoOp", "Placeholder", "RestoreV2", "Shape", "_Arg", "_Retval"}
 
 
-def tolerance_of(name: str) -> float:
+def tolerance_of(name: str, precision: str = "exact") -> float:
     """The largest error that a model may have, as a share of its largest output."""
-    return 1e-2 if name.endswith("_half") else 1e-4
+    return 1e-2 if name.endswith("_half") or precision == "half" else 1e-4
 
 
 def prove(program: Path, model: Path) -> tuple[list[str], float]:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.programs import Case
+from benchmarks.gpu.proof import tolerance_of
 from benchmarks.report import Ratio
 from benchmarks.runner import PYTORCH, Job
 from benchmarks.runtimes import Outcome, job_for, perform, write_requests
-from benchmarks.traffic.works import text, text_traffic
+from benchmarks.traffic.works import first_example, text, text_traffic
 
 LIBRARY, MINILM = "libtensorflow.so", "minilm"
 # Each batch, and how many times quicker than PyTorch the mean must be.
@@ -25,7 +25,7 @@ def _perform(job: Job) -> Outcome:
     return perform(job, len(os.sched_getaffinity(0)))
 
 
-def _check(folder: Path, precision: str, tolerance: float) -> None:
+def _check(folder: Path, precision: str) -> None:
     feeds = dict(np.load(folder / MINILM / "sample.npz"))
     expected = feeds.pop("expected")
     requests = write_requests(folder / "requests.npz", [feeds])
@@ -33,14 +33,14 @@ def _check(folder: Path, precision: str, tolerance: float) -> None:
     output = _perform(replace(job, seconds=0.1)).output
     error = np.abs(output - expected).max() / np.abs(expected).max()
     print(f"{MINILM}, {precision}: off by {error:.1e}", flush=True)
-    if not error <= tolerance:
+    if not error <= tolerance_of(MINILM, precision):
         raise SystemExit(f"{MINILM} is wrong")
 
 
 def of_lengths(folder: Path) -> Iterator[Ratio]:
     """Both sides are warmed up at one length. Each first sight of another is timed."""
-    _check(folder, "exact", 1e-4)
-    _check(folder, "half", 1e-2)
+    _check(folder, "exact")
+    _check(folder, "half")
     model = folder / MINILM
     for batch, target in _TARGETS.items():
         warm_ups = [text(128, np.random.default_rng(0), batch)] * _WARM_UPS
@@ -54,8 +54,7 @@ def of_lengths(folder: Path) -> Iterator[Ratio]:
 
 
 def of_threads(folder: Path, name: str) -> Ratio:
-    case = Case.of(folder / name).with_batch(1)
-    feeds = {"x": np.array(case.values, np.float32).reshape(case.shape)}
+    feeds = first_example(folder / name)
     job = job_for(folder / LIBRARY, folder / name, write_requests(folder / "requests.npz", [feeds]))
     many, one = (
         1e3 * _SECONDS / _perform(replace(job, seconds=_SECONDS, threads=count)).seconds.size

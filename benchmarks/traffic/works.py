@@ -49,13 +49,18 @@ def text_traffic(batch: int = 1) -> list[Feeds]:
     return [text(each, random, batch) for each in lengths]
 
 
+def first_example(model: Path) -> Feeds:
+    """For a model of export_models.py."""
+    case = Case.of(model).with_batch(1)
+    return {"x": np.array(case.values, np.float32).reshape(case.shape)}
+
+
 def _made_up(model: Path) -> Work:
     if not model.exists():
         export_models(model.parent, model.name)
     convert(model, [1])
-    case = Case.of(model).with_batch(1)
     files = {ONNX: ".onnx", OPENVINO: ".onnx", LITERT: ".1.tflite"}
-    feeds = {"x": np.array(case.values, np.float32).reshape(case.shape)}
+    feeds = first_example(model)
     return Work(model, [feeds], {peer: model.with_suffix(end) for peer, end in files.items()})
 
 

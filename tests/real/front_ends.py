@@ -17,7 +17,7 @@ _GROUPS = " + ".join(f"//tf_targets:tflibs_{x}" for x in ("kernels", "gpu_kernel
 
 
 def _actions(bazel):
-    """The text of each unit, by its path, and the compiles."""
+    """Each compile, with the text of its unit."""
     flags = ["--output=jsonproto", "--include_file_write_contents"]
     inputs = f'outputs(".*[.](cc|o)", deps({_GROUPS}, 1))'
     actions = json.loads(bazel("aquery", *flags, inputs))["actions"]

@@ -52,7 +52,7 @@ UNSETTLED = re.compile(
     # They read folders that the recording left.
     "|CheckpointInputPipelineHook|MatchingFilesDatasetCheckpoint"
 )
-# What TensorFlow's own build refuses on a GPU too.
+# What a GPU refuses. TensorFlow's own build does too, except that it crashes on a map.
 NOT_ON_A_GPU = re.compile(
     "Weights are not yet supported|Variant type_name: '?int'? for|type_index: tensorflow::TensorMap"
     # Each run is placed alone, so an earlier one may have put a variable where this op cannot run.
@@ -159,12 +159,13 @@ def check(device, library, case):
         # A GPU's kernels do not check their indices.
         runs = takewhile(lambda run: not isinstance(run["expected"], str), case["runs"])
         case = case | {"runs": [*runs]}
+    excuses = [LACKING, NOT_ON_A_GPU] if device == "GPU" else [LACKING]
     ran, counts = set(), Counter()
     for engine in (False, True):
         for run, (result, ops) in zip(
             case["runs"], perform(library, case, SECONDS, engine=engine), strict=False
         ):
-            if isinstance(result, str) and (LACKING.search(result) or NOT_ON_A_GPU.search(result)):
+            if isinstance(result, str) and any(each.search(result) for each in excuses):
                 counts["skipped"] += 1
                 if run["has state"]:
                     break
